@@ -1,0 +1,45 @@
+/* The batched matrix product: each lane multiplies its own pair of n x n matrices.
+ * Every entry is summed from k = 0 up with one rounding a term, in whatever order the entries are
+ * visited, so all forms give the same bits. */
+#ifndef DUFFING_KERNELS_MATMUL_H
+#define DUFFING_KERNELS_MATMUL_H
+
+#include "job.h"
+#include "lanes.h"
+
+FN real dot(int n, const real *a, int a_step, const real *b, int b_step) {
+    real sum = a[0] * b[0];
+    EACH (k, n - 1)
+        sum = FMA(a[(k + 1) * a_step], b[(k + 1) * b_step], sum);
+    return sum;
+}
+
+/* c = a b, all row-major and in registers. c overlaps neither. */
+FN void matmul(int n, const real *a, const real *b, real *c) {
+    EACH (row, n)
+        EACH (column, n)
+            c[row * n + column] = dot(n, a + row * n, 1, b + column, n);
+}
+
+FN void set_identity(int n, real *m) {
+    EACH (e, n * n)
+        m[e] = splat(e % (n + 1) == 0);
+}
+
+/* The same product in memory, with element e at [e * stride], for `width` columns of c from
+ * `first` on. Those columns of b stay in registers while the rows of a stream past. */
+FN void matmul_columns(int n, int first, int width, long long stride, const double *a,
+                       const double *b, double *c) {
+    real right[MAX_DIM * MAX_DIM], left[MAX_DIM];
+    EACH (k, n)
+        EACH (j, width)
+            right[k * width + j] = load(b + (k * n + first + j) * stride);
+    for (int row = 0; row < n; row++) {
+        EACH (k, n)
+            left[k] = load(a + (row * n + k) * stride);
+        EACH (j, width)
+            store(c + (row * n + first + j) * stride, dot(n, left, 1, right + j, width));
+    }
+}
+
+#endif
