@@ -1,0 +1,46 @@
+# make           builds build/duffing, and installs nothing
+# make demo      installs missing packages, builds, and runs the default sweep
+# make test      installs missing packages, builds, and runs every test
+# make check     the same tests, with what is installed already
+# make lint      clang-format, clang-tidy, ruff and mypy
+# make gallery   redraws the pictures in docs/
+#
+# mk/find.mk lists the variables that steer the build.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all demo test check check-unit check-cli gallery clean
+
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+include mk/find.mk mk/build.mk mk/lint.mk
+
+all: $(BUILD)/duffing
+
+# The second make looks for libraries afresh, once the packages are there.
+demo:
+	@scripts/install-packages run
+	@$(MAKE) all
+	$(BUILD)/duffing --omega 0.1:3.0:4096
+
+test:
+	@scripts/install-packages run test
+	@$(MAKE) check
+
+check: check-unit
+	@$(MAKE) check-cli
+
+check-unit: $(UNIT_TESTS)
+	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
+
+check-cli: $(BUILD)/duffing $(TEST_TOOLS)
+	DUFFING_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+gallery: $(BUILD)/duffing
+	scripts/draw-gallery $(BUILD)/duffing
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,59 @@
+/* duffing: parameter sweeps of x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase).
+ *
+ * Make a handle, set options by the names that the command line uses, and run. The library never
+ * prints, exits or handles signals. A handle serves one thread at a time. */
+#ifndef DUFFING_H
+#define DUFFING_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DUFFING_VERSION "0.1.0"
+
+typedef struct duffing duffing;
+
+typedef enum {
+    DUFFING_OK = 0,
+    DUFFING_FAILED = 1,     /* the machine let us down: a file, the memory or a device */
+    DUFFING_BAD_INPUT = 2,  /* an option, a value or a config is wrong */
+    DUFFING_INTERRUPTED = 3 /* the progress function asked to stop */
+} duffing_code;
+
+typedef enum {
+    DUFFING_PLAN = 0,   /* what the run is about to do */
+    DUFFING_NOTE = 1,   /* a choice that was made for you */
+    DUFFING_WARNING = 2 /* a result or a setting needs your attention */
+} duffing_level;
+
+/* Both are called on the thread that called duffing_run. Progress comes about ten times a second,
+ * with a share from 0 to 1; a return other than 0 stops the run. */
+typedef void duffing_message_fn(void *user, duffing_level level, const char *line);
+typedef int duffing_progress_fn(void *user, double share);
+
+/* NULL if there is no memory. */
+duffing *duffing_create(void);
+void duffing_destroy(duffing *d);
+
+/* For example duffing_set(d, "omega", "0.1:3.0:4096"). A later value replaces an earlier one. */
+duffing_code duffing_set(duffing *d, const char *name, const char *value);
+duffing_code duffing_read_config(duffing *d, const char *path);
+
+/* Either function may be NULL. */
+void duffing_listen(duffing *d, duffing_message_fn *message, duffing_progress_fn *progress,
+                    void *user);
+
+/* Runs the sweep and writes its result file. On failure an existing file is left as it was. */
+duffing_code duffing_run(duffing *d);
+
+/* The file that the last run wrote, or NULL if it failed. Valid until the next run. */
+const char *duffing_output(const duffing *d);
+
+/* Why the last call failed. */
+const char *duffing_error(const duffing *d);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,14 @@
+/* The Gibbs entropy of the labels in one box of starts. Its mean over the boxes is the basin
+ * entropy (Daza et al. 2016). */
+#ifndef DUFFING_ANALYSIS_ENTROPY_H
+#define DUFFING_ANALYSIS_ENTROPY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { BOX_SIDE = 5 };
+
+/* In natural logarithms. The box's rows lie `stride` apart. */
+double entropy_of_box(const int32_t *labels, size_t rows, size_t columns, size_t stride);
+
+#endif

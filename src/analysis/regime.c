@@ -1,0 +1,36 @@
+/* docs/accuracy.md gives the reasons for these thresholds. */
+#include "analysis/regime.h"
+
+#include <math.h>
+
+#include "base/portable.h"
+
+/* In e-folds, for a run of 1000 periods. On a torus the growth rises with the log of the time. */
+#define REGULAR_BELOW 15.0
+#define CHAOTIC_ABOVE 40.0
+#define FEWEST_PERIODS_FOR_A_TORUS 100
+/* On a strongly sheared torus rounding makes a twin grow by some 2e-4 for each radian. */
+#define TWIN_ROUNDING 1e-3
+
+static bool is_chaotic(const motion_evidence *e, double threshold) {
+    if (!e->can_be_chaotic || !(e->growth > threshold))
+        return false;
+    if (e->dissipative && e->late_growth <= 0) /* the chaos was a transient */
+        return false;
+    if (e->twin_alone)
+        return e->growth > TWIN_ROUNDING * e->radians;
+    return isnan(e->twin_growth) || fabs(e->twin_growth - e->growth) < 0.25 * e->growth;
+}
+
+regime regime_of(const motion_evidence *e) {
+    if (e->can_repeat && e->period > 0)
+        return e->at_rest && e->period == 1 ? REGIME_EQUILIBRIUM : REGIME_PERIODIC;
+    const double length = e->periods / 1000.0, allowance = length > 1 ? same_log(length) : 0;
+    if (is_chaotic(e, CHAOTIC_ABOVE + allowance))
+        return REGIME_CHAOTIC;
+    /* A shorter run must rule out as small an exponent as 1000 periods do. */
+    if (e->can_be_quasiperiodic && e->periods >= FEWEST_PERIODS_FOR_A_TORUS &&
+        e->growth < REGULAR_BELOW * fmin(length, 1) + allowance)
+        return REGIME_QUASIPERIODIC;
+    return REGIME_UNCLEAR;
+}

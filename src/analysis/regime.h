@@ -1,0 +1,25 @@
+/* What kind of motion a run has shown. */
+#ifndef DUFFING_ANALYSIS_REGIME_H
+#define DUFFING_ANALYSIS_REGIME_H
+
+#include <stdbool.h>
+
+#include "sweep/datasets.h"
+
+typedef struct {
+    /* Measured. A growth is the exponent times the time, and NaN where it was not measured. */
+    int periods;
+    int period; /* at which the sections repeat, or 0 */
+    double growth;
+    double late_growth; /* over the last 15% of the run */
+    double twin_growth;
+    bool twin_alone;
+    double radians; /* the orbit's fastest rate times the time */
+    /* Known from the equation. */
+    bool dissipative, can_be_chaotic, can_be_quasiperiodic, can_repeat;
+    bool at_rest; /* if the sections stand still, so does the orbit */
+} motion_evidence;
+
+regime regime_of(const motion_evidence *e);
+
+#endif

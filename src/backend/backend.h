@@ -1,0 +1,62 @@
+/* A backend runs the kernels on one device. The rest of the program sees only this interface. */
+#ifndef DUFFING_BACKEND_BACKEND_H
+#define DUFFING_BACKEND_BACKEND_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/failure.h"
+#include "base/monitor.h"
+#include "kernels/job.h"
+
+typedef enum { MODEL_CUBIC, MODEL_DUFFING, MODEL_COUNT } model_id;
+
+/* A job in the host's memory, with its groups sorted by falling steps. */
+typedef struct {
+    job job;
+    model_id model;
+    int dimension;
+    int group_count;
+    int host_rows; /* rows to a block in job.data */
+    size_t table_count;
+    int slice_limit; /* the most windows in one slice; 0 leaves it to the backend */
+    double steps;    /* of all its points together, padding left out */
+} batch;
+
+typedef struct backend backend;
+
+struct backend {
+    char name[160];
+    int group_size;
+    bool in_place;    /* works in job.data itself, which must then hold every row */
+    size_t good_tile; /* enough points to keep it busy */
+    size_t room;      /* bytes of its own memory that a batch's blocks may take */
+    int host_threads; /* for the host's share of the work */
+
+    /* Reads the input rows, and fills the output rows. */
+    bool (*run)(backend *self, const batch *b, monitor *m, failure *why);
+
+    /* The four words of Philox block `block` of each member's stream. */
+    bool (*draw)(backend *self, uint64_t seed, uint64_t block, const uint32_t *members,
+                 size_t count, uint32_t *words, failure *why);
+
+    /* c = a b for `count` pairs of n x n matrices in the host's memory, 2 <= n <= MAX_DIM.
+     * Element e of matrix i lies at [e * count + i]. */
+    bool (*matmul)(backend *self, int n, size_t count, const double *a, const double *b, double *c,
+                   failure *why);
+
+    void (*close)(backend *self);
+};
+
+/* The windows in a whole run at `steps` a period. */
+static inline long long batch_windows(const batch *b, int steps) {
+    return (long long)b->job.periods * ((steps + WINDOW - 1) / WINDOW);
+}
+
+/* The floating-point instructions in one step of the inner loop. */
+int backend_instructions(model_id model, int features);
+
+/* What one window of one group adds to the batch's progress. */
+double batch_window_worth(const batch *b);
+
+#endif

@@ -1,0 +1,153 @@
+#include "backend/cpu.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backend/cpu_kernels.h"
+#include "base/portable.h"
+#include "base/text.h"
+
+/* The Jacobians of a slice then stay in the first-level cache on their way to the matmul. */
+enum { SLICE_WINDOWS = 32 };
+
+typedef struct {
+    int lanes;
+    const cpu_kernels *kernels[MODEL_COUNT];
+    cpu_matmul_fn *matmul;
+} isa_code;
+
+#define ISA_CODE(isa, lanes)                                                                       \
+    { lanes, {&cpu_kernels_##isa##_cubic, &cpu_kernels_##isa##_duffing}, cpu_matmul_##isa }
+
+static const isa_code codes[ISA_COUNT] = {
+    ISA_CODE(scalar, 1),
+#if defined(__x86_64__)
+    ISA_CODE(avx2, 4),
+    ISA_CODE(avx512, 8),
+#endif
+};
+
+typedef struct {
+    backend base;
+    const isa_code *code;
+} cpu_backend;
+
+/* Neighbouring groups that one thread takes through their whole run. */
+typedef struct {
+    int first, count;
+} task;
+
+int cpu_lanes(isa_id isa) {
+    return codes[isa].lanes;
+}
+
+/* Wide tasks do more per second, but near the end narrow ones keep all threads busy. */
+static int split_into_tasks(const batch *b, int wide, int threads, task *tasks) {
+    const job_group *groups = b->job.groups;
+    long long steps_left = 0;
+    for (int g = 0; g < b->group_count; g++)
+        steps_left += groups[g].steps;
+    int count = 0;
+    for (int g = 0; g < b->group_count; g += tasks[count++].count) {
+        const long long steps = groups[g].steps;
+        const bool fits = g + wide <= b->group_count && groups[g + wide - 1].steps == steps;
+        tasks[count] = (task){g, fits && steps_left >= steps * (wide * threads) ? wide : 1};
+        steps_left -= steps * tasks[count].count;
+    }
+    return count;
+}
+
+static void run_task(const cpu_kernels *kernels, const batch *b, task t, job_slice slice,
+                     double worth, monitor *m) {
+    const long long windows = batch_windows(b, b->job.groups[t.first].steps);
+    long long reported = 0;
+    for (int u = 0; u < t.count; u++)
+        kernels->start(&b->job, t.first + u);
+    while (slice.first < windows && !monitor_stopped(m)) {
+        kernels->run_slice(&b->job, t.first, t.count > 1, &slice);
+        slice.first = slice.first + slice.count < windows ? slice.first + slice.count : windows;
+        if (slice.first - reported >= 4096 || slice.first == windows) {
+            monitor_advance(m, worth * t.count * (double)(slice.first - reported));
+            reported = slice.first;
+        }
+    }
+    for (int u = 0; u < t.count && slice.first == windows; u++)
+        kernels->finish(&b->job, t.first + u);
+}
+
+static bool run(backend *self, const batch *b, monitor *m, failure *why) {
+    const cpu_kernels *kernels = ((cpu_backend *)self)->code->kernels[b->model];
+    const int wide = kernels->in_flight(b->job.features);
+    const int threads = self->host_threads < b->group_count ? self->host_threads : b->group_count;
+    const int windows =
+        b->slice_limit > 0 && b->slice_limit < SLICE_WINDOWS ? b->slice_limit : SLICE_WINDOWS;
+    const int stride = wide * self->group_size;
+    const size_t per_thread =
+        (size_t)SLICE_WINDOWS * (size_t)(b->dimension * b->dimension * stride);
+    double *jacobians = aligned_alloc(64, per_thread * (size_t)threads * sizeof(double));
+    task *tasks = malloc((size_t)b->group_count * sizeof *tasks);
+    const bool ready = jacobians && tasks;
+    if (ready) {
+        const int count = split_into_tasks(b, wide, threads, tasks);
+        const double worth = batch_window_worth(b), began = monitor_now();
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+        for (int t = 0; t < count; t++) {
+            double *own = jacobians + per_thread * (size_t)omp_get_thread_num();
+            run_task(kernels, b, tasks[t], (job_slice){0, windows, own, stride}, worth, m);
+        }
+        monitor_note_kernels(m, monitor_now() - began, b->steps);
+    }
+    free(tasks);
+    free(jacobians);
+    if (!ready)
+        return NO_MEMORY(why);
+    return !monitor_stopped(m) || INTERRUPTED(why);
+}
+
+static bool draw(backend *self, uint64_t seed, uint64_t block, const uint32_t *members,
+                 size_t count, uint32_t *words, failure *why) {
+    (void)self, (void)why;
+    for (size_t i = 0; i < count; i++)
+        same_philox(seed, members[i], block, words + 4 * i);
+    return true;
+}
+
+static bool multiply(backend *self, int n, size_t count, const double *a, const double *b,
+                     double *c, failure *why) {
+    enum { CHUNK = 512 };
+    const isa_code *code = ((cpu_backend *)self)->code;
+    const size_t whole = count - count % (size_t)code->lanes;
+    (void)why;
+#pragma omp parallel for num_threads(self->host_threads) if (whole > CHUNK)
+    for (size_t from = 0; from < whole; from += CHUNK)
+        code->matmul(n, count, from, from + CHUNK < whole ? from + CHUNK : whole, a, b, c);
+    cpu_matmul_scalar(n, count, whole, count, a, b, c);
+    return true;
+}
+
+static void release(backend *self) {
+    free(self);
+}
+
+backend *cpu_open(isa_id isa, int threads, failure *why) {
+    cpu_backend *cpu = malloc(sizeof *cpu);
+    if (!cpu) {
+        (void)NO_MEMORY(why);
+        return NULL;
+    }
+    threads = threads > 0 ? threads : omp_get_max_threads();
+    cpu->code = &codes[isa];
+    cpu->base = (backend){.group_size = cpu->code->lanes,
+                          .in_place = true,
+                          .good_tile = (size_t)threads * 2048 + 8192,
+                          .room = SIZE_MAX,
+                          .host_threads = threads,
+                          .run = run,
+                          .draw = draw,
+                          .matmul = multiply,
+                          .close = release};
+    snprintf(cpu->base.name, sizeof cpu->base.name, "cpu (%s, %d thread%s)", isa_names[isa],
+             threads, plural((size_t)threads));
+    return &cpu->base;
+}

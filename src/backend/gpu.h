@@ -1,0 +1,30 @@
+/* The CUDA backend. A build without nvcc has gpu_absent.c behind the same interface. */
+#ifndef DUFFING_BACKEND_GPU_H
+#define DUFFING_BACKEND_GPU_H
+
+#include "backend/backend.h"
+
+/* Backends opened on one GPU. While one copies results or reruns a few points, the others keep
+ * the chip full. */
+enum { GPU_STREAMS = 3 };
+
+typedef struct {
+    char name[96];
+    size_t memory;
+    int multiprocessors;
+    int major, minor; /* compute capability */
+    int driver;       /* the CUDA version it supports: 1000 major + 10 minor */
+    double rate;      /* nominal double-precision instructions a second */
+} gpu_info;
+
+/* Whether CUDA could start at all. Unlike the calls below, this costs next to no time. */
+bool gpu_driver_present(failure *why);
+
+/* Fails with the cause unless there is at least one. */
+bool gpu_count(int *count, failure *why);
+bool gpu_describe(int device, gpu_info *info, failure *why);
+
+/* NULL on failure. */
+backend *gpu_open(int device, int host_threads, failure *why);
+
+#endif

@@ -1,0 +1,27 @@
+/* How errors travel: a function returns false and leaves the cause in a `failure`. */
+#ifndef DUFFING_BASE_FAILURE_H
+#define DUFFING_BASE_FAILURE_H
+
+#include <stdbool.h>
+
+#include "duffing.h"
+
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+
+typedef struct {
+    duffing_code code;
+    char message[2048];
+} failure;
+
+PRINTF_LIKE(3) void failure_set(failure *why, duffing_code code, const char *format, ...);
+
+/* Puts the place of an error in front of its cause. */
+PRINTF_LIKE(2) void failure_prefix(failure *why, const char *format, ...);
+
+#define FAIL(why, ...) (failure_set(why, DUFFING_FAILED, __VA_ARGS__), false)
+#define REFUSE(why, ...) (failure_set(why, DUFFING_BAD_INPUT, __VA_ARGS__), false)
+#define FAIL_AT(why, ...) (failure_prefix(why, __VA_ARGS__), false)
+#define NO_MEMORY(why) FAIL(why, "out of memory")
+#define INTERRUPTED(why) (failure_set(why, DUFFING_INTERRUPTED, "interrupted"), false)
+
+#endif

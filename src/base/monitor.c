@@ -1,0 +1,108 @@
+#include "base/monitor.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { RECENT_SPELLS = 1024 };
+
+typedef struct {
+    double from, to;
+} spell;
+
+struct monitor {
+    pthread_mutex_t lock;
+    atomic_bool stopped;
+    _Atomic double expected, done;
+    double kernel_steps, kernel_seconds;
+    /* The latest busy spells, apart and in order. A new one ends last, and may swallow some. */
+    spell spells[RECENT_SPELLS];
+    size_t spell_count;
+};
+
+monitor *monitor_create(void) {
+    monitor *m = calloc(1, sizeof *m);
+    if (m)
+        pthread_mutex_init(&m->lock, NULL);
+    return m;
+}
+
+void monitor_destroy(monitor *m) {
+    if (m)
+        pthread_mutex_destroy(&m->lock);
+    free(m);
+}
+
+static void add(_Atomic double *sum, double term) {
+    double seen = atomic_load(sum);
+    while (!atomic_compare_exchange_weak(sum, &seen, seen + term))
+        continue;
+}
+
+void monitor_expect(monitor *m, double steps) {
+    if (m)
+        add(&m->expected, steps);
+}
+
+void monitor_advance(monitor *m, double steps) {
+    if (m)
+        add(&m->done, steps);
+}
+
+double monitor_share(monitor *m) {
+    return m && m->expected > 0 ? fmin(m->done / m->expected, 1) : 0;
+}
+
+void monitor_stop(monitor *m) {
+    if (m)
+        m->stopped = true;
+}
+
+bool monitor_stopped(monitor *m) {
+    return m && m->stopped;
+}
+
+void monitor_note_kernels(monitor *m, double seconds, double steps) {
+    if (!m)
+        return;
+    pthread_mutex_lock(&m->lock);
+    const double now = monitor_now();
+    spell latest = {now - seconds, now};
+    while (m->spell_count > 0 && m->spells[m->spell_count - 1].to >= latest.from) {
+        const spell earlier = m->spells[--m->spell_count];
+        m->kernel_seconds -= earlier.to - earlier.from;
+        latest.from = fmin(latest.from, earlier.from);
+    }
+    if (m->spell_count == RECENT_SPELLS) {
+        m->spell_count /= 2;
+        memcpy(m->spells, m->spells + m->spell_count, m->spell_count * sizeof(spell));
+    }
+    m->spells[m->spell_count++] = latest;
+    m->kernel_seconds += latest.to - latest.from;
+    m->kernel_steps += steps;
+    pthread_mutex_unlock(&m->lock);
+}
+
+static double read_locked(monitor *m, const double *field) {
+    pthread_mutex_lock(&m->lock);
+    const double value = *field;
+    pthread_mutex_unlock(&m->lock);
+    return value;
+}
+
+double monitor_kernel_steps(monitor *m) {
+    return m ? read_locked(m, &m->kernel_steps) : 0;
+}
+
+double monitor_kernel_seconds(monitor *m) {
+    return m ? read_locked(m, &m->kernel_seconds) : 0;
+}
+
+double monitor_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

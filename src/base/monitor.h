@@ -1,0 +1,31 @@
+/* What the threads of a run share: how far it is, how long the kernels were busy, and whether to
+ * stop. Every function may be called from any thread, and with NULL for "nobody is watching". */
+#ifndef DUFFING_BASE_MONITOR_H
+#define DUFFING_BASE_MONITOR_H
+
+#include <stdbool.h>
+
+typedef struct monitor monitor;
+
+monitor *monitor_create(void);
+void monitor_destroy(monitor *m);
+
+/* Work is counted in steps of one point. */
+void monitor_expect(monitor *m, double steps);
+void monitor_advance(monitor *m, double steps);
+double monitor_share(monitor *m);
+
+void monitor_stop(monitor *m);
+bool monitor_stopped(monitor *m);
+
+/* Kernels have just ended that took `seconds` for `steps`, padding left out. */
+void monitor_note_kernels(monitor *m, double seconds, double steps);
+double monitor_kernel_steps(monitor *m);
+
+/* The time during which any kernel ran: kernels that overlapped are not counted twice. */
+double monitor_kernel_seconds(monitor *m);
+
+/* Seconds since some fixed moment. */
+double monitor_now(void);
+
+#endif

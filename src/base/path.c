@@ -1,0 +1,51 @@
+#include "base/path.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+char *path_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return strdup(".");
+    return strndup(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+char *path_stem(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return strndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+bool path_prepare_folder(const char *folder, failure *why) {
+    /* Permission bits do not tell the whole story, so the test is to create a file. */
+    char *trial = text_format("%s/.duffing-XXXXXX", folder);
+    if (!trial)
+        return NO_MEMORY(why);
+    int cause = 0;
+    for (char *slash = strchr(trial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(trial, 0777) != 0 && errno != EEXIST && cause == 0)
+            cause = errno;
+        *slash = '/';
+    }
+    const int file = mkstemp(trial);
+    if (file >= 0) {
+        close(file);
+        unlink(trial);
+    } else if (cause == 0) {
+        cause = errno;
+    }
+    free(trial);
+    return file >= 0 || FAIL(why, "cannot write in the folder %s: %s", folder, strerror(cause));
+}
+
+bool path_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}

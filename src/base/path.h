@@ -1,0 +1,17 @@
+/* File names and folders. */
+#ifndef DUFFING_BASE_PATH_H
+#define DUFFING_BASE_PATH_H
+
+#include "base/failure.h"
+
+/* New strings that the caller frees, or NULL if there is no memory.
+ * Of "runs/ueda.h5" the folder is "runs" and the stem "ueda". */
+char *path_folder(const char *path);
+char *path_stem(const char *path);
+
+/* Makes the folder and its parents if need be, and checks that files can be created in it. */
+bool path_prepare_folder(const char *folder, failure *why);
+
+bool path_same_file(const char *a, const char *b);
+
+#endif

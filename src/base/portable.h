@@ -1,0 +1,22 @@
+/* The kernels' elementary functions for the host. Whatever feeds a result must use these, since
+ * the C library's differ between platforms in the last bit. */
+#ifndef DUFFING_BASE_PORTABLE_H
+#define DUFFING_BASE_PORTABLE_H
+
+#include <stdint.h>
+
+#define FULL_TURN 6.283185307179586476925
+
+double same_log(double x);
+double same_exp(double x);
+
+/* x^(1/n) for x >= 0. */
+double same_root(double x, int n);
+
+/* Of the angle 2 pi `turns`. */
+void same_sincos(double turns, double *sine, double *cosine);
+
+void same_philox(uint64_t seed, uint32_t member, uint64_t block, uint32_t words[4]);
+void same_normals(const uint32_t words[4], double normals[2]);
+
+#endif

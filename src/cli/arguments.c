@@ -1,0 +1,60 @@
+/* Flags are --name VALUE or --name=VALUE. They cannot be abbreviated, so that a script which works
+ * today is not made ambiguous by a later option. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+bool next_argument(argument_list *list, argument *out) {
+    if (!list->only_files && *list->words && strcmp(*list->words, "--") == 0)
+        list->only_files = true, list->words++;
+    const char *word = *list->words;
+    if (!word)
+        return false;
+    list->words++;
+    *out = (argument){.value = word};
+    const char *name = word + strspn(word, "-");
+    if (list->only_files || name == word || !*name || *name == '=')
+        return true;
+    const size_t length = strcspn(name, "=");
+    snprintf(out->name, sizeof out->name, "%.*s", (int)length, name);
+    out->value = name[length] ? name + length + 1 : NULL;
+    if (!out->value && list->takes_value(out->name)) {
+        /* A negative number is a value, but the next flag is not. */
+        const bool given = *list->words && strncmp(*list->words, "--", 2) != 0;
+        out->value = given ? *list->words++ : "";
+    }
+    return true;
+}
+
+static bool view_takes_value(const char *name) {
+    const option *o = option_find(name);
+    return strcmp(name, "at") == 0 || (o && o->kind != OPTION_SWITCH);
+}
+
+bool view_open(view *v, const char *command, char **words,
+               bool (*flag)(void *user, const argument *a, failure *why), void *user,
+               failure *why) {
+    const char *path = NULL;
+    argument a;
+    *v = (view){0};
+    for (argument_list list = {words, view_takes_value, false}; next_argument(&list, &a);) {
+        if (!*a.name && path)
+            return REFUSE(why, "%s takes one file, but has both %s and %s", command, path, a.value);
+        if (!*a.name)
+            path = a.value;
+        else if (strcmp(a.name, "at") != 0 && !flag(user, &a, why))
+            return false;
+    }
+    if (!path)
+        return REFUSE(why, "%s needs a result file, as in duffing %s output/omega.h5", command,
+                      command);
+    v->file = reader_open(path, why);
+    const listener terminal = {.message = print_message};
+    for (argument_list list = {words, view_takes_value, false};
+         v->file && next_argument(&list, &a);)
+        if (strcmp(a.name, "at") == 0 &&
+            !selection_narrow(&v->at, &v->file->plan, a.value, &terminal, why))
+            return false;
+    return v->file != NULL;
+}

@@ -1,0 +1,58 @@
+/* The commands, and what they share. Each takes the words after its name and gives an exit status.
+ */
+#ifndef DUFFING_CLI_CLI_H
+#define DUFFING_CLI_CLI_H
+
+#include "base/failure.h"
+#include "store/reader.h"
+#include "sweep/selection.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
+
+#define DEFAULT_PLOTS "plots"
+
+int command_run(char **words);
+int command_show(char **words);
+int command_plot(char **words);
+int command_devices(char **words);
+
+void help_print(bool everything);
+
+/* Prints the cause, and gives the exit status that goes with it. */
+int complain(const failure *why);
+
+/* A duffing_message_fn. `user` points to an int that is not 0 under --quiet. */
+void print_message(void *user, duffing_level level, const char *line);
+
+/* A word of the command line, or a flag together with its value. */
+typedef struct {
+    char name[64];     /* of a flag, without its dashes; empty for any other word */
+    const char *value; /* the word itself, the flag's value, or NULL for a flag without one */
+} argument;
+
+typedef struct {
+    char **words;
+    bool (*takes_value)(const char *name);
+    bool only_files; /* after a bare -- */
+} argument_list;
+
+/* False at the end. */
+bool next_argument(argument_list *list, argument *out);
+
+/* What `show` and `plot` share: a file, and a selection within it. */
+typedef struct {
+    reader *file;
+    selection at;
+} view;
+
+/* Opens the one file among the words, and applies every --at. `flag` takes the other flags. */
+bool view_open(view *v, const char *command, char **words,
+               bool (*flag)(void *user, const argument *a, failure *why), void *user, failure *why);
+
+/* Progress on standard error, if that is a terminal. It also watches for Ctrl-C. */
+void progress_begin(bool quiet);
+int progress_show(void *user, double share);
+void progress_clear(void);
+void progress_end(void);
+
+#endif

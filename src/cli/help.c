@@ -1,0 +1,68 @@
+/* --help and --help-all, from the table of options. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+
+static const char USAGE[] =
+    "Is x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase) chaotic?\n"
+    "\n"
+    "Usage: duffing [CONFIG.ini] [options]     run a sweep; flags override the config\n"
+    "       duffing show FILE [--at omega=1.88] [--csv | --config]\n"
+    "       duffing plot FILE [--at omega=1.88] [--format TYPE] [--plots DIR]\n"
+    "       duffing devices\n"
+    "\n"
+    "A value V is a number (2*pi), a list (0.2,0.28) or a range FROM:TO:COUNT[:log].\n";
+
+static const char EXAMPLES[] =
+    "\n"
+    "Examples:\n"
+    "  duffing --omega 0.1:3.0:4096                                  a sweep\n"
+    "  duffing --omega 1 --delta 0.05 --gamma 7.5 --x0 2.5           Ueda's attractor\n"
+    "  duffing --omega 0.5:2.5:128 --gamma 0:10:128 --delta 0.1      a map\n";
+
+static const char *const TOPICS[] = {[TOPIC_EQUATION] = "The equation",
+                                     [TOPIC_RUN] = "The run",
+                                     [TOPIC_STUDY] = "Studies",
+                                     [TOPIC_MACHINE] = "Machine and files"};
+
+static void print_option(const option *o) {
+    phrase flag = {0};
+    phrase_add(&flag, "--%s %s", o->name, o->argument);
+    printf("  %-20s %s", flag.text, o->help);
+    if (o->initial)
+        printf(" [%s]", o->initial);
+    putchar('\n');
+}
+
+/* The topic's flags alone, in lines that fit a terminal. */
+static void print_names(option_topic topic) {
+    enum { WIDTH = 80 };
+    int column = printf("%s:", TOPICS[topic]);
+    for (const option *o = options; o < options + option_count; o++) {
+        if (o->topic != topic)
+            continue;
+        if (column + (int)strlen(" --") + (int)strlen(o->name) > WIDTH)
+            column = printf("\n ") - 1;
+        column += printf(" --%s", o->name);
+    }
+    putchar('\n');
+}
+
+void help_print(bool everything) {
+    fputs(USAGE, stdout);
+    for (option_topic topic = 0; topic < COUNT_OF(TOPICS); topic++) {
+        if (!everything) {
+            print_names(topic);
+            continue;
+        }
+        printf("\n%s:\n", TOPICS[topic]);
+        for (const option *o = options; o < options + option_count; o++)
+            if (o->topic == topic)
+                print_option(o);
+    }
+    if (!everything)
+        puts("Only --omega is required. duffing --help-all explains each, with its default.");
+    fputs(EXAMPLES, stdout);
+}

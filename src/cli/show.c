@@ -1,0 +1,45 @@
+/* duffing show FILE [--at NAME=VALUE] [--csv | --config] */
+#include <string.h>
+
+#include "cli/cli.h"
+#include "report/report.h"
+#include "sweep/commentary.h"
+#include "sweep/wording.h"
+
+typedef enum { SHOW_SUMMARY, SHOW_CSV, SHOW_CONFIG } show_mode;
+
+static bool take_flag(void *user, const argument *a, failure *why) {
+    show_mode *mode = user;
+    const show_mode asked = strcmp(a->name, "csv") == 0 ? SHOW_CSV : SHOW_CONFIG;
+    if (a->value || (asked == SHOW_CONFIG && strcmp(a->name, "config") != 0))
+        return REFUSE(why, "show has no option --%s; it takes --at NAME=VALUE, --csv or --config",
+                      a->name);
+    if (*mode != SHOW_SUMMARY && *mode != asked)
+        return REFUSE(why, "show takes --csv or --config, not both");
+    *mode = asked;
+    return true;
+}
+
+static bool print_summary(const view *v, failure *why) {
+    const listener terminal = {.message = print_message};
+    report_line(stdout, "file", "%s, from duffing %s on the %s", v->file->path, v->file->version,
+                v->file->backend);
+    commentary_describe(&v->file->plan, &terminal);
+    if (v->at.fixed)
+        report_line(stdout, "at", "%s",
+                    wording_place(&v->file->plan, v->at.index, v->at.fixed).text);
+    return report_summary(v->file, &v->at, stdout, why);
+}
+
+int command_show(char **words) {
+    show_mode mode = SHOW_SUMMARY;
+    failure why;
+    view v;
+    bool ok = view_open(&v, "show", words, take_flag, &mode, &why);
+    if (ok && mode == SHOW_CONFIG)
+        fputs(v.file->config, stdout);
+    else if (ok)
+        ok = mode == SHOW_CSV ? report_csv(v.file, &v.at, stdout, &why) : print_summary(&v, &why);
+    reader_close(v.file);
+    return ok ? EXIT_DONE : complain(&why);
+}

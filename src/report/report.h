@@ -1,0 +1,30 @@
+/* What a result file says, as text. */
+#ifndef DUFFING_REPORT_REPORT_H
+#define DUFFING_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "store/reader.h"
+#include "sweep/selection.h"
+
+/* The findings of a selection: those of a point if it is a single one. */
+bool report_summary(const reader *file, const selection *at, FILE *out, failure *why);
+
+/* A row for each point, with every dataset that has only a few numbers for it. */
+bool report_csv(const reader *file, const selection *at, FILE *out, failure *why);
+
+/* The parts of a summary. */
+bool report_point(const reader *file, size_t index, FILE *out, failure *why);
+bool report_intervals(const reader *file, const selection *at, const axis *along, FILE *out,
+                      failure *why);
+bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
+                       failure *why);
+bool report_basins(const reader *file, const selection *at, FILE *out, failure *why);
+
+/* "0.1034 +- 0.0040", with as many digits as the error supports. */
+phrase report_estimate(double estimate, double error);
+
+PRINTF_LIKE(3) void report_line(FILE *out, const char *label, const char *format, ...);
+
+#endif

@@ -1,0 +1,123 @@
+#include <math.h>
+#include <stdarg.h>
+
+#include "report/report.h"
+#include "report/survey.h"
+#include "sweep/wording.h"
+
+enum { LISTED_POINTS = 12 }; /* a sweep of no more is shown point by point */
+
+void report_line(FILE *out, const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(out, "%-11s ", label);
+    vfprintf(out, format, arguments);
+    fputc('\n', out);
+    va_end(arguments);
+}
+
+phrase report_estimate(double estimate, double error) {
+    phrase text = {0};
+    const double decimals = 1 - floor(log10(error));
+    if (decimals >= 0 && decimals <= 12)
+        phrase_add(&text, "%.*f +- %.*f", (int)decimals, estimate, (int)decimals, error);
+    else
+        phrase_add(&text, "%.6g +- %.2g", estimate, error);
+    return text;
+}
+
+static bool read_estimate(const reader *file, size_t index, phrase *text, failure *why) {
+    double estimate = 0, error = 0;
+    if (!reader_range(file, DATASET_LYAPUNOV, index, 1, &estimate, why) ||
+        !reader_range(file, DATASET_LYAPUNOV_ERROR, index, 1, &error, why))
+        return false;
+    *text = report_estimate(estimate, error);
+    return true;
+}
+
+static void add_share(phrase *line, size_t count, size_t total, const char *name) {
+    if (count > 0)
+        phrase_add(line, "%s%zu %s (%.3g%%)", *line->text ? ", " : "", count, name,
+                   100 * (double)count / (double)total);
+}
+
+static void print_counts(const survey *s, FILE *out) {
+    static const regime order[] = {REGIME_CHAOTIC, REGIME_PERIODIC, REGIME_QUASIPERIODIC,
+                                   REGIME_EQUILIBRIUM, REGIME_UNCLEAR};
+    phrase regimes = {0}, flags = {0};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        add_share(&regimes, s->regimes[order[i]], s->points, regime_names[order[i]]);
+    for (int i = STATUS_OK + 1; i < STATUS_COUNT; i++)
+        add_share(&flags, s->statuses[i], s->points, status_names[i]);
+    if (*regimes.text)
+        report_line(out, "regimes", "%s", regimes.text);
+    if (*flags.text)
+        report_line(out, "flagged", "%s", flags.text);
+}
+
+static bool print_exponents(const reader *file, const selection *at, const survey *s, FILE *out,
+                            failure *why) {
+    const plan *p = &file->plan;
+    phrase highest, lowest;
+    if (s->highest == NO_POINT)
+        return true;
+    if (!read_estimate(file, s->highest, &highest, why) ||
+        !read_estimate(file, s->lowest, &lowest, why))
+        return false;
+    report_line(out, "exponent", "highest %s at %s", highest.text,
+                wording_place(p, s->highest, ~at->fixed).text);
+    report_line(out, "", "lowest %s at %s", lowest.text,
+                wording_place(p, s->lowest, ~at->fixed).text);
+    const axis *axes[MAX_AXES];
+    if (selection_free_axes(at, p, axes) == 1 && axes[0]->id == AXIS_MEMBER && s->deviation >= 0)
+        report_line(
+            out, "", "mean %s, standard deviation %.2g",
+            report_estimate(s->mean, s->deviation / sqrt((double)s->statuses[STATUS_OK])).text,
+            s->deviation);
+    return true;
+}
+
+static bool print_listed_point(const reader *file, size_t index, unsigned axes, FILE *out,
+                               failure *why) {
+    double kind = 0, period = 0, flag = 0;
+    phrase estimate = {0}, line = wording_place(&file->plan, index, axes);
+    if (!reader_range(file, DATASET_REGIME, index, 1, &kind, why) ||
+        !reader_range(file, DATASET_PERIOD, index, 1, &period, why) ||
+        !reader_range(file, DATASET_STATUS, index, 1, &flag, why) ||
+        (plan_yields(&file->plan, DATASET_LYAPUNOV) && !read_estimate(file, index, &estimate, why)))
+        return false;
+    phrase_add(&line, ": %s",
+               flag == STATUS_OK ? regime_names[(int)kind] : status_names[(int)flag]);
+    if (kind == REGIME_PERIODIC)
+        phrase_add(&line, ", period %.0f", period);
+    if (flag == STATUS_OK && *estimate.text)
+        phrase_add(&line, ", exponent %s", estimate.text);
+    report_line(out, "point", "%s", line.text);
+    return true;
+}
+
+static bool print_structure(const reader *file, const selection *at, FILE *out, failure *why) {
+    const axis *axes[MAX_AXES];
+    const int count = selection_free_axes(at, &file->plan, axes);
+    if (count == 1 && axes[0]->id < PARAMETER_COUNT)
+        return report_intervals(file, at, axes[0], out, why);
+    if (count == 2 && axes[0]->id == file->settings.chained - 1 && axes[1]->id == AXIS_DIRECTION)
+        return report_hysteresis(file, at, axes[0], out, why);
+    return true;
+}
+
+bool report_summary(const reader *file, const selection *at, FILE *out, failure *why) {
+    const plan *p = &file->plan;
+    const size_t points = selection_points(at, p);
+    if (points == 1)
+        return report_point(file, at->index, out, why);
+    survey s;
+    if (!survey_take(file, at, &s, why))
+        return false;
+    print_counts(&s, out);
+    for (size_t k = 0; points <= LISTED_POINTS && k < points; k++)
+        if (!print_listed_point(file, selection_index(at, p, k), ~at->fixed, out, why))
+            return false;
+    return print_exponents(file, at, &s, out, why) && print_structure(file, at, out, why) &&
+           (!p->basins || report_basins(file, at, out, why));
+}

@@ -1,0 +1,11 @@
+/* Where a run's result file goes. */
+#ifndef DUFFING_STORE_DESTINATION_H
+#define DUFFING_STORE_DESTINATION_H
+
+#include "sweep/plan.h"
+
+/* The file that --output names, or else output/NAME.h5, numbered if need be so as not to replace
+ * different results. The caller frees it; NULL on failure. */
+char *destination_choose(const plan *p, failure *why);
+
+#endif

@@ -1,0 +1,17 @@
+/* The structure of a result file: its datasets, their scales and their attributes. */
+#ifndef DUFFING_STORE_LAYOUT_H
+#define DUFFING_STORE_LAYOUT_H
+
+#include <sys/types.h>
+
+#include "analysis/census.h"
+#include "sweep/plan.h"
+
+/* Makes the file with room for every point, and tells where each dataset's bytes begin. The
+ * datasets are contiguous, so that any thread can fill them without HDF5. */
+bool layout_create(const char *path, const plan *p, off_t offsets[POINT_DATASETS]);
+
+/* Adds what is known only at the end. `found` matters only where the plan has basins. */
+bool layout_complete(const char *path, const plan *p, const char *backend, const census *found);
+
+#endif

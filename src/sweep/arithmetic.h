@@ -1,0 +1,10 @@
+/* Numbers as users type them: 1.88, 2e-3, 8/3, 2*pi, 2^20, sqrt(2). */
+#ifndef DUFFING_SWEEP_ARITHMETIC_H
+#define DUFFING_SWEEP_ARITHMETIC_H
+
+#include "base/failure.h"
+
+/* The result is always finite. */
+bool arithmetic_parse(const char *text, double *result, failure *why);
+
+#endif

@@ -1,0 +1,170 @@
+#include "sweep/basins.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/atlas.h"
+#include "analysis/entropy.h"
+#include "base/array.h"
+#include "sweep/tracing.h"
+
+/* Slices are studied a block at a time, and a block's points are read a chunk at a time. */
+enum { CHUNK = 32768, BLOCK_SLICES = 2048, MOST_SCOUTS = 256, SCOUTS_OF_A_LONE_SLICE = 16 };
+
+typedef struct {
+    const plan *plan;
+    writer *file;
+    solver *follower;
+    size_t starts;
+    /* The block. */
+    size_t first_slice, slices;
+    atlas atlases[BLOCK_SLICES];
+    bool dissipative[BLOCK_SLICES];
+    /* The chunk, by rising index. */
+    size_t count;
+    size_t index[CHUNK];
+    size_t slice[CHUNK]; /* within the block */
+    double state[CHUNK][STATE_SIZE];
+    int8_t regime[CHUNK];
+    int32_t steps[CHUNK], label[CHUNK];
+    bool examined[CHUNK];
+} study;
+
+static int compare_indices(const void *a, const void *b) {
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+/* `first` counts through the starts of the block's slices. */
+static bool read_chunk(study *s, size_t first, failure *why) {
+    if (monitor_stopped(s->follower->monitor))
+        return INTERRUPTED(why);
+    s->count = size_min(CHUNK, s->slices * s->starts - first);
+    for (size_t i = 0; i < s->count; i++)
+        s->index[i] = plan_slice_index(s->plan, s->first_slice + (first + i) / s->starts,
+                                       (first + i) % s->starts);
+    qsort(s->index, s->count, sizeof *s->index, compare_indices);
+    for (size_t i = 0; i < s->count; i++)
+        s->slice[i] = plan_slice_of(s->plan, s->index[i]) - s->first_slice;
+    return writer_get(s->file, DATASET_STATE, s->index, s->count, s->state, why) &&
+           writer_get(s->file, DATASET_REGIME, s->index, s->count, s->regime, why) &&
+           writer_get(s->file, DATASET_STEPS, s->index, s->count, s->steps, why);
+}
+
+static bool has_settled(const study *s, size_t i) {
+    return s->dissipative[s->slice[i]] && s->regime[i] != REGIME_UNCLEAR;
+}
+
+static ending ending_of(const study *s, size_t i) {
+    return (ending){{s->state[i][0], s->state[i][1]}, s->regime[i] == REGIME_CHAOTIC};
+}
+
+/* The first few points of each slice whose ending is new. Taking them in order makes the outcome
+ * the same however many are traced together. */
+static size_t pick_scouts(study *s, bool chaotic, scout *scouts) {
+    size_t count = 0, taken[BLOCK_SLICES] = {0};
+    const size_t allowed = size_max(1, SCOUTS_OF_A_LONE_SLICE / s->slices);
+    for (size_t i = 0; i < s->count && count < MOST_SCOUTS; i++) {
+        const ending end = ending_of(s, i);
+        if (s->examined[i] || end.chaotic != chaotic || taken[s->slice[i]] == allowed)
+            continue;
+        s->examined[i] = true;
+        if (atlas_knows(&s->atlases[s->slice[i]], &end))
+            continue;
+        taken[s->slice[i]]++;
+        scout *next = &scouts[count++];
+        *next = (scout){.ending = end, .atlas = &s->atlases[s->slice[i]]};
+        plan_point(s->plan, s->index[i], &next->point);
+        next->point.steps = s->steps[i];
+    }
+    return count;
+}
+
+static bool explore_chunk(study *s, failure *why) {
+    scout scouts[MOST_SCOUTS];
+    for (size_t i = 0; i < s->count; i++)
+        s->examined[i] = !has_settled(s, i);
+    for (int chaotic = 0; chaotic <= 1; chaotic++)
+        for (size_t count; (count = pick_scouts(s, chaotic, scouts)) > 0;)
+            if (!tracing_run(s->follower, &s->plan->recipe, scouts, count, why))
+                return false;
+    return true;
+}
+
+static bool label_chunk(study *s, failure *why) {
+    for (size_t i = 0; i < s->count; i++) {
+        const ending end = ending_of(s, i);
+        s->label[i] =
+            has_settled(s, i) ? atlas_count(&s->atlases[s->slice[i]], &end) : NO_ATTRACTOR;
+    }
+    return writer_put(s->file, DATASET_ATTRACTOR, s->index, s->count, s->label, why);
+}
+
+/* Cells that fill no whole box are left out. An axis shorter than a box is one box. */
+static bool measure_entropy(study *s, size_t slice, double *entropy, failure *why) {
+    size_t columns = 1;
+    for (const axis *a = s->plan->axes; a < s->plan->axes + s->plan->rank; a++)
+        columns = axis_is_start(a) ? a->count : columns;
+    const size_t rows = s->starts / columns;
+    const size_t height = size_min(BOX_SIDE, rows), width = size_min(BOX_SIDE, columns);
+    const size_t bands = rows / height, across = columns / width, fit = CHUNK / (height * width);
+    double sum = 0;
+    for (size_t band = 0; band < bands; band++)
+        for (size_t box = 0; box < across; box += fit) {
+            const size_t boxes = size_min(fit, across - box), length = boxes * width;
+            for (size_t i = 0; i < height * length; i++) {
+                const size_t row = band * height + i / length, column = box * width + i % length;
+                s->index[i] = plan_slice_index(s->plan, slice, row * columns + column);
+            }
+            if (!writer_get(s->file, DATASET_ATTRACTOR, s->index, height * length, s->label, why))
+                return false;
+            for (size_t b = 0; b < boxes; b++)
+                sum += entropy_of_box(s->label + b * width, height, width, length);
+        }
+    *entropy = sum / (double)(bands * across);
+    return true;
+}
+
+static bool record_slice(study *s, size_t k, census *found, failure *why) {
+    census_entry entries[MAX_ATTRACTORS];
+    double entropy = NAN;
+    if (s->dissipative[k] && !measure_entropy(s, s->first_slice + k, &entropy, why))
+        return false;
+    return census_add(found, entries, atlas_list(&s->atlases[k], s->starts, entries), entropy) ||
+           NO_MEMORY(why);
+}
+
+static bool study_block(study *s, census *found, failure *why) {
+    bool ok = true;
+    for (size_t k = 0; k < s->slices; k++) {
+        point any;
+        plan_point(s->plan, plan_slice_index(s->plan, s->first_slice + k, 0), &any);
+        s->dissipative[k] = any.value[PARAMETER_DELTA] > 0 && any.value[PARAMETER_NOISE] == 0;
+    }
+    for (size_t first = 0; ok && first < s->slices * s->starts; first += CHUNK)
+        ok = read_chunk(s, first, why) && explore_chunk(s, why);
+    for (size_t k = 0; k < s->slices; k++)
+        atlas_number(&s->atlases[k]);
+    for (size_t first = 0; ok && first < s->slices * s->starts; first += CHUNK)
+        ok = read_chunk(s, first, why) && label_chunk(s, why);
+    for (size_t k = 0; k < s->slices; k++) {
+        ok = ok && record_slice(s, k, found, why);
+        atlas_free(&s->atlases[k]);
+    }
+    return ok;
+}
+
+bool basins_find(const plan *p, writer *file, solver *follower, census *found, failure *why) {
+    study *s = calloc(1, sizeof *s);
+    if (!s)
+        return NO_MEMORY(why);
+    s->plan = p, s->file = file, s->follower = follower, s->starts = plan_starts(p);
+    const size_t slices = p->points / s->starts;
+    const size_t block = size_min(BLOCK_SLICES, size_max(1, CHUNK / s->starts));
+    bool ok = true;
+    for (; ok && s->first_slice < slices; s->first_slice += block) {
+        s->slices = size_min(block, slices - s->first_slice);
+        ok = study_block(s, found, why);
+    }
+    free(s);
+    return ok;
+}

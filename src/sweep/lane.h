@@ -1,0 +1,26 @@
+/* One point's place in a job: how its inputs go in, and how its results come out. */
+#ifndef DUFFING_SWEEP_LANE_H
+#define DUFFING_SWEEP_LANE_H
+
+#include "kernels/job.h"
+#include "sweep/steps.h"
+
+typedef struct {
+    double *first; /* the point's entry in row 0 of its group's block */
+    size_t stride; /* from row to row */
+    const job_rows *row;
+} lane;
+
+/* Everything in a job that follows from the recipe alone. It points to the marks. */
+job lane_job(const recipe *r, const mark_list *marks);
+
+/* Returns whether the cubic model can run the point. */
+bool lane_pack(lane l, const point *p, int steps, const recipe *r);
+
+step_evidence lane_evidence(lane l, const point *p, int steps, const recipe *r);
+
+/* Writes entry i of every dataset. */
+void lane_unpack(lane l, const point *p, const step_evidence *e, status verdict, const recipe *r,
+                 const mark_list *marks, results *out, size_t i);
+
+#endif

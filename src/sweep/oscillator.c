@@ -1,0 +1,89 @@
+#include "sweep/oscillator.h"
+
+#include <math.h>
+
+#include "base/portable.h"
+#include "kernels/job.h"
+
+typedef struct {
+    double omega, delta, alpha, beta, gamma, x0, v0, noise;
+} named_point;
+
+static named_point named(const point *p) {
+    const double *v = p->value;
+    return (named_point){v[PARAMETER_OMEGA], v[PARAMETER_DELTA], v[PARAMETER_ALPHA],
+                         v[PARAMETER_BETA],  v[PARAMETER_GAMMA], v[PARAMETER_X0],
+                         v[PARAMETER_V0],    v[PARAMETER_NOISE]};
+}
+
+double oscillator_forcing_period(const point *p) {
+    return FULL_TURN / p->value[PARAMETER_OMEGA];
+}
+
+void oscillator_coefficients(const point *p, int forcing, double *coefficients) {
+    const named_point q = named(p);
+    double sine = 0, cosine = 1;
+    if (p->value[PARAMETER_PHASE] != 0)
+        same_sincos(p->value[PARAMETER_PHASE] / FULL_TURN, &sine, &cosine);
+    coefficients[COEF_DELTA] = q.delta;
+    coefficients[COEF_ALPHA] = q.alpha;
+    coefficients[COEF_BETA] = q.beta;
+    coefficients[COEF_BY_SIN] = q.gamma * (forcing == FORCING_SIN ? cosine : -sine);
+    coefficients[COEF_BY_COS] = q.gamma * (forcing == FORCING_SIN ? sine : cosine);
+}
+
+bool oscillator_is_cubic(const double *c) {
+    return c[COEF_DELTA] == 0 && c[COEF_ALPHA] == 0 && c[COEF_BETA] == 1 && c[COEF_BY_SIN] == 1 &&
+           c[COEF_BY_COS] == 0;
+}
+
+double oscillator_scale(const point *p) {
+    const named_point q = named(p);
+    const double start = fmax(fabs(q.x0), fabs(q.v0));
+    const double push = fabs(q.gamma) + sqrt(q.noise * q.omega);
+    double scale = start > 0 ? start : 1;
+    if (push > 0) {
+        scale = push / fmax(fabs(q.alpha), q.omega * fmax(q.omega, fabs(q.delta)));
+        if (fabs(q.beta) * scale * scale * scale > push)
+            scale = same_root(push / fabs(q.beta), 3);
+    } else if (q.alpha != 0 && q.beta != 0) {
+        scale = fmin(scale, sqrt(fabs(q.alpha / q.beta)));
+    }
+    return fmin(fmax(scale, 1e-90), 1e90);
+}
+
+double oscillator_reach(const point *p, double time) {
+    const named_point q = named(p);
+    if (q.beta == 0)
+        return 0;
+    /* Where a force switched on at once would throw an orbit from rest. */
+    const double thrown = same_root(4 * fabs(q.gamma / q.beta), 3), xx = q.x0 * q.x0;
+    if (q.beta < 0)
+        return fmax(xx, thrown * thrown);
+    const double heat = 4 * q.noise * (q.delta * time > 1 ? 1 / q.delta : time);
+    const double energy = (q.v0 * q.v0 + xx * (q.alpha + q.beta * xx / 2)) / 2 + heat;
+    const double turning =
+        (sqrt(fmax(q.alpha * q.alpha + 4 * q.beta * energy, 0)) - q.alpha) / q.beta;
+    const double well = q.alpha < 0 ? -q.alpha / q.beta : 0;
+    return fmax(turning, thrown * thrown + well);
+}
+
+bool oscillator_can_escape(const point *p) {
+    const named_point q = named(p);
+    return q.beta < 0 || q.delta < 0 || (q.beta == 0 && q.alpha < 0);
+}
+
+void oscillator_traits(const point *p, const double *state, motion_evidence *e) {
+    const named_point q = named(p);
+    const bool driven = q.gamma != 0 || q.noise > 0;
+    const bool bounded = q.beta != 0 || (q.alpha > 0 && (!driven || q.alpha != q.omega * q.omega));
+    const double x = state[0], size = fmax(fabs(x), oscillator_scale(p));
+    const double spring = fabs(q.alpha) + fabs(q.beta) * size * size;
+    const bool balanced = fabs(x * (q.alpha + q.beta * x * x)) <= 1e-6 * spring * size &&
+                          fabs(state[1]) <= 1e-6 * sqrt(spring) * size;
+    e->dissipative = q.delta > 0;
+    e->can_be_chaotic = driven && q.beta != 0;
+    e->can_be_quasiperiodic = q.delta == 0 && q.noise == 0 && bounded;
+    e->can_repeat = q.noise == 0;
+    e->at_rest = !driven && (q.delta > 0 || balanced);
+}

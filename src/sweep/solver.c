@@ -1,0 +1,181 @@
+#include "sweep/solver.h"
+
+#include <stdlib.h>
+
+#include "sweep/lane.h"
+
+enum { TILE_BYTES = 160 << 20, WORTH_THREADS = 512 };
+
+/* A point's progress up the ladder. */
+typedef struct {
+    int steps; /* of its next run, or 0 when it is done */
+    bool overflowed;
+} attempt;
+
+/* One pass over the points that are not done. */
+typedef struct {
+    const recipe *recipe;
+    const point *points;
+    size_t count;
+    attempt *attempts;
+    mark_list marks;
+    batch batch;
+    job_group *groups;
+    size_t *owner;  /* the point in each lane; a spare lane repeats its neighbour's */
+    size_t *filled; /* the lanes of each group that are not spare */
+} pass;
+
+static int host_rows(const backend *b, const job *j) {
+    return b->in_place ? j->row.count : j->row.outputs_end;
+}
+
+size_t solver_tile(const solver *s, const recipe *r) {
+    const backend *b = s->backend;
+    mark_list marks;
+    recipe_marks(r, &marks);
+    const job j = lane_job(r, &marks);
+    size_t host = (size_t)host_rows(b, &j) * sizeof(double) + sizeof(point) + 4 * sizeof(size_t);
+    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
+        host += dataset_bytes(r, id);
+    const size_t on_device = b->room / ((size_t)j.row.count * sizeof(double));
+    size_t tile = b->good_tile < TILE_BYTES / host ? b->good_tile : TILE_BYTES / host;
+    tile = tile < on_device ? tile : on_device;
+    const size_t group = (size_t)b->group_size;
+    return tile > group ? tile - tile % group : group;
+}
+
+/* The most steps below `limit` that any point waits for, or 0. */
+static int next_steps(const pass *p, int limit) {
+    int steps = 0;
+    for (size_t i = 0; i < p->count; i++)
+        if (p->attempts[i].steps < limit && p->attempts[i].steps > steps)
+            steps = p->attempts[i].steps;
+    return steps;
+}
+
+static bool form_groups(solver *s, pass *p, failure *why) {
+    const size_t width = (size_t)s->backend->group_size;
+    size_t lanes = 0;
+    p->batch.steps = 0;
+    for (int steps = next_steps(p, INT32_MAX); steps > 0; steps = next_steps(p, steps)) {
+        const job_group group = {steps, waves_find(&s->waves, steps)};
+        if (group.table < 0)
+            return NO_MEMORY(why);
+        for (size_t i = 0; i < p->count; i++)
+            if (p->attempts[i].steps == steps) {
+                p->groups[lanes / width] = group;
+                p->filled[lanes / width] = lanes % width + 1;
+                p->owner[lanes++] = i;
+                p->batch.steps += (double)steps * p->batch.job.periods;
+            }
+        for (; lanes % width != 0; lanes++)
+            p->owner[lanes] = p->owner[lanes - 1];
+    }
+    p->batch.group_count = (int)(lanes / width);
+    p->batch.job.groups = p->groups;
+    p->batch.job.tables = s->waves.entries;
+    p->batch.table_count = s->waves.entry_count;
+    return true;
+}
+
+static bool reserve_blocks(solver *s, batch *b, failure *why) {
+    const size_t lanes = (size_t)b->group_count * (size_t)s->backend->group_size;
+    const size_t bytes = (lanes * (size_t)b->host_rows * sizeof(double) + 63) / 64 * 64;
+    if (bytes > s->block_bytes) {
+        free(s->blocks);
+        s->blocks = aligned_alloc(64, bytes);
+        s->block_bytes = s->blocks ? bytes : 0;
+    }
+    b->job.data = s->blocks;
+    return s->blocks || NO_MEMORY(why);
+}
+
+static lane lane_at(const batch *b, size_t width, size_t group, size_t k) {
+    return (lane){b->job.data + group * (size_t)b->host_rows * width + k, width, &b->job.row};
+}
+
+static void pack(const backend *on, pass *p) {
+    const size_t width = (size_t)on->group_size, groups = (size_t)p->batch.group_count;
+    bool cubic = true, noisy = false;
+#pragma omp parallel for num_threads(on->host_threads) if (groups * width > WORTH_THREADS)         \
+    reduction(&& : cubic) reduction(|| : noisy)
+    for (size_t g = 0; g < groups; g++)
+        for (size_t k = 0; k < width; k++) {
+            const point *own = &p->points[p->owner[g * width + k]];
+            const lane l = lane_at(&p->batch, width, g, k);
+            cubic = lane_pack(l, own, p->groups[g].steps, p->recipe) && cubic;
+            noisy = noisy || own->value[PARAMETER_NOISE] > 0;
+        }
+    p->batch.model = cubic ? MODEL_CUBIC : MODEL_DUFFING;
+    p->batch.job.features = p->recipe->lyapunov | (noisy ? WITH_NOISE : 0);
+}
+
+static void unpack(const backend *on, pass *p, results *out) {
+    const size_t width = (size_t)on->group_size, groups = (size_t)p->batch.group_count;
+#pragma omp parallel for num_threads(on->host_threads) if (groups * width > WORTH_THREADS)
+    for (size_t g = 0; g < groups; g++)
+        for (size_t k = 0; k < p->filled[g]; k++) {
+            const size_t i = p->owner[g * width + k];
+            const point *own = &p->points[i];
+            const lane l = lane_at(&p->batch, width, g, k);
+            attempt *a = &p->attempts[i];
+            const step_evidence evidence = lane_evidence(l, own, a->steps, p->recipe);
+            const step_verdict verdict = steps_judge(own, p->recipe, &evidence, a->overflowed);
+            *a = (attempt){own->steps == AUTOMATIC ? verdict.next : 0, evidence.overflowed};
+            if (a->steps == 0)
+                lane_unpack(l, own, &evidence, verdict.status, p->recipe, &p->marks, out, i);
+        }
+}
+
+static bool climb(solver *s, pass *p, results *out, failure *why) {
+#pragma omp parallel for num_threads(s->backend->host_threads) if (p->count > WORTH_THREADS)
+    for (size_t i = 0; i < p->count; i++) {
+        const point *own = &p->points[i];
+        const bool automatic = own->steps == AUTOMATIC;
+        p->attempts[i] =
+            (attempt){automatic ? steps_first_guess(own, p->recipe) : own->steps, false};
+    }
+    for (bool first = true;; first = false) {
+        if (!form_groups(s, p, why))
+            return false;
+        if (p->batch.group_count == 0)
+            return true;
+        if (!first)
+            monitor_expect(s->monitor, p->batch.steps);
+        if (!reserve_blocks(s, &p->batch, why))
+            return false;
+        pack(s->backend, p);
+        if (!s->backend->run(s->backend, &p->batch, s->monitor, why))
+            return false;
+        unpack(s->backend, p, out);
+    }
+}
+
+bool solver_run(solver *s, const recipe *r, const point *points, size_t count, results *out,
+                failure *why) {
+    const size_t width = (size_t)s->backend->group_size, groups = count / width + MAX_TABLES + 1;
+    pass p = {.recipe = r,
+              .points = points,
+              .count = count,
+              .attempts = calloc(count + 1, sizeof *p.attempts),
+              .groups = calloc(groups, sizeof *p.groups),
+              .owner = calloc(groups * width, sizeof *p.owner),
+              .filled = calloc(groups, sizeof *p.filled)};
+    recipe_marks(r, &p.marks);
+    p.batch = (batch){
+        .job = lane_job(r, &p.marks), .dimension = STATE_SIZE, .slice_limit = s->slice_limit};
+    p.batch.host_rows = host_rows(s->backend, &p.batch.job);
+    const bool ok = ((p.attempts && p.groups && p.owner && p.filled) || NO_MEMORY(why)) &&
+                    climb(s, &p, out, why);
+    free(p.attempts);
+    free(p.groups);
+    free(p.owner);
+    free(p.filled);
+    return ok;
+}
+
+void solver_free(solver *s) {
+    waves_free(&s->waves);
+    free(s->blocks);
+    s->blocks = NULL, s->block_bytes = 0;
+}

@@ -1,0 +1,33 @@
+/* Choosing a point's steps per period, and judging them by what its run found. */
+#ifndef DUFFING_SWEEP_STEPS_H
+#define DUFFING_SWEEP_STEPS_H
+
+#include "sweep/datasets.h"
+
+/* The ladder runs 256, 384, 512, 768, ... so that many points share one table of the force. */
+enum { LOWEST_RUNG = 256, HIGHEST_RUNG = 131072 };
+
+/* The lowest rung that is at least `steps`, or else the highest. */
+int steps_rung(double steps);
+
+int steps_first_guess(const point *p, const recipe *r);
+
+typedef struct {
+    int steps;
+    bool overflowed;
+    double local_error;    /* of the worst probed step, as a share of the orbit's size */
+    double stiffness_max;  /* the largest (rate x step)^2 */
+    double stiffness_cube; /* the mean of (rate x step)^6 */
+    double exponent_sum;   /* NaN without Jacobians */
+} step_evidence;
+
+typedef struct {
+    status status; /* if the run is left as it is */
+    int next;      /* the rung to try instead, or 0 if there is no need or none is left */
+} step_verdict;
+
+/* `overflowed_before` tells of the point's run on a coarser rung. */
+step_verdict steps_judge(const point *p, const recipe *r, const step_evidence *e,
+                         bool overflowed_before);
+
+#endif

@@ -1,0 +1,88 @@
+#include "sweep/wording.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* NaN for a swept parameter. */
+static double known_value(const settings *s, const point *at, parameter id) {
+    if (at)
+        return at->value[id];
+    return s->parameters[id].kind == VALUE_SINGLE ? s->parameters[id].from : NAN;
+}
+
+/* " + 0.3 x'", or " - x", or nothing for a coefficient of 0. `factor` may be empty. */
+static void add_term(phrase *out, double coefficient, parameter id, const char *factor,
+                     bool leads) {
+    if (coefficient == 0)
+        return;
+    if (leads)
+        phrase_add(out, "%s", coefficient < 0 ? "-" : "");
+    else
+        phrase_add(out, "%s", coefficient < 0 ? " - " : " + ");
+    const char *gap = *factor ? " " : "";
+    if (isnan(coefficient))
+        phrase_add(out, "%s%s", options[id].name, gap);
+    else if (fabs(coefficient) != 1 || !*factor)
+        phrase_add(out, "%.7g%s", fabs(coefficient), gap);
+    phrase_add(out, "%s", factor);
+}
+
+phrase wording_equation(const settings *s, const point *at) {
+    double known[PARAMETER_COUNT];
+    for (parameter id = 0; id < PARAMETER_COUNT; id++)
+        known[id] = known_value(s, at, id);
+    phrase out = {"x''"}, force = {0};
+    add_term(&out, known[PARAMETER_DELTA], PARAMETER_DELTA, "x'", false);
+    add_term(&out, known[PARAMETER_ALPHA], PARAMETER_ALPHA, "x", false);
+    add_term(&out, known[PARAMETER_BETA], PARAMETER_BETA, "x^3", false);
+    phrase_add(&force, "%s(", s->forcing == FORCING_SIN ? "sin" : "cos");
+    add_term(&force, known[PARAMETER_OMEGA], PARAMETER_OMEGA, "t", true);
+    add_term(&force, known[PARAMETER_PHASE], PARAMETER_PHASE, "", false);
+    phrase_add(&force, ")");
+    const bool driven = known[PARAMETER_GAMMA] != 0;
+    phrase_add(&out, " = %s", driven || known[PARAMETER_NOISE] != 0 ? "" : "0");
+    add_term(&out, known[PARAMETER_GAMMA], PARAMETER_GAMMA, force.text, true);
+    if (known[PARAMETER_NOISE] != 0)
+        phrase_add(&out, "%snoise", driven ? " + " : "");
+    if (known[PARAMETER_NOISE] > 0)
+        phrase_add(&out, " (D = %.7g)", known[PARAMETER_NOISE]);
+    return out;
+}
+
+phrase wording_start(const settings *s, const point *at) {
+    phrase out = {0};
+    for (int i = 0; i < STATE_SIZE; i++) {
+        const parameter id = i == 0 ? PARAMETER_X0 : PARAMETER_V0;
+        phrase_add(&out, "%s%s = ", i ? ", " : "", variable_names[i]);
+        if (isnan(known_value(s, at, id)))
+            phrase_add(&out, "%s", options[id].name);
+        else
+            phrase_add(&out, "%.7g", known_value(s, at, id));
+    }
+    return out;
+}
+
+short_text wording_axis_value(const plan *p, const axis *a, size_t i) {
+    short_text out;
+    if (a->id == AXIS_DIRECTION) {
+        snprintf(out.text, sizeof out.text, "%s", direction_names[i]);
+        return out;
+    }
+    /* Enough digits to tell the value from its neighbour's. */
+    const double x = plan_axis_value(p, a, i);
+    const double gap = a->count > 1 ? fabs(plan_axis_value(p, a, i ? i - 1 : 1) - x) : 0;
+    const double digits = gap > 0 && x != 0 ? ceil(log10(fabs(x) / gap)) + 2 : 0;
+    snprintf(out.text, sizeof out.text, "%.*g", (int)fmin(fmax(digits, 6), 17), x);
+    return out;
+}
+
+phrase wording_place(const plan *p, size_t index, unsigned axes) {
+    phrase out = {0};
+    for (int i = 0; i < p->rank; i++) {
+        const axis *a = &p->axes[i];
+        if (axes >> i & 1)
+            phrase_add(&out, "%s%s = %s", *out.text ? ", " : "", a->name,
+                       wording_axis_value(p, a, axis_index(a, index)).text);
+    }
+    return out;
+}
