@@ -2,84 +2,132 @@
 #ifndef DUFFING_KERNELS_ADVANCE_H
 #define DUFFING_KERNELS_ADVANCE_H
 
+#include "crossing.h"
+#include "forces.h"
 #include "job.h"
+#include "peak.h"
 #include "random.h"
-#include "rk4.h"
 
-/* A CPU core needs several independent vectors in flight to hide the latency of an FMA. */
+/* Features that the kernels add to a job's.
+ * WATCHING, over the closing periods, looks out for peaks and crossings.
+ * The other two spread a point over several threads of a GPU that is not full. A FOLLOWER repeats
+ * the orbit to carry one column of its Jacobian, and writes nothing else. PAIRED gives the twin
+ * the lane half a warp away. */
+enum { WATCHING = 8, FOLLOWER = 16, PAIRED = 32 };
+
 #if defined(__CUDACC__)
 enum { MAX_IN_FLIGHT = 1 };
-#else
-enum { MAX_IN_FLIGHT = 4 };
+#if !defined(STEPS_UNROLLED)
+#define STEPS_UNROLLED (ORDER > 4 ? 1 : DAMPED ? 4 : 16)
 #endif
-
-/* The step that ended farthest from x = 0: its x, its v, and the change of v over it. */
-enum { PEAK_X, PEAK_V, PEAK_DV, PEAK_ROWS };
+#define EACH_IN_FLIGHT EACH
+#else
+/* A CPU core needs several independent vectors in flight to hide the latency of an FMA. */
+enum { MAX_IN_FLIGHT = 4 };
+#define EACH_IN_FLIGHT(u, count) PRAGMA(GCC unroll 4) EACH (u, count)
+#endif
 
 /* All that one vector of points keeps in registers. */
 typedef struct {
-    real c[COEFFICIENTS];
+    real c[AT_LEAST_ONE(COEFFICIENTS)];
     step_size s;
     real y[DIM], twin[DIM];
     real tangent[DIM][DIM]; /* the columns of the window's Jacobian */
     real peak[PEAK_ROWS];
+    real crossings, late_crossings;
     real kick;
     word member;
+    scalar *block;
 } orbit;
 
+/* Steps [from, to) of one period. */
+typedef struct {
+    const job *j;
+    wave_table table;
+    int from, to, period;
+    unsigned long long first_block; /* of random words, for step 0 */
+} stretch;
+
+FN int columns_carried(int features) {
+    if (!(features & WITH_JACOBIAN))
+        return 0;
+    return features & FOLLOWER ? 1 : DIM;
+}
+
+/* Beside the cost of noise, watching is not worth a second copy of the loop. */
+FN int always_watching(int features) {
+    return features & WITH_NOISE && !FLOW && !(features & FOLLOWER);
+}
+
 FN void kick(int features, orbit *o, real normal) {
-    o->y[DOF] = FMA(o->kick, normal, o->y[DOF]);
+    o->y[NOISY_VARIABLE] = FMA(o->kick, normal, o->y[NOISY_VARIABLE]);
     if (features & WITH_TWIN)
-        o->twin[DOF] = FMA(o->kick, normal, o->twin[DOF]);
+        o->twin[NOISY_VARIABLE] = FMA(o->kick, normal, o->twin[NOISY_VARIABLE]);
 }
 
-FN void note_peak(orbit *o, real v_before) {
-    mask higher = magnitude(o->y[0]) > magnitude(o->peak[PEAK_X]);
-    o->peak[PEAK_X] = choose(higher, o->y[0], o->peak[PEAK_X]);
-    o->peak[PEAK_V] = choose(higher, o->y[DOF], o->peak[PEAK_V]);
-    o->peak[PEAK_DV] = choose(higher, o->y[DOF] - v_before, o->peak[PEAK_DV]);
+FN void watch(const stretch *s, int step, step_forces *f, const real *before, orbit *o) {
+    note_peak(o->s.h, before[0], first_slope(o->c, f->at[0], before), o->y[0],
+              first_slope(o->c, f->at[NODES], o->y), o->peak);
+    if (!FLOW)
+        return;
+    mask crossed = (model_section(o->c, f->at[0], before) < splat(0)) &
+                   (model_section(o->c, f->at[NODES], o->y) >= splat(0));
+    if (any_lane(crossed)) {
+        note_crossing(s->j, o->block, crossed, before, step, s->period, &o->crossings);
+        o->late_crossings += choose(crossed, splat(1), splat(0));
+    }
 }
 
-/* Noise enters as two independent kicks to v, one on either side of the RK4 step. This Strang
+/* Noise enters as two independent kicks to v, one on either side of the step. This Strang
  * splitting has weak order 2 and strong order 1. */
-FN void take_step(int features, orbit *o, const step_forces *f, unsigned long long seed,
-                  unsigned long long block) {
-    step_stages stages;
-    real normals[2], v_before = o->y[DOF];
+FN void take_step(int features, const stretch *s, int step, step_forces *f, orbit *o) {
+    real stages[STAGES][DIM], before[DIM], normals[2];
+    EACH (i, DIM)
+        before[i] = o->y[i];
     if (features & WITH_NOISE) {
         word words[4];
-        philox(seed, o->member, block, words);
+        philox(s->j->seed, o->member, s->first_block + (unsigned)step, words);
         normal_pair(words, normals);
         kick(features, o, normals[0]);
     }
     if (features & WITH_TWIN)
-        rk4(ORBIT, o->c, &o->s, f, &stages, o->twin);
-    rk4(ORBIT, o->c, &o->s, f, &stages, o->y);
-    if (features & WITH_JACOBIAN)
-        EACH (column, DIM)
-            rk4(TANGENT, o->c, &o->s, f, &stages, o->tangent[column]);
+        method_step(ORBIT, o->c, &o->s, f->at, stages, o->twin);
+    method_step(ORBIT, o->c, &o->s, f->at, stages, o->y);
+    EACH (column, columns_carried(features))
+        method_step(TANGENT, o->c, &o->s, f->at, stages, o->tangent[column]);
     if (features & WITH_NOISE)
         kick(features, o, normals[1]);
-    if (features & WITH_PEAK)
-        note_peak(o, v_before);
+    if (features & WATCHING)
+        watch(s, step, f, before, o);
 }
 
-/* Steps [from, to) of one period, whose step 0 draws Philox block `first_block`. */
-FN void advance(int features, int in_flight, orbit *o, wave_table table, int from, int to,
-                unsigned long long seed, unsigned long long first_block) {
-    step_forces f[MAX_IN_FLIGHT];
-    EACH (u, in_flight)
-        force_after(o[u].c, table, from - 1, f[u].end);
-    UNROLL_STEPS
-    for (int k = from; k < to; k++) {
-#if !defined(__CUDACC__)
-#pragma GCC unroll 4
-#endif
-        EACH (u, in_flight) {
-            next_forces(o[u].c, table, k, &f[u]);
-            take_step(features, &o[u], &f[u], seed, first_block + (unsigned)k);
-        }
+FN void step_all(int features, int in_flight, const stretch *s, int step, step_forces *f,
+                 orbit *o) {
+    EACH_IN_FLIGHT (u, in_flight) {
+        next_forces(o[u].c, s->table, step, &f[u]);
+        take_step(features, s, step, &f[u], &o[u]);
     }
 }
+
+FN void take_steps(int features, int in_flight, const stretch *s, orbit *o) {
+    step_forces f[MAX_IN_FLIGHT];
+    int step = s->from;
+    EACH_IN_FLIGHT (u, in_flight)
+        first_forces(o[u].c, s->table, step, &f[u]);
+#if defined(__CUDACC__)
+    if (STEPS_UNROLLED > 1 && !(features & WITH_NOISE) && !(features & WATCHING && FLOW)) {
+        UNROLL(1)
+        for (; step + STEPS_UNROLLED <= s->to; step += STEPS_UNROLLED)
+            EACH (k, STEPS_UNROLLED)
+                step_all(features, in_flight, s, step + k, f, o);
+    }
+    UNROLL(1)
+#endif
+    for (; step < s->to; step++)
+        step_all(features, in_flight, s, step, f, o);
+}
+
+/* Each launcher has its own way to take_steps. */
+FN void advance(int features, int in_flight, const stretch *s, orbit *o);
 
 #endif

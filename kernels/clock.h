@@ -22,7 +22,7 @@ FN void aim_at_mark(const job *j, run_clock *clock) {
 
 FN run_clock clock_at(const job *j, int steps, const job_slice *slice) {
     run_clock clock;
-    clock.windows = (steps + WINDOW - 1) / WINDOW;
+    clock.windows = (steps + j->window - 1) / j->window;
     const long long left = (long long)j->periods * clock.windows - slice->first;
     clock.count = left < slice->count ? (int)left : slice->count;
     clock.period = (int)(slice->first / clock.windows);
@@ -41,8 +41,12 @@ FN int clock_tick(run_clock *clock) {
 }
 
 /* An orbit that has overflowed stays NaN, and a group of nothing else needs no more work. */
-FN int any_alive(const job *j, const double *block) {
-    return any_lane(is_finite(get(block, j->row.state)));
+FN int any_alive(real x) {
+#if defined(__CUDACC__)
+    return __any_sync(~0U, is_finite(x));
+#else
+    return any_lane(is_finite(x));
+#endif
 }
 
 #endif

@@ -8,74 +8,105 @@
 #include "job.h"
 #include "matmul.h"
 
-/* Sections repeat when they agree within this share of the orbit's size. */
-#define RECURRENCE 1e-6
+/* Sections repeat when they agree within this share of the orbit's size. A flow's crossings fall
+ * at ever other places within a step, and so agree only as well as the steps are accurate. */
+#define RECURRENCE BY_PRECISION(FLOW ? 1e-5 : 1e-6, 1e-4)
+#define LOOSEST_RECURRENCE 1e-3
+#define STEP_ERRORS 30
 /* An orbit that is still spiralling in on a short cycle nearly repeats at multiples of it first.
  * So a cycle counts only if it closes this many times better than every shorter one. */
-#define CLEAR_GAP 1e4
+#define CLEAR_GAP BY_PRECISION(FLOW ? 1e2 : 1e4, 1e2)
 
-/* The top of the parabola through the farthest step, if the orbit turned within a step of it. */
-FN real amplitude_of(const job *j, const double *block) {
-    real peak[PEAK_ROWS];
-    get_rows(block, j->row.peak, PEAK_ROWS, peak);
-    real v = peak[PEAK_V], dv = magnitude(peak[PEAK_DV]);
-    real rise = v * v * get(block, j->row.step) / (dv * 2.0);
-    return magnitude(peak[PEAK_X]) + choose(magnitude(v) < dv, rise, splat(0));
-}
-
-FN real section_gap(const job *j, const double *block, int age, int lag) {
+FN real section_gap(const job *j, const scalar *block, int age, int lag) {
     real gap = splat(0);
     EACH (i, DIM) {
         const int row = j->row.sections + age * DIM + i;
-        gap = larger(gap, magnitude(get(block, row) - get(block, row + lag * DIM)));
+        real difference = get(block, row) - get(block, row + lag * DIM);
+        if (HAS_ANGLES && j->angles >> i & 1)
+            difference = less_turns(difference, turns_in(difference));
+        gap = larger(gap, magnitude(difference));
     }
     return gap;
 }
 
-/* Whether a whole cycle of `period` repeats, with no slow drift over the last eighth of the run. */
-FN mask cycle_holds(const job *j, const double *block, int period, real tolerance) {
-    const int reach = j->periods / 8 < j->cycle ? j->periods / 8 : j->cycle;
-    real gap = section_gap(j, block, 0, reach / period * period) * 0.1;
+/* Whether a whole cycle of `period` repeats, with no slow drift over the last `recent` sections. */
+FN mask cycle_holds(const job *j, const scalar *block, int period, real recent, real tolerance) {
+    real gap = splat(0);
     for (int age = 0; age < period; age++)
         gap = larger(gap, section_gap(j, block, age, period));
+    for (int lag = 2 * period; lag <= MAX_PERIOD && lag < j->sections; lag += period)
+        gap = larger(
+            gap, choose(recent > splat(lag), section_gap(j, block, 0, lag) * splat(0.1), splat(0)));
     return gap <= tolerance;
 }
 
-/* In forcing periods, or 0 for none. */
-FN real period_of(const job *j, const double *block, real amplitude) {
-    real size = larger(get(block, j->row.scale), amplitude);
+/* In sections, or 0 for none. */
+FN real period_of(const job *j, const scalar *block, real amplitude) {
+    real size = larger(get(block, j->row.scale), amplitude), period = splat(0);
     EACH (i, DIM)
-        size = larger(size, magnitude(get(block, j->row.state + i)));
-    real tolerance = size * RECURRENCE, period = splat(0), closest = size * (CLEAR_GAP * 4);
-    for (int p = 1; p <= j->cycle && 2 * p <= j->sections; p++) {
+        size = larger(size, magnitude(get(block, j->row.sections + i)));
+    real tolerance = size * splat(RECURRENCE), closest = size * splat(CLEAR_GAP * 4);
+    real usable = splat(j->sections), recent = splat(j->periods * 0.125);
+    if (FLOW) {
+        real stepping = get(block, j->row.error) * splat(STEP_ERRORS);
+        tolerance = smaller(larger(tolerance, stepping), size * splat(LOOSEST_RECURRENCE));
+        usable = recent = get(block, j->row.late_crossings);
+    }
+    for (int p = 1; p <= MAX_PERIOD && any_lane(usable >= splat(2 * p)); p++) {
         real gap = section_gap(j, block, 0, p);
-        mask found = (period == 0.0) & (gap <= tolerance) & (gap * CLEAR_GAP < closest);
+        mask found = (period == splat(0)) & (usable >= splat(2 * p)) & (gap <= tolerance) &
+                     (gap * splat(CLEAR_GAP) < closest);
         if (any_lane(found))
-            period = choose(found & cycle_holds(j, block, p, tolerance), splat(p), period);
-        closest = choose(gap < closest, gap, closest);
+            period = choose(found & cycle_holds(j, block, p, recent, tolerance), splat(p), period);
+        closest = smaller(closest, gap);
     }
     return period;
 }
 
-FN void put_monodromy(const job *j, double *block, real period) {
+FN void put_monodromy(const job *j, scalar *block, real period) {
     real monodromy[DIM * DIM], earlier[DIM * DIM], product[DIM * DIM];
-    get_rows(block, j->row.cycle, DIM * DIM, monodromy);
+    get_matrix(DIM, block, j->row.cycle, monodromy);
     for (int age = 1; any_lane(period > splat(age)); age++) {
-        get_rows(block, j->row.cycle + age * DIM * DIM, DIM * DIM, earlier);
+        get_matrix(DIM, block, j->row.cycle + age * DIM * DIM, earlier);
         matmul(DIM, monodromy, earlier, product);
-        EACH (e, DIM * DIM)
+        EACH_LINE (e, DIM * DIM)
             monodromy[e] = choose(period > splat(age), product[e], monodromy[e]);
     }
-    put_rows(block, j->row.monodromy, DIM * DIM, monodromy);
+    put_matrix(DIM, block, j->row.monodromy, monodromy);
 }
 
-FN void finish(const job *j, double *block) {
-    if (!any_alive(j, block))
+/* The farthest that the orbit would get from its end in one step, at a few phases of the force. */
+FN real closing_speed(const job *j, job_group group, const scalar *block) {
+    enum { PHASES = 5 };
+    real c[AT_LEAST_ONE(COEFFICIENTS)], y[DIM], rates[RATES], speed = splat(0);
+    get_rows(block, j->row.coefficients, COEFFICIENTS, c);
+    get_rows(block, j->row.state, DIM, y);
+    real h =
+        FLOW ? enter_period(j, block, group.steps, splat(j->periods), c) : get(block, j->row.step);
+    for (int phase = 0; phase < PHASES; phase++) {
+        step_forces f;
+        first_forces(c, table_of(j, group, 0), group.steps * phase / PHASES, &f);
+        model_rates(c, f.at[NODES], y, rates);
+        EACH (i, RATES)
+            speed = larger(speed, larger(magnitude(rates[i]),
+                                         SECOND_ORDER ? magnitude(y[(2 * i + 1) % DIM]) : speed));
+    }
+    return speed * h;
+}
+
+FN void finish(const job *j, job_group group, scalar *block) {
+    if (!any_alive(get(block, j->row.state)))
         return;
-    real amplitude = amplitude_of(j, block), period = period_of(j, block, amplitude);
+    if (FLOW)
+        fill_sections(j, block, group.steps);
+    real peak[PEAK_ROWS];
+    get_rows(block, j->row.peak, PEAK_ROWS, peak);
+    real amplitude = peak_height(get(block, j->row.step), peak);
+    real period = period_of(j, block, amplitude);
     put(block, j->row.amplitude, amplitude);
+    put(block, j->row.speed, closing_speed(j, group, block));
     put(block, j->row.period, period);
-    if (j->features & WITH_JACOBIAN)
+    if (j->cycle > 0)
         put_monodromy(j, block, period);
 }
 

@@ -16,25 +16,26 @@ FN word largest_exponent(int n, const real *vector, int step) {
 
 /* The factor that gives the vector's largest entry the exponent `target`. Counts its doublings. */
 FN real rescaling(int n, const real *vector, int step, word target, real *doublings) {
-    word biased = (target + 1023 - largest_exponent(n, vector, step)) & 0x7ff;
-    *doublings += 1023.0 - real_from_word(biased);
+    word biased = (target + BIAS - largest_exponent(n, vector, step)) & (2 * BIAS + 1);
+    *doublings += splat(BIAS) - real_from_word(biased);
     return from_exponent(biased);
 }
 
 /* The natural log of the length that the vector would have without rescaling. */
 FN real log_length(int n, const real *vector, int step, real doublings) {
-    return FMA(doublings, splat(LN2), portable_log(dot(n, vector, step, vector, step)) * 0.5);
+    return FMA(doublings, splat(LN2),
+               portable_log(dot(n, vector, step, vector, step)) * splat(0.5));
 }
 
 /* QR by modified Gram-Schmidt, in place. The columns come out orthogonal with lengths near 1;
  * column j's log_length then is the sum of ln R_jj over all factorisations so far. */
 FN void orthogonalise(int n, real *basis, real *doublings) {
-    EACH (j, n) {
-        real factor = rescaling(n, basis + j, n, splat_word(1023), doublings + j);
+    EACH_LINE (j, n) {
+        real factor = rescaling(n, basis + j, n, splat_word(BIAS), doublings + j);
         EACH (i, n)
             basis[i * n + j] *= factor;
         real square = dot(n, basis + j, n, basis + j, n);
-        EACH (later, n - 1 - j) {
+        EACH_LINE (later, n - 1 - j) {
             real *other = basis + j + 1 + later;
             real share = dot(n, basis + j, n, other, n) / square;
             EACH (i, n)

@@ -9,137 +9,169 @@
 #include "probe.h"
 #include "twin.h"
 
+/* An orbit coming to rest would sink into subnormal numbers, which slow a CPU a hundredfold. It is
+ * set to 0 this many bits below its scale. */
+enum { NEGLIGIBLE_BITS = BY_PRECISION(300, 36) };
+
 /* Groups with the same steps per period that run side by side. */
 typedef struct {
     const job *j;
-    double *block[MAX_IN_FLIGHT];
+    job_group group;
     word scale_exponent[MAX_IN_FLIGHT];
     real twin_doublings[MAX_IN_FLIGHT];
-    wave_table table;
-    int steps;
+    int staged;
     run_clock clock;
 } flight;
 
 FN void load_orbit(int features, flight *f, int u, orbit *o) {
     const job_rows *row = &f->j->row;
-    const double *block = f->block[u];
+    const scalar *block = o->block;
     get_rows(block, row->coefficients, COEFFICIENTS, o->c);
-    o->s = make_step(get(block, row->step));
-    get_rows(block, row->state, DIM, o->y);
+    o->s = make_step(o->c,
+                     FLOW ? enter_period(f->j, block, f->group.steps, splat(f->clock.period), o->c)
+                          : get(block, row->step));
+    get_rows(block, features & FOLLOWER ? row->echo : row->state, DIM, o->y);
+    f->scale_exponent[u] = exponent_of(get(block, row->scale));
+    if (features & WITH_NOISE) {
+        o->kick = get(block, row->kick);
+        o->member = bits_of(get(block, row->member));
+    }
+    if (features & FOLLOWER)
+        return;
     get_rows(block, row->peak, PEAK_ROWS, o->peak);
+    if (FLOW) {
+        o->crossings = get(block, row->crossings);
+        o->late_crossings = get(block, row->late_crossings);
+    }
     if (features & WITH_TWIN) {
         get_rows(block, row->twin, DIM, o->twin);
         f->twin_doublings[u] = get(block, row->twin_doublings);
-        f->scale_exponent[u] = exponent_of(get(block, row->scale));
-    }
-    if (features & WITH_NOISE) {
-        o->kick = get(block, row->kick);
-        o->member = word_from_real(get(block, row->member));
     }
 }
 
 FN void save_orbit(int features, const flight *f, int u, const orbit *o) {
     const job_rows *row = &f->j->row;
-    put_rows(f->block[u], row->state, DIM, o->y);
-    put_rows(f->block[u], row->peak, PEAK_ROWS, o->peak);
+    put_rows(o->block, row->state, DIM, o->y);
+    put_rows(o->block, row->peak, PEAK_ROWS, o->peak);
+    if (FLOW) {
+        put(o->block, row->crossings, o->crossings);
+        put(o->block, row->late_crossings, o->late_crossings);
+    }
     if (features & WITH_TWIN) {
-        put_rows(f->block[u], row->twin, DIM, o->twin);
-        put(f->block[u], row->twin_doublings, f->twin_doublings[u]);
+        put_rows(o->block, row->twin, DIM, o->twin);
+        put(o->block, row->twin_doublings, f->twin_doublings[u]);
     }
 }
 
 /* A window is cut into stretches at its probe and at the trajectory's samples. */
-FN void run_window(int features, int in_flight, const flight *f, long long window, orbit *o) {
+FN void run_window(int features, int in_flight, flight *f, long long window, orbit *o) {
     const job *j = f->j;
-    const int from = f->clock.window * WINDOW;
-    const int to = from + WINDOW < f->steps ? from + WINDOW : f->steps;
-    const int probed = probe_step(window, from, to);
+    const int steps = f->group.steps, leads = !(features & FOLLOWER);
+    const int from = f->clock.window * j->window;
+    const int to = from + j->window < steps ? from + j->window : steps;
+    const int probed = leads ? probe_step(window, from, to) : -1;
     const int periods_left = j->periods - f->clock.period;
-    const int spacing = periods_left <= j->trajectory ? f->steps / j->samples : 0;
-    const unsigned long long first_block =
-        START_BLOCKS + (unsigned long long)f->clock.period * (unsigned)f->steps;
-    for (int k = from, stop; k < to; k = stop) {
-        if (k == probed)
+    const int spacing = leads && periods_left <= j->trajectory ? steps / j->samples : 0;
+    stretch s = {j,
+                 table_for_window(table_of(j, f->group, 0), steps, from, &f->staged),
+                 from,
+                 to,
+                 f->clock.period,
+                 START_BLOCKS + (unsigned long long)f->clock.period * (unsigned)steps};
+    for (; s.from < to; s.from = s.to) {
+        if (s.from == probed)
             EACH (u, in_flight)
-                probe(j, f->block[u], window, o[u].c, &o[u].s, f->table, k, o[u].y);
-        stop = probed > k ? probed : to;
-        if (spacing && (k / spacing + 1) * spacing < stop)
-            stop = (k / spacing + 1) * spacing;
-        if (features & WITH_NOISE || periods_left <= j->closing)
-            advance(features | WITH_PEAK, in_flight, o, f->table, k, stop, j->seed, first_block);
+                probe(j, f->group, o[u].block, window, o[u].c, &o[u].s, s.from, o[u].y);
+        s.to = probed > s.from ? probed : to;
+        if (spacing && (s.from / spacing + 1) * spacing < s.to)
+            s.to = (s.from / spacing + 1) * spacing;
+        if (always_watching(features) || (leads && periods_left <= j->watched))
+            advance(features | WATCHING, in_flight, &s, o);
         else
-            advance(features, in_flight, o, f->table, k, stop, j->seed, first_block);
-        if (spacing && stop % spacing == 0) {
-            const int sample = (j->trajectory - periods_left) * j->samples + stop / spacing - 1;
+            advance(features, in_flight, &s, o);
+        if (spacing && s.to % spacing == 0) {
+            const int sample = (j->trajectory - periods_left) * j->samples + s.to / spacing - 1;
             EACH (u, in_flight)
-                put_rows(f->block[u], j->row.trajectory + sample * DIM, DIM, o[u].y);
+                put_rows(o[u].block, j->row.trajectory + sample * DIM, DIM, o[u].y);
         }
     }
 }
 
-FN void note_twin_growth(int features, const flight *f, int u, const orbit *o) {
+/* Where there are Jacobians, the marks are theirs, and the twin needs only the first and last. */
+FN void note_twin_growth(const flight *f, int u, const orbit *o) {
     const job_rows *row = &f->j->row;
-    const int mark = f->clock.mark;
-    if (features & WITH_JACOBIAN && mark > 0 && mark < f->j->mark_count - 1)
+    const int mark = f->clock.mark, alone = !(f->j->features & WITH_JACOBIAN);
+    if (!alone && mark > 0 && mark < f->j->mark_count - 1)
         return;
     real length = twin_log_distance(o->y, o->twin, f->twin_doublings[u]);
-    if (mark == 0)
-        put(f->block[u], row->twin_origin, length);
-    real growth = length - get(f->block[u], row->twin_origin);
-    put(f->block[u], row->twin_growth, growth);
-    if (!(features & WITH_JACOBIAN))
-        put(f->block[u], row->marks + mark, growth);
+    real origin = mark == 0 ? length : get(o->block, row->twin_origin);
+    put(o->block, row->twin_origin, origin);
+    put(o->block, row->twin_growth, length - origin);
+    if (alone)
+        put(o->block, row->marks + mark, length - origin);
+}
+
+FN void tidy_state(int features, const flight *f, int u, orbit *o) {
+    EACH (i, DIM) {
+        mask negligible = exponent_of(o->y[i]) + NEGLIGIBLE_BITS < f->scale_exponent[u];
+        o->y[i] = choose(negligible, splat(0), o->y[i]);
+        if (HAS_ANGLES && f->j->angles >> i & 1) {
+            real turns = turns_in(o->y[i]);
+            o->y[i] = less_turns(o->y[i], turns);
+            if (features & WITH_TWIN)
+                o->twin[i] = less_turns(o->twin[i], turns);
+        }
+    }
 }
 
 FN void end_period(int features, const flight *f, int u, orbit *o) {
     const job *j = f->j;
     const int age = j->periods - f->clock.period;
-    /* An orbit coming to rest would sink into subnormal numbers, which slow a CPU a hundredfold. */
-    EACH (i, DIM)
-        o->y[i] = choose(exponent_of(o->y[i]) < 1023 - 400, splat(0), o->y[i]);
-    if (age < j->sections)
-        put_rows(f->block[u], j->row.sections + age * DIM, DIM, o->y);
-    if (age == j->closing)
-        o->peak[PEAK_X] = o->y[0], o->peak[PEAK_V] = o->peak[PEAK_DV] = splat(0);
+    tidy_state(features, f, u, o);
+    if (FLOW && (READS_TIME || f->clock.period == j->transient))
+        o->s = make_step(o->c,
+                         enter_period(j, o->block, f->group.steps, splat(f->clock.period), o->c));
+    if (features & FOLLOWER)
+        return;
+    if (!FLOW && age < j->sections)
+        put_rows(o->block, j->row.sections + age * DIM, DIM, o->y);
+    if (age == j->closing) {
+        reset_peak(o->y[0], o->peak);
+        o->late_crossings = splat(0);
+    }
     if (features & WITH_TWIN && f->clock.period == f->clock.mark_period)
-        note_twin_growth(features, f, u, o);
+        note_twin_growth(f, u, o);
 }
 
-FN void emit_jacobian(const orbit *o, double *to, long long stride) {
-    EACH (row, DIM)
-        EACH (column, DIM)
-            store(to + (row * DIM + column) * stride, o->tangent[column][row]);
-}
-
-/* `block` and `jacobians` belong to the first of `in_flight` neighbouring groups. */
-FN void integrate(int features, int in_flight, const job *j, job_group group, double *block,
-                  const job_slice *slice, double *jacobians) {
+/* `block` and `jacobians` belong to the first of `in_flight` neighbouring groups. `first_column`
+ * is a follower's column, and otherwise 0. */
+FN void integrate(int features, int in_flight, int first_column, const job *j, job_group group,
+                  scalar *block, const job_slice *slice, scalar *jacobians) {
+    const int columns = columns_carried(features);
     flight f;
     orbit o[MAX_IN_FLIGHT];
     int alive = 0;
-    f.j = j;
-    f.table.first = j->tables + group.table, f.table.stride = group.steps + WAVE_MARGIN;
-    f.steps = group.steps;
+    f.j = j, f.group = group, f.staged = -1;
     f.clock = clock_at(j, group.steps, slice);
     EACH (u, in_flight) {
-        f.block[u] = block + (long long)u * j->row.count * GROUP;
-        alive |= any_alive(j, f.block[u]);
+        o[u].block = block + (long long)u * j->row.count * GROUP;
         load_orbit(features, &f, u, &o[u]);
+        alive |= any_alive(o[u].y[0]);
     }
     if (!alive)
         return;
-    for (int w = 0; w < f.clock.count; w++) {
-        if (features & WITH_JACOBIAN)
-            EACH (u, in_flight)
-                EACH (e, DIM * DIM)
-                    o[u].tangent[e / DIM][e % DIM] = splat(e / DIM == e % DIM);
+    for (int w = 0; w < f.clock.count; w++, jacobians += slice->stride * DIM * DIM) {
+        EACH (u, in_flight)
+            EACH (e, columns * DIM)
+                o[u].tangent[e / DIM][e % DIM] = splat(first_column + e / DIM == e % DIM);
         run_window(features, in_flight, &f, slice->first + w, o);
         EACH (u, in_flight) {
             if (features & WITH_TWIN)
                 pull_back_twin(o[u].y, f.scale_exponent[u], o[u].twin, &f.twin_doublings[u]);
-            if (features & WITH_JACOBIAN)
-                emit_jacobian(&o[u], jacobians + w * slice->stride * DIM * DIM + u * GROUP,
-                              slice->stride);
+            EACH (e, columns * DIM)
+                store(jacobians + (e % DIM * DIM + first_column + e / DIM) * slice->stride +
+                          (long long)u * GROUP,
+                      o[u].tangent[e / DIM][e % DIM]);
         }
         if (clock_tick(&f.clock)) {
             EACH (u, in_flight)
@@ -148,7 +180,7 @@ FN void integrate(int features, int in_flight, const job *j, job_group group, do
                 aim_at_mark(j, &f.clock);
         }
     }
-    EACH (u, in_flight)
+    EACH (u, features & FOLLOWER ? 0 : in_flight)
         save_orbit(features, &f, u, &o[u]);
 }
 

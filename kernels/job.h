@@ -2,49 +2,53 @@
  *
  * Points are packed into groups: one vector on the CPU, one warp on the GPU. The points of a group
  * share their steps per period. Each group owns a block of rows, and a row holds one number for
- * each of its points, so every load and store of a row is one contiguous access. */
+ * each of its points, so every load and store of a row is one contiguous access.
+ *
+ * A period is one of the forcing. An equation without one, a flow, is cut into equal segments that
+ * stand in for periods, and its sections are where it crosses a surface. */
 #ifndef DUFFING_KERNELS_JOB_H
 #define DUFFING_KERNELS_JOB_H
 
 enum {
-    /* Steps from one renormalisation to the next. A resolved step stretches by at most e^0.25, so
-     * a window cannot take the twin out of the linear range. Windows never straddle a period. */
-    WINDOW = 64,
-    MAX_PERIOD = 64, /* the longest cycle that is recognised, in forcing periods */
+    MAX_PERIOD = 64, /* the longest cycle that is recognised, in sections */
     MAX_DIM = 16,
     START_BLOCKS = 16 /* Philox blocks kept for a member's start; its noise comes after them */
 };
 
 /* What a kernel carries beside the orbit. Each combination is compiled separately. */
-enum { WITH_TWIN = 1, WITH_JACOBIAN = 2, WITH_NOISE = 4, WITH_PEAK = 8 };
+enum { WITH_TWIN = 1, WITH_JACOBIAN = 2, WITH_NOISE = 4 };
 
-/* Those that a job can ask for. The kernels add WITH_PEAK themselves, over the closing periods. */
 enum { FEATURE_SETS = 8 };
-#define EACH_FEATURE_SET(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+
+/* On the GPU. With more variables than this, each column of the Jacobian has its own thread. */
+enum { WARP = 32, BLOCK_THREADS = 128, LARGEST_DIM_IN_ONE_THREAD = 4 };
 
 /* The built-in equation's coefficients: the force is by_sin sin(omega t) + by_cos cos(omega t). */
 enum { COEF_DELTA, COEF_ALPHA, COEF_BETA, COEF_BY_SIN, COEF_BY_COS, COEF_COUNT };
+enum { WAVE_SIN, WAVE_COS };
 
-/* One tabulated wave over one step. A table of N steps runs from entry -1, whose `end` is the value
- * at t = 0, to entry N; the next wave's table follows it. */
-typedef struct __attribute__((aligned(16))) {
-    double mid, end;
-} wave_entry;
+/* A model that reads the time itself finds these among its coefficients, and a wave that rises
+ * from 0 to 1 over each period: t = origin + period x wave. */
+enum { COEF_ORIGIN, COEF_PERIOD, TIME_COEFFICIENTS };
 
-enum { WAVE_SIN, WAVE_COS, WAVE_COUNT, WAVE_MARGIN = 2 };
+/* A table holds one wave at each step's nodes, of which the last is the step's end. It runs from
+ * step -1 to step N. Each wave has two, one after the other: the second is for steps of twice the
+ * length, and serves the probes. */
+enum { TABLE_MARGIN = 2, TABLES_PER_WAVE = 2 };
 
 typedef struct {
-    int steps; /* in one forcing period */
-    int table; /* where entry 0 of its first wave lies in job.tables */
+    int steps; /* in one period */
+    int table; /* where step 0 of its first table lies in job.tables */
 } job_group;
 
 /* The first row of each quantity in a group's block. n is the number of state variables. */
 typedef struct {
     /* Read from the host. */
     int step;         /* h */
+    int early_step;   /* a flow's h during the transient */
     int scale;        /* a size below which the orbit counts as being at the origin */
     int kick;         /* sqrt(D h), the deviation of each of a step's two kicks */
-    int member;       /* selects the random stream */
+    int member;       /* its bits select the random stream */
     int coefficients; /* the model's */
     int state;        /* n rows, written back too */
     int inputs_end;
@@ -53,8 +57,10 @@ typedef struct {
     int size;          /* largest |state| seen by the probes */
     int stiffness_max; /* largest squared rate of the linearised flow, times h^2 */
     int stiffness_sum; /* sum over the probes of its cube, times the windows each stands for */
+    int trace_sum;     /* the same sum of the Jacobian's trace */
     int probe_weight;  /* sum of those windows */
     int amplitude;
+    int speed; /* largest |rate| at the end, times h */
     int period;
     int twin_growth; /* natural log, since the end of the transient */
     int growth;      /* n rows: the same for each basis vector */
@@ -67,7 +73,11 @@ typedef struct {
     int twin;
     int twin_doublings;
     int twin_origin;
-    int peak; /* 3 rows */
+    int peak;           /* 3 rows */
+    int crossings;      /* how many a flow has made, less whole rings after the first */
+    int late_crossings; /* and how many within the closing periods */
+    int ring;           /* n + 2 rows for each of the last: the state, step and period before it */
+    int echo;           /* n rows: the state as it was before this slice */
     int basis;
     int doublings;
     int origin;
@@ -76,17 +86,21 @@ typedef struct {
 } job_rows;
 
 typedef struct {
-    double *data; /* [group][row][point] */
+    void *data; /* [group][row][point] */
     const job_group *groups;
-    const wave_entry *tables;
+    const void *tables;
     const int *marks; /* rising periods at which growth is noted; the first ends the transient */
     unsigned long long seed;
     int features;
+    int window; /* steps between renormalisations; a window never straddles a period */
+    int angles; /* bit i is set if variable i counts modulo 2 pi */
+    int transient;
     int periods; /* the transient included */
     int mark_count;
     int closing;    /* the amplitude is taken over this many last periods */
+    int watched;    /* and a flow's crossings over this many, which is no fewer */
     int sections;   /* how many of the last sections are kept */
-    int cycle;      /* the longest period to look for, and how many last Jacobians are kept */
+    int cycle;      /* how many of the last periods' Jacobians are kept for the monodromy */
     int trajectory; /* the orbit is sampled over this many last periods */
     int samples;    /* in each of them; divides the steps */
     job_rows row;
@@ -97,8 +111,16 @@ typedef struct {
 typedef struct {
     long long first;
     int count;
-    double *jacobians;
+    void *jacobians;
     long long stride;
 } job_slice;
+
+/* What the CPU calls. run_slice takes in_flight(features) groups if `wide`, and otherwise one. */
+typedef struct {
+    int (*in_flight)(int features);
+    void (*start)(const job *j, int group);
+    void (*run_slice)(const job *j, int group, int wide, const job_slice *slice);
+    void (*finish)(const job *j, int group);
+} cpu_kernels;
 
 #endif

@@ -2,16 +2,19 @@
 #ifndef DUFFING_KERNELS_LANES_SCALAR_H
 #define DUFFING_KERNELS_LANES_SCALAR_H
 
-typedef double real;
-typedef unsigned long long word;
+typedef scalar real;
+typedef scalar_bits word;
 typedef int mask;
 
-#define FMA fma
-#define SQRT sqrt
+#define FMA BY_PRECISION(fma, fmaf)
+#define SQRT BY_PRECISION(sqrt, sqrtf)
+#define LANE(value, lane) (value)
 
 #if defined(__CUDACC__)
 enum { LANES = 1, GROUP = 32 };
 #else
+#include <math.h>
+#include <string.h>
 enum { LANES = 1, GROUP = 1 };
 #endif
 
@@ -28,10 +31,14 @@ FN real real_of(word w) {
 }
 
 FN real splat(double a) {
+    return (scalar)a;
+}
+
+FN real broadcast(scalar a) {
     return a;
 }
 
-FN word splat_word(unsigned long long w) {
+FN word splat_word(scalar_bits w) {
     return w;
 }
 
@@ -45,19 +52,24 @@ FN int any_lane(mask m) {
 
 /* For words below 2^31. */
 FN word larger_word(word a, word b) {
-    return (unsigned)(a > b ? a : b);
+    return (unsigned)a > (unsigned)b ? (unsigned)a : (unsigned)b;
 }
 
-/* The full product of the low 32 bits of each. */
-FN word multiply_low(word a, word b) {
-    return (a & 0xffffffffULL) * (b & 0xffffffffULL);
+/* The upper half of the product of the low 32 bits of each. */
+FN word multiply_high(word a, unsigned b) {
+    return (word)((unsigned long long)(unsigned)a * b >> 32);
 }
 
-FN real load(const double *from) {
+/* Right in its low 32 bits. */
+FN word multiply_low(word a, unsigned b) {
+    return a * b;
+}
+
+FN real load(const scalar *from) {
     return *from;
 }
 
-FN void store(double *to, real a) {
+FN void store(scalar *to, real a) {
     *to = a;
 }
 

@@ -5,21 +5,32 @@
 #include <immintrin.h>
 
 #if defined(ISA_AVX512)
-enum { LANES = 8, GROUP = LANES };
+enum { VECTOR_BYTES = 64 };
 typedef __m512i intrinsic_word;
 #define INTRINSIC(name) _mm512_##name
 #else
-enum { LANES = 4, GROUP = LANES };
+enum { VECTOR_BYTES = 32 };
 typedef __m256i intrinsic_word;
 #define INTRINSIC(name) _mm256_##name
 #endif
 
-typedef double real __attribute__((vector_size(8 * LANES)));
-typedef unsigned long long word __attribute__((vector_size(8 * LANES)));
-typedef long mask __attribute__((vector_size(8 * LANES)));
+enum { LANES = VECTOR_BYTES / sizeof(scalar), GROUP = LANES };
 
-#define FMA INTRINSIC(fmadd_pd)
-#define SQRT INTRINSIC(sqrt_pd)
+typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
+typedef scalar_bits word __attribute__((vector_size(VECTOR_BYTES)));
+typedef unsigned long long long_word __attribute__((vector_size(VECTOR_BYTES)));
+
+#if defined(SINGLE)
+typedef int mask __attribute__((vector_size(VECTOR_BYTES)));
+#define ON_REALS(name) INTRINSIC(name##_ps)
+#else
+typedef long mask __attribute__((vector_size(VECTOR_BYTES)));
+#define ON_REALS(name) INTRINSIC(name##_pd)
+#endif
+
+#define FMA ON_REALS(fmadd)
+#define SQRT ON_REALS(sqrt)
+#define LANE(value, lane) (value)[lane]
 
 FN word bits_of(real a) {
     return (word)a;
@@ -29,11 +40,15 @@ FN real real_of(word w) {
     return (real)w;
 }
 
-FN real splat(double a) {
-    return INTRINSIC(set1_pd)(a);
+FN real broadcast(scalar a) {
+    return ON_REALS(set1)(a);
 }
 
-FN word splat_word(unsigned long long w) {
+FN real splat(double a) {
+    return broadcast((scalar)a);
+}
+
+FN word splat_word(scalar_bits w) {
     return (word){0} + w;
 }
 
@@ -42,10 +57,11 @@ FN real choose(mask where, real yes, real no) {
 }
 
 FN int any_lane(mask m) {
-    long all = 0;
-    EACH (lane, LANES)
-        all |= m[lane];
-    return all != 0;
+#if defined(ISA_AVX512)
+    return _mm512_movepi32_mask((intrinsic_word)m) != 0;
+#else
+    return _mm256_movemask_epi8((intrinsic_word)m) != 0;
+#endif
 }
 
 /* For words below 2^31. */
@@ -53,17 +69,30 @@ FN word larger_word(word a, word b) {
     return (word)INTRINSIC(max_epi32)((intrinsic_word)a, (intrinsic_word)b);
 }
 
-/* The full product of the low 32 bits of each. */
-FN word multiply_low(word a, word b) {
-    return (word)INTRINSIC(mul_epu32)((intrinsic_word)a, (intrinsic_word)b);
+FN long_word multiply_even(long_word a, unsigned b) {
+    return (long_word)INTRINSIC(mul_epu32)((intrinsic_word)a, (intrinsic_word)splat_word(b));
 }
 
-FN real load(const double *from) {
-    return INTRINSIC(loadu_pd)(from);
+/* The upper half of the product of the low 32 bits of each. */
+FN word multiply_high(word a, unsigned b) {
+    long_word high = multiply_even((long_word)a, b) >> 32;
+#if defined(SINGLE)
+    high |= multiply_even((long_word)a >> 32, b) & 0xffffffff00000000ULL;
+#endif
+    return (word)high;
 }
 
-FN void store(double *to, real a) {
-    INTRINSIC(storeu_pd)(to, a);
+/* Right in its low 32 bits. */
+FN word multiply_low(word a, unsigned b) {
+    return BY_PRECISION((word)multiply_even((long_word)a, b), a * b);
+}
+
+FN real load(const scalar *from) {
+    return ON_REALS(loadu)(from);
+}
+
+FN void store(scalar *to, real a) {
+    ON_REALS(storeu)(to, a);
 }
 
 #endif

@@ -16,20 +16,30 @@ FN real dot(int n, const real *a, int a_step, const real *b, int b_step) {
 
 /* c = a b, all row-major and in registers. c overlaps neither. */
 FN void matmul(int n, const real *a, const real *b, real *c) {
-    EACH (row, n)
-        EACH (column, n)
+    EACH_LINE (row, n)
+        EACH_LINE (column, n)
             c[row * n + column] = dot(n, a + row * n, 1, b + column, n);
 }
 
 FN void set_identity(int n, real *m) {
-    EACH (e, n * n)
+    EACH_LINE (e, n * n)
         m[e] = splat(e % (n + 1) == 0);
+}
+
+FN void get_matrix(int n, const scalar *block, int row, real *m) {
+    EACH_LINE (e, n * n)
+        m[e] = get(block, row + e);
+}
+
+FN void put_matrix(int n, scalar *block, int row, const real *m) {
+    EACH_LINE (e, n * n)
+        put(block, row + e, m[e]);
 }
 
 /* The same product in memory, with element e at [e * stride], for `width` columns of c from
  * `first` on. Those columns of b stay in registers while the rows of a stream past. */
-FN void matmul_columns(int n, int first, int width, long long stride, const double *a,
-                       const double *b, double *c) {
+FN void matmul_columns(int n, int first, int width, long long stride, const scalar *a,
+                       const scalar *b, scalar *c) {
     real right[MAX_DIM * MAX_DIM], left[MAX_DIM];
     EACH (k, n)
         EACH (j, width)

@@ -6,26 +6,42 @@
 #include "job.h"
 #include "lanes.h"
 
-enum { DIM = 2, COEFFICIENTS = 1 /* unused: C has no empty arrays */, WAVES = 1, FORCES = 1 };
+enum { DIM = 2, COEFFICIENTS = 0, WAVES = 1, FORCES = 1, NOISY_VARIABLE = 1 };
+enum { SECOND_ORDER = 1, DAMPED = 0, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0 };
 
-FN void model_force(const real *c, const double *wave, real *force) {
+/* Beside the cost of noise, the saving is not worth the time to compile it. */
+#define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3)
+
+FN void model_force(const real *c, const real *wave, real *force) {
     (void)c;
-    force[0] = splat(wave[WAVE_SIN]);
+    force[0] = wave[WAVE_SIN];
 }
 
-FN void model_acceleration(const real *c, const real *force, const real *y, real *a) {
+FN void model_rates(const real *c, const real *force, const real *y, real *a) {
     (void)c;
     a[0] = FMA(-(y[0] * y[0]), y[0], force[0]);
 }
 
-FN void model_tangent(const real *c, const real *y, const real *dy, real *da) {
-    (void)c;
-    da[0] = y[0] * y[0] * -3.0 * dy[0];
+FN void model_add_tangent(const real *c, const real *force, const real *y, const real *dy,
+                          real *da) {
+    (void)c, (void)force;
+    da[0] = FMA(y[0] * y[0] * splat(-3), dy[0], da[0]);
 }
 
-FN real model_stiffness(const real *c, const real *y) {
+FN void model_damping(const real *c, real *damping) {
     (void)c;
-    return y[0] * y[0] * 3.0;
+    damping[0] = splat(0);
+}
+
+FN void model_gauge(const real *c, const real *force, const real *y, real *stiffness, real *trace) {
+    (void)c, (void)force;
+    *stiffness = y[0] * y[0] * splat(3);
+    *trace = splat(0);
+}
+
+FN real model_section(const real *c, const real *force, const real *y) {
+    (void)c, (void)force;
+    return -y[1];
 }
 
 #endif

@@ -1,37 +1,64 @@
 /* x'' + delta x' + alpha x + beta x^3 = by_sin sin(omega t) + by_cos cos(omega t).
  *
- * A model states its sizes and gives four functions of the coefficients c and the state
- * y = (positions, velocities). The kernels know nothing else about the equation. */
+ * A model states its sizes and its kind, and gives these functions of the coefficients c and the
+ * state y. The kernels know nothing else about the equation. In a model of the second order, y
+ * holds each position followed by its velocity, and the rates are the accelerations alone. */
 #ifndef DUFFING_KERNELS_MODEL_DUFFING_H
 #define DUFFING_KERNELS_MODEL_DUFFING_H
 
 #include "job.h"
 #include "lanes.h"
 
-enum { DIM = 2, COEFFICIENTS = COEF_COUNT, WAVES = 2, FORCES = 1 };
+enum { DIM = 2, COEFFICIENTS = COEF_COUNT, WAVES = 2, FORCES = 1, NOISY_VARIABLE = 1 };
+enum { SECOND_ORDER = 1, DAMPED = 1, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0 };
+
+#define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+
+/* A splitting method takes the damping out of the rates, and solves it exactly. */
+#if defined(SPLIT6)
+#define WITH_DRAG(c, v, rest) (rest)
+#else
+#define WITH_DRAG(c, v, rest) FMA(-(c)[COEF_DELTA], v, rest)
+#endif
 
 /* The terms that depend on time alone, from the tabulated waves. */
-FN void model_force(const real *c, const double *wave, real *force) {
-    force[0] = FMA(c[COEF_BY_SIN], splat(wave[WAVE_SIN]), c[COEF_BY_COS] * wave[WAVE_COS]);
+FN void model_force(const real *c, const real *wave, real *force) {
+    force[0] = FMA(c[COEF_BY_SIN], wave[WAVE_SIN], c[COEF_BY_COS] * wave[WAVE_COS]);
 }
 
-FN void model_acceleration(const real *c, const real *force, const real *y, real *a) {
+FN void model_rates(const real *c, const real *force, const real *y, real *a) {
     real spring = FMA(c[COEF_BETA], y[0] * y[0], c[COEF_ALPHA]);
-    a[0] = FMA(-spring, y[0], FMA(-c[COEF_DELTA], y[1], force[0]));
+    a[0] = FMA(-spring, y[0], WITH_DRAG(c, y[1], force[0]));
 }
 
 FN real local_spring(const real *c, const real *y) {
-    return FMA(c[COEF_BETA] * 3.0, y[0] * y[0], c[COEF_ALPHA]);
+    return FMA(c[COEF_BETA] * splat(3), y[0] * y[0], c[COEF_ALPHA]);
 }
 
-/* The change of the acceleration when y changes by dy. */
-FN void model_tangent(const real *c, const real *y, const real *dy, real *da) {
-    da[0] = FMA(-local_spring(c, y), dy[0], -c[COEF_DELTA] * dy[1]);
+/* Adds the change of the rates when y changes by dy. */
+FN void model_add_tangent(const real *c, const real *force, const real *y, const real *dy,
+                          real *da) {
+    (void)force;
+    da[0] = FMA(-local_spring(c, y), dy[0], WITH_DRAG(c, dy[1], da[0]));
 }
 
-/* The square of the fastest rate in the linearised flow at y, within a factor of two. */
-FN real model_stiffness(const real *c, const real *y) {
-    return FMA(c[COEF_DELTA], c[COEF_DELTA], magnitude(local_spring(c, y)));
+/* For each velocity. Only a splitting method asks. */
+FN void model_damping(const real *c, real *damping) {
+    damping[0] = c[COEF_DELTA];
+}
+
+/* Of the linearised flow at y: the square of its fastest rate, within a factor of two, and its
+ * trace. */
+FN void model_gauge(const real *c, const real *force, const real *y, real *stiffness, real *trace) {
+    (void)force;
+    *stiffness = FMA(c[COEF_DELTA], c[COEF_DELTA], magnitude(local_spring(c, y)));
+    *trace = -c[COEF_DELTA];
+}
+
+/* A flow's section is where this rises through 0. */
+FN real model_section(const real *c, const real *force, const real *y) {
+    (void)c, (void)force;
+    return -y[1];
 }
 
 #endif

@@ -3,12 +3,12 @@
 #ifndef DUFFING_KERNELS_PROBE_H
 #define DUFFING_KERNELS_PROBE_H
 
+#include "forces.h"
 #include "job.h"
-#include "rk4.h"
 
-/* Each of the first PROBE_SPACING windows gets a probe, since a start is often the wildest part of
- * a run. After that, one in every PROBE_SPACING does. */
-enum { PROBE_SPACING = 16 };
+/* Each of the first windows gets a probe, since a start is often the wildest part of a run. After
+ * that, one in every PROBE_SPACING does. */
+enum { FIRST_PROBES = 8, PROBE_SPACING = 32, PROBE_ALIGNMENT = 16 };
 
 FN unsigned scramble(unsigned n) {
     n *= 0x9e3779b9U;
@@ -16,28 +16,58 @@ FN unsigned scramble(unsigned n) {
 }
 
 /* The step to probe in [from, to), or -1. Scrambling keeps the probes from locking onto one phase
- * of the forcing. Window 0 is probed at its very start. */
+ * of the forcing, and the alignment leaves the inner loop its unrolled stretches. Window 0 is
+ * probed at its very start. */
 FN int probe_step(long long window, int from, int to) {
-    const unsigned w = (unsigned)window;
-    if (window >= PROBE_SPACING && (scramble(w / PROBE_SPACING) ^ w) % PROBE_SPACING != 0)
+    const unsigned w = (unsigned)window,
+                   alignment = (to - from) % (2 * PROBE_ALIGNMENT) == 0 ? PROBE_ALIGNMENT : 1;
+    if (window >= FIRST_PROBES && (scramble(w / PROBE_SPACING) ^ w) % PROBE_SPACING != 0)
         return -1;
-    return from + (int)(scramble(w) * (unsigned)(to - from) >> 16);
+    return from + (int)(scramble(w) * (unsigned)(to - from) >> 16 & -alignment);
 }
 
-FN void probe(const job *j, double *block, long long window, const real *c, const step_size *s,
-              wave_table table, int step, const real *y) {
+/* The largest error that `step` would make from y, by step doubling: two steps of h err by 2 e,
+ * and one of 2 h by 2^(ORDER + 1) e. `f` holds the force at its start. */
+FN real local_error(const job *j, job_group group, const real *c, const step_size *s, int step,
+                    step_forces f, const real *y) {
+    real fine[DIM], coarse[DIM], stages[STAGES][DIM], error = splat(0);
+    step_forces doubled = f;
+    EACH (i, DIM)
+        fine[i] = coarse[i] = y[i];
+    const step_size twice = make_step(c, s->h * splat(2));
+    next_forces(c, table_of(j, group, 1), step, &doubled);
+    method_step(ORBIT, c, &twice, doubled.at, stages, coarse);
+    EACH (k, 2) {
+        next_forces(c, table_of(j, group, 0), step + k, &f);
+        method_step(ORBIT, c, s, f.at, stages, fine);
+    }
+    EACH (i, DIM)
+        error = larger(error, magnitude(coarse[i] - fine[i]));
+    return error * splat(1.0 / ((2 << ORDER) - 2));
+}
+
+FN void probe(const job *j, job_group group, scalar *block, long long window, const real *c,
+              const step_size *s, int step, const real *y) {
     const job_rows *row = &j->row;
     real error = get(block, row->error), size = get(block, row->size);
-    real highest = get(block, row->stiffness_max), sum = get(block, row->stiffness_sum);
-    real weights = get(block, row->probe_weight);
-    real weight = splat(window < PROBE_SPACING ? 1 : PROBE_SPACING);
-    real stiffness = model_stiffness(c, y) * (s->h * s->h);
+    real highest = get(block, row->stiffness_max), cubes = get(block, row->stiffness_sum);
+    real traces = get(block, row->trace_sum), weights = get(block, row->probe_weight);
+    real weight = splat(window < FIRST_PROBES ? 1 : PROBE_SPACING), stiffness, trace;
+    step_forces f = {{{splat(0)}}};
+    first_forces(c, table_of(j, group, 0), step, &f);
+    model_gauge(c, f.at[NODES], y, &stiffness, &trace);
+    stiffness *= s->h * s->h;
+    error = larger(error, local_error(j, group, c, s, step, f, y));
     EACH (i, DIM)
         size = larger(size, magnitude(y[i]));
-    put(block, row->error, larger(error, local_error(c, s, table, step, y)));
+#if defined(__CUDACC__)
+    __syncwarp(); /* two lanes may share a point, and both must have read before either writes */
+#endif
+    put(block, row->error, error);
     put(block, row->size, size);
     put(block, row->stiffness_max, larger(highest, stiffness));
-    put(block, row->stiffness_sum, FMA(stiffness * stiffness, stiffness * weight, sum));
+    put(block, row->stiffness_sum, FMA(stiffness * stiffness, stiffness * weight, cubes));
+    put(block, row->trace_sum, FMA(trace, weight, traces));
     put(block, row->probe_weight, weights + weight);
 }
 

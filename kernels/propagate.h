@@ -11,19 +11,19 @@
 FN void multiply_onto(const real *left, real *right) {
     real product[DIM * DIM];
     matmul(DIM, left, right, product);
-    EACH (e, DIM * DIM)
+    EACH_LINE (e, DIM * DIM)
         right[e] = product[e];
 }
 
-FN void load_jacobian(const double *from, long long stride, real *jacobian) {
-    EACH (e, DIM * DIM)
+FN void load_jacobian(const scalar *from, long long stride, real *jacobian) {
+    EACH_LINE (e, DIM * DIM)
         jacobian[e] = load(from + e * stride);
 }
 
-FN void note_growth(const job *j, double *block, int mark, const real *basis,
+FN void note_growth(const job *j, scalar *block, int mark, const real *basis,
                     const real *doublings) {
     real largest = splat(0);
-    EACH (column, DIM) {
+    EACH_LINE (column, DIM) {
         real length = log_length(DIM, basis + column, DIM, doublings[column]);
         if (mark == 0)
             put(block, j->row.origin + column, length);
@@ -34,7 +34,7 @@ FN void note_growth(const job *j, double *block, int mark, const real *basis,
     put(block, j->row.marks + mark, largest);
 }
 
-FN void extend_cycle(const job *j, double *block, const run_clock *clock, const real *jacobian) {
+FN void extend_cycle(const job *j, scalar *block, const run_clock *clock, const real *jacobian) {
     const int age = j->periods - 1 - clock->period;
     if (age >= j->cycle)
         return;
@@ -43,22 +43,25 @@ FN void extend_cycle(const job *j, double *block, const run_clock *clock, const 
     if (clock->window == 0)
         set_identity(DIM, product);
     else
-        get_rows(block, row, DIM * DIM, product);
+        get_matrix(DIM, block, row, product);
     multiply_onto(jacobian, product);
-    put_rows(block, row, DIM * DIM, product);
+    put_matrix(DIM, block, row, product);
 }
 
-FN void propagate(const job *j, job_group group, double *block, const job_slice *slice,
-                  const double *jacobians) {
+FN void propagate(const job *j, job_group group, scalar *block, const job_slice *slice,
+                  const scalar *jacobians) {
     run_clock clock = clock_at(j, group.steps, slice);
-    if (clock.count <= 0 || !any_alive(j, block))
+    real y[DIM];
+    get_rows(block, j->row.state, DIM, y);
+    put_rows(block, j->row.echo, DIM, y);
+    if (clock.count <= 0 || !any_alive(y[0]))
         return;
     real basis[DIM * DIM], doublings[DIM], jacobian[DIM * DIM], next[DIM * DIM];
-    get_rows(block, j->row.basis, DIM * DIM, basis);
+    get_matrix(DIM, block, j->row.basis, basis);
     get_rows(block, j->row.doublings, DIM, doublings);
     load_jacobian(jacobians, slice->stride, next);
     for (int w = 0; w < clock.count; w++) {
-        EACH (e, DIM * DIM)
+        EACH_LINE (e, DIM * DIM)
             jacobian[e] = next[e];
         if (w + 1 < clock.count) /* a window ahead, so that the load overlaps the QR */
             load_jacobian(jacobians + (w + 1) * slice->stride * DIM * DIM, slice->stride, next);
@@ -70,7 +73,7 @@ FN void propagate(const job *j, job_group group, double *block, const job_slice 
             aim_at_mark(j, &clock);
         }
     }
-    put_rows(block, j->row.basis, DIM * DIM, basis);
+    put_matrix(DIM, block, j->row.basis, basis);
     put_rows(block, j->row.doublings, DIM, doublings);
 }
 

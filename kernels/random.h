@@ -5,7 +5,8 @@
 
 #include "elementary.h"
 
-#if defined(__CUDACC__)
+#if defined(__CUDACC__) &&                                                                         \
+    !defined(__CUDACC_RTC__) /* at run time there are no headers to include */
 #include <curand_kernel.h>
 
 FN void philox(unsigned long long seed, word member, unsigned long long block, word *out) {
@@ -16,14 +17,15 @@ FN void philox(unsigned long long seed, word member, unsigned long long block, w
 }
 #else
 FN void philox(unsigned long long seed, word member, unsigned long long block, word *out) {
-    /* The high half of each word is left dirty until the end: multiply_low ignores it. */
-    word a = splat_word(block), b = splat_word(block >> 32), c = member, d = splat_word(0);
-    unsigned long long key0 = seed, key1 = seed >> 32;
+    /* The high half of a long word is left dirty until the end: the products ignore it. */
+    word a = splat_word((unsigned)block), b = splat_word((unsigned)(block >> 32));
+    word c = member, d = splat_word(0);
+    unsigned key0 = (unsigned)seed, key1 = (unsigned)(seed >> 32);
     EACH (round, 10) {
-        word left = multiply_low(a, splat_word(0xd2511f53));
-        word right = multiply_low(c, splat_word(0xcd9e8d57));
-        a = right >> 32 ^ b ^ key0, b = right;
-        c = left >> 32 ^ d ^ key1, d = left;
+        word next_a = multiply_high(c, 0xcd9e8d57) ^ b ^ key0;
+        word next_c = multiply_high(a, 0xd2511f53) ^ d ^ key1;
+        b = multiply_low(c, 0xcd9e8d57), d = multiply_low(a, 0xd2511f53);
+        a = next_a, c = next_c;
         key0 += 0x9e3779b9, key1 += 0xbb67ae85;
     }
     out[0] = a & 0xffffffff, out[1] = b & 0xffffffff;
@@ -31,15 +33,16 @@ FN void philox(unsigned long long seed, word member, unsigned long long block, w
 }
 #endif
 
-/* 52 random bits, as the midpoint of their cell in (0, 1). */
-FN real uniform(word high, word low) {
-    return FMA(real_from_word(high << 20 | low >> 12), splat(0x1p-52), splat(0x1p-53));
+/* As many random bits as a fraction holds, as the midpoint of their cell in (0, 1). */
+FN real uniform(const word *words) {
+    word bits = BY_PRECISION(words[0] << 20 | words[1] >> 12, words[0] >> 9);
+    return FMA(real_from_word(bits), splat(1 / ALL_WHOLE), splat(0.5 / ALL_WHOLE));
 }
 
 /* Two independent standard normals from one block of four words (Box and Muller). */
 FN void normal_pair(const word *words, real *normals) {
-    real radius = SQRT(portable_log(uniform(words[0], words[1])) * -2.0), sine, cosine;
-    portable_sincos(uniform(words[2], words[3]), &sine, &cosine);
+    real radius = SQRT(portable_log(uniform(words)) * splat(-2)), sine, cosine;
+    portable_sincos(uniform(words + 2), &sine, &cosine);
     normals[0] = radius * cosine, normals[1] = radius * sine;
 }
 

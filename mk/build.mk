@@ -24,18 +24,24 @@ CUDA_OPTIONS := -std=c++17 -O3 $(INCLUDES) -arch=$(PTX) -code=$(CUDA_TARGETS) \
     $(if $(STRICT),-Werror all-warnings) $(NVCCFLAGS) $(EXACT_CUDA)
 COMPILE_CUDA = $(NVCC) $(CUDA_OPTIONS) -MMD -MP -c $< -o $@
 
-MODELS := cubic duffing
+# A set of kernels has a name such as avx2_cubic_rk4_double, and each word of it adds its flags.
+GEARS := rk4_double rk4_single split6_double split6_single
+KERNEL_SETS := $(GEARS:%=cubic_%) $(GEARS:%=duffing_%)
+CPU_SETS := $(filter-out scalar_cubic_%,$(foreach isa,$(ISAS),$(KERNEL_SETS:%=$(isa)_%)))
 FLAGS_avx2 := -DISA_AVX2 -mavx2 -mfma
 FLAGS_avx512 := -DISA_AVX512 -mavx512f -mavx512dq -mfma
-model_flags = -DMODEL_HEADER='"kernels/model_$(1).h"'
-part = $(word $(1),$(subst _, ,$(2)))
+FLAGS_cubic := -DMODEL_HEADER='"kernels/model_cubic.h"'
+FLAGS_duffing := -DMODEL_HEADER='"kernels/model_duffing.h"'
+FLAGS_split6 := -DSPLIT6
+FLAGS_single := -DSINGLE
+flags_of = -DENTRY=$(1) $(foreach word,$(subst _, ,$(1)),$(FLAGS_$(word)))
 
 # These are compiled several times over, by the rules below.
 TEMPLATES := $(addprefix src/backend/,cpu_kernels.c cpu_matmul.c gpu_kernels.cu)
 SOURCES := $(filter-out $(TEMPLATES) src/cli/% $(if $(NVCC),%/gpu_absent.c,%.cu),\
     $(wildcard src/*/*.cu src/*.c src/*/*.c))
-VARIANTS := $(if $(NVCC),$(MODELS:%=gpu_kernels_%)) \
-    $(foreach isa,$(ISAS),$(MODELS:%=cpu_kernels_$(isa)_%) cpu_matmul_$(isa))
+VARIANTS := $(if $(NVCC),$(KERNEL_SETS:%=gpu_kernels_%)) $(CPU_SETS:%=cpu_kernels_%) \
+    $(ISAS:%=cpu_matmul_%)
 OBJECTS := $(VARIANTS:%=$(BUILD)/variants/%.o) $(SOURCES:%=$(BUILD)/%.o)
 CLI_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(wildcard src/cli/*.c))
 CORE := $(BUILD)/libcore.a
@@ -78,13 +84,12 @@ $(BUILD)/%.cu.o: %.cu $(STAMP)
 	@$(announce) && $(COMPILE_CUDA)
 
 $(BUILD)/variants/cpu_kernels_%.o: src/backend/cpu_kernels.c $(STAMP)
-	@$(announce) && $(COMPILE) -DENTRY=cpu_kernels_$* $(FLAGS_$(call part,1,$*)) \
-	    $(call model_flags,$(call part,2,$*))
+	@$(announce) && $(COMPILE) -Wdouble-promotion $(call flags_of,cpu_kernels_$*)
 
 $(BUILD)/variants/cpu_matmul_%.o: src/backend/cpu_matmul.c $(STAMP)
-	@$(announce) && $(COMPILE) -DENTRY=cpu_matmul_$* $(FLAGS_$*)
+	@$(announce) && $(COMPILE) $(call flags_of,cpu_matmul_$*)
 
 $(BUILD)/variants/gpu_kernels_%.o: src/backend/gpu_kernels.cu $(STAMP)
-	@$(announce) && $(COMPILE_CUDA) -DENTRY=gpu_kernels_$* $(call model_flags,$*)
+	@$(announce) && $(COMPILE_CUDA) $(call flags_of,gpu_kernels_$*)
 
 -include $(patsubst %.o,%.d,$(OBJECTS) $(CLI_OBJECTS) $(UNIT_TESTS:=.c.o) $(TEST_TOOLS:=.c.o))

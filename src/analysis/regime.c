@@ -11,6 +11,7 @@
 #define FEWEST_PERIODS_FOR_A_TORUS 100
 /* On a strongly sheared torus rounding makes a twin grow by some 2e-4 for each radian. */
 #define TWIN_ROUNDING 1e-3
+#define TWIN_ROUNDING_IN_FLOATS 5e-3
 
 static bool is_chaotic(const motion_evidence *e, double threshold) {
     if (!e->can_be_chaotic || !(e->growth > threshold))
@@ -18,7 +19,7 @@ static bool is_chaotic(const motion_evidence *e, double threshold) {
     if (e->dissipative && e->late_growth <= 0) /* the chaos was a transient */
         return false;
     if (e->twin_alone)
-        return e->growth > TWIN_ROUNDING * e->radians;
+        return e->growth > (e->single ? TWIN_ROUNDING_IN_FLOATS : TWIN_ROUNDING) * e->radians;
     return isnan(e->twin_growth) || fabs(e->twin_growth - e->growth) < 0.25 * e->growth;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     double growth;
     double late_growth; /* over the last 15% of the run */
     double twin_growth;
-    bool twin_alone;
+    bool twin_alone, single;
     double radians; /* the orbit's fastest rate times the time */
     /* Known from the equation. */
     bool dissipative, can_be_chaotic, can_be_quasiperiodic, can_repeat;

@@ -7,12 +7,15 @@ double batch_window_worth(const batch *b) {
     return b->steps / windows;
 }
 
-int backend_instructions(model_id model, int features) {
+int backend_instructions(model_id model, int method, int features) {
     static const struct {
         int force, orbit, jacobian;
-    } costs[MODEL_COUNT] = {[MODEL_CUBIC] = {0, 18, 32}, [MODEL_DUFFING] = {4, 29, 46}};
-    enum { NOISE = 110 };
-    return costs[model].force + costs[model].orbit * (features & WITH_TWIN ? 2 : 1) +
-           (features & WITH_JACOBIAN ? costs[model].jacobian : 0) +
+    } costs[METHOD_COUNT][MODEL_COUNT] = {
+        [METHOD_RK4] = {[MODEL_CUBIC] = {0, 18, 28}, [MODEL_DUFFING] = {4, 29, 46}},
+        [METHOD_SPLIT6] = {[MODEL_CUBIC] = {0, 47, 82}, [MODEL_DUFFING] = {22, 70, 104}}};
+    enum { NOISE = 80 };
+    return costs[method][model].force +
+           costs[method][model].orbit * (features & WITH_TWIN ? 2 : 1) +
+           (features & WITH_JACOBIAN ? costs[method][model].jacobian : 0) +
            (features & WITH_NOISE ? NOISE : 0);
 }

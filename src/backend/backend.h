@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "backend/variants.h"
 #include "base/failure.h"
 #include "base/monitor.h"
 #include "kernels/job.h"
@@ -15,10 +16,13 @@ typedef enum { MODEL_CUBIC, MODEL_DUFFING, MODEL_COUNT } model_id;
 typedef struct {
     job job;
     model_id model;
+    int method, precision;
     int dimension;
+    bool flow;
+    int instructions; /* in one step, roughly */
     int group_count;
     int host_rows; /* rows to a block in job.data */
-    size_t table_count;
+    size_t table_bytes;
     int slice_limit; /* the most windows in one slice; 0 leaves it to the backend */
     double steps;    /* of all its points together, padding left out */
 } batch;
@@ -27,7 +31,7 @@ typedef struct backend backend;
 
 struct backend {
     char name[160];
-    int group_size;
+    int group_size[PRECISION_COUNT];
     bool in_place;    /* works in job.data itself, which must then hold every row */
     size_t good_tile; /* enough points to keep it busy */
     size_t room;      /* bytes of its own memory that a batch's blocks may take */
@@ -50,11 +54,11 @@ struct backend {
 
 /* The windows in a whole run at `steps` a period. */
 static inline long long batch_windows(const batch *b, int steps) {
-    return (long long)b->job.periods * ((steps + WINDOW - 1) / WINDOW);
+    return (long long)b->job.periods * ((steps + b->job.window - 1) / b->job.window);
 }
 
 /* The floating-point instructions in one step of the inner loop. */
-int backend_instructions(model_id model, int features);
+int backend_instructions(model_id model, int method, int features);
 
 /* What one window of one group adds to the batch's progress. */
 double batch_window_worth(const batch *b);

@@ -12,19 +12,26 @@
 enum { SLICE_WINDOWS = 32 };
 
 typedef struct {
-    int lanes;
-    const cpu_kernels *kernels[MODEL_COUNT];
+    int lanes[PRECISION_COUNT];
+    const cpu_kernels *kernels[MODEL_COUNT][VARIANT_COUNT];
     cpu_matmul_fn *matmul;
 } isa_code;
 
-#define ISA_CODE(isa, lanes)                                                                       \
-    { lanes, {&cpu_kernels_##isa##_cubic, &cpu_kernels_##isa##_duffing}, cpu_matmul_##isa }
+#define LISTED(prefix, variant) &prefix##_##variant,
+#define MODELS(cubic, general)                                                                     \
+    {                                                                                              \
+        { EACH_VARIANT(LISTED, cpu_kernels_##cubic) }                                              \
+        , {                                                                                        \
+            EACH_VARIANT(LISTED, cpu_kernels_##general)                                            \
+        }                                                                                          \
+    }
 
+/* Scalar code is there to be right anywhere, and so makes do with the general model. */
 static const isa_code codes[ISA_COUNT] = {
-    ISA_CODE(scalar, 1),
+    {{1, 1}, MODELS(scalar_duffing, scalar_duffing), cpu_matmul_scalar},
 #if defined(__x86_64__)
-    ISA_CODE(avx2, 4),
-    ISA_CODE(avx512, 8),
+    {{4, 8}, MODELS(avx2_cubic, avx2_duffing), cpu_matmul_avx2},
+    {{8, 16}, MODELS(avx512_cubic, avx512_duffing), cpu_matmul_avx512},
 #endif
 };
 
@@ -38,8 +45,8 @@ typedef struct {
     int first, count;
 } task;
 
-int cpu_lanes(isa_id isa) {
-    return codes[isa].lanes;
+int cpu_lanes(isa_id isa, int precision) {
+    return codes[isa].lanes[precision];
 }
 
 /* Wide tasks do more per second, but near the end narrow ones keep all threads busy. */
@@ -77,15 +84,17 @@ static void run_task(const cpu_kernels *kernels, const batch *b, task t, job_sli
 }
 
 static bool run(backend *self, const batch *b, monitor *m, failure *why) {
-    const cpu_kernels *kernels = ((cpu_backend *)self)->code->kernels[b->model];
+    const cpu_kernels *kernels =
+        ((cpu_backend *)self)->code->kernels[b->model][variant_of(b->method, b->precision)];
     const int wide = kernels->in_flight(b->job.features);
     const int threads = self->host_threads < b->group_count ? self->host_threads : b->group_count;
     const int windows =
         b->slice_limit > 0 && b->slice_limit < SLICE_WINDOWS ? b->slice_limit : SLICE_WINDOWS;
-    const int stride = wide * self->group_size;
-    const size_t per_thread =
-        (size_t)SLICE_WINDOWS * (size_t)(b->dimension * b->dimension * stride);
-    double *jacobians = aligned_alloc(64, per_thread * (size_t)threads * sizeof(double));
+    const int stride = wide * self->group_size[b->precision];
+    const size_t per_thread = (size_t)SLICE_WINDOWS *
+                              (size_t)(b->dimension * b->dimension * stride) *
+                              scalar_size(b->precision);
+    char *jacobians = aligned_alloc(64, per_thread * (size_t)threads);
     task *tasks = malloc((size_t)b->group_count * sizeof *tasks);
     const bool ready = jacobians && tasks;
     if (ready) {
@@ -93,7 +102,7 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
         const double worth = batch_window_worth(b), began = monitor_now();
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
         for (int t = 0; t < count; t++) {
-            double *own = jacobians + per_thread * (size_t)omp_get_thread_num();
+            char *own = jacobians + per_thread * (size_t)omp_get_thread_num();
             run_task(kernels, b, tasks[t], (job_slice){0, windows, own, stride}, worth, m);
         }
         monitor_note_kernels(m, monitor_now() - began, b->steps);
@@ -117,7 +126,7 @@ static bool multiply(backend *self, int n, size_t count, const double *a, const 
                      double *c, failure *why) {
     enum { CHUNK = 512 };
     const isa_code *code = ((cpu_backend *)self)->code;
-    const size_t whole = count - count % (size_t)code->lanes;
+    const size_t whole = count - count % (size_t)code->lanes[PRECISION_DOUBLE];
     (void)why;
 #pragma omp parallel for num_threads(self->host_threads) if (whole > CHUNK)
     for (size_t from = 0; from < whole; from += CHUNK)
@@ -138,15 +147,16 @@ backend *cpu_open(isa_id isa, int threads, failure *why) {
     }
     threads = threads > 0 ? threads : omp_get_max_threads();
     cpu->code = &codes[isa];
-    cpu->base = (backend){.group_size = cpu->code->lanes,
-                          .in_place = true,
-                          .good_tile = (size_t)threads * 2048 + 8192,
-                          .room = SIZE_MAX,
-                          .host_threads = threads,
-                          .run = run,
-                          .draw = draw,
-                          .matmul = multiply,
-                          .close = release};
+    cpu->base = (backend){
+        .group_size = {cpu_lanes(isa, PRECISION_DOUBLE), cpu_lanes(isa, PRECISION_SINGLE)},
+        .in_place = true,
+        .good_tile = (size_t)threads * 2048 + 8192,
+        .room = SIZE_MAX,
+        .host_threads = threads,
+        .run = run,
+        .draw = draw,
+        .matmul = multiply,
+        .close = release};
     snprintf(cpu->base.name, sizeof cpu->base.name, "cpu (%s, %d thread%s)", isa_names[isa],
              threads, plural((size_t)threads));
     return &cpu->base;

@@ -18,86 +18,113 @@ struct gpu_backend {
     device_buffer blocks, groups, tables, marks, jacobians;
 };
 
-static size_t block_bytes(int rows) {
-    return (size_t)rows * WARP * sizeof(double);
+static size_t block_bytes(const batch *b, int rows) {
+    return (size_t)rows * WARP * scalar_size(b->precision);
 }
 
-static double window_bytes(const batch *b) {
-    return (double)b->group_count * (double)block_bytes(b->dimension * b->dimension);
+/* The Jacobians of one window. */
+static double window_bytes(const batch *b, int groups) {
+    return (double)groups * (double)block_bytes(b, b->dimension * b->dimension);
+}
+
+static int schedulers(const gpu_backend *gpu) {
+    return 4 * gpu->info.multiprocessors;
 }
 
 static int slice_windows(const gpu_backend *gpu, const batch *b, int groups) {
-    const int features = b->job.features;
-    const double instructions = backend_instructions(b->model, features);
     /* A chip that is not full takes as long as one with a warp on each of its schedulers. */
-    const double lanes = fmax(groups, 4.0 * gpu->info.multiprocessors) * WARP;
-    double windows = SLICE_SECONDS * gpu->info.rate / (lanes * WINDOW * instructions);
-    if (features & WITH_JACOBIAN)
-        windows = fmin(windows,
-                       (double)gpu->jacobians.size / (window_bytes(b) * groups / b->group_count));
+    const double lanes = fmax(groups, schedulers(gpu)) * WARP;
+    double windows =
+        SLICE_SECONDS * gpu->info.rate[b->precision] / (lanes * b->job.window * b->instructions);
+    if (b->job.features & WITH_JACOBIAN)
+        windows = fmin(windows, (double)gpu->jacobians.size / window_bytes(b, groups));
     if (b->slice_limit > 0)
         windows = fmin(windows, b->slice_limit);
     return (int)fmax(windows, 1);
 }
 
 static bool upload(gpu_backend *gpu, const batch *b, job *j, failure *why) {
-    const size_t groups = (size_t)b->group_count, pitch = block_bytes(j->row.count);
-    const double all_windows = (double)batch_windows(b, b->job.groups[0].steps);
+    const size_t groups = (size_t)b->group_count, pitch = block_bytes(b, j->row.count);
+    const double window = window_bytes(b, b->group_count);
+    const double whole_run = window * (double)batch_windows(b, b->job.groups[0].steps);
     const double jacobians =
-        fmax(window_bytes(b),
-             fmin(window_bytes(b) * all_windows, fmin(JACOBIAN_BYTES, (double)gpu->base.room / 2)));
+        fmax(window, fmin(whole_run, fmin(JACOBIAN_BYTES, (double)gpu->base.room / 2)));
     if (!gpu->blocks.reserve(groups * pitch, why) ||
         (j->features & WITH_JACOBIAN && !gpu->jacobians.reserve((size_t)jacobians, why)) ||
         !gpu->groups.upload(j->groups, groups * sizeof(job_group), gpu->stream, why) ||
-        !gpu->tables.upload(j->tables, b->table_count * sizeof(wave_entry), gpu->stream, why) ||
+        !gpu->tables.upload(j->tables, b->table_bytes, gpu->stream, why) ||
         !gpu->marks.upload(j->marks, (size_t)j->mark_count * sizeof(int), gpu->stream, why))
         return false;
-    j->data = (double *)gpu->blocks.data;
+    j->data = gpu->blocks.data;
     j->groups = (const job_group *)gpu->groups.data;
-    j->tables = (const wave_entry *)gpu->tables.data;
+    j->tables = gpu->tables.data;
     j->marks = (const int *)gpu->marks.data;
-    return cuda_ok(cudaMemcpy2DAsync(j->data, pitch, b->job.data, block_bytes(b->host_rows),
-                                     block_bytes(j->row.inputs_end), groups, cudaMemcpyHostToDevice,
-                                     gpu->stream),
+    return cuda_ok(cudaMemcpy2DAsync(j->data, pitch, b->job.data, block_bytes(b, b->host_rows),
+                                     block_bytes(b, j->row.inputs_end), groups,
+                                     cudaMemcpyHostToDevice, gpu->stream),
                    why);
 }
 
 static bool download(gpu_backend *gpu, const batch *b, const job &j, failure *why) {
-    const size_t skipped = (size_t)j.row.state * WARP;
-    return cuda_ok(cudaMemcpy2DAsync(b->job.data + skipped, block_bytes(b->host_rows),
-                                     j.data + skipped, block_bytes(j.row.count),
-                                     block_bytes(j.row.outputs_end - j.row.state),
+    const size_t skipped = block_bytes(b, j.row.state);
+    return cuda_ok(cudaMemcpy2DAsync((char *)b->job.data + skipped, block_bytes(b, b->host_rows),
+                                     (char *)j.data + skipped, block_bytes(b, j.row.count),
+                                     block_bytes(b, j.row.outputs_end - j.row.state),
                                      (size_t)b->group_count, cudaMemcpyDeviceToHost, gpu->stream),
                    why) &&
            cuda_ok(cudaStreamSynchronize(gpu->stream), why);
 }
 
+/* What each launch of a batch passes on. */
+struct launcher {
+    gpu_kernels kernels;
+    cudaStream_t stream;
+    job j;
+    int groups;
+    job_slice slice;
+
+    bool launch(gpu_stage stage, failure *why, int warps_a_group = 1, int rows = 1) {
+        void *arguments[] = {&j, &groups, &slice};
+        const dim3 grid(blocks_for((size_t)groups * (size_t)(warps_a_group * WARP)),
+                        (unsigned)rows);
+        return cuda_ok(
+            cudaLaunchKernel(kernels.entry[stage], grid, BLOCK_THREADS, arguments, 0, stream), why);
+    }
+};
+
+/* While there are schedulers to spare, a point is spread over several threads. */
+static bool launch_slice(const gpu_backend *gpu, const batch *b, launcher *l, failure *why) {
+    const int rows = 1 + b->dimension;
+    if (l->j.features == WITH_TWIN && !b->flow && 2 * l->groups <= schedulers(gpu))
+        return l->launch(GPU_SPREAD, why, 2);
+    if (!(l->j.features & WITH_JACOBIAN))
+        return l->launch(GPU_INTEGRATE, why);
+    const bool spread =
+        b->dimension > LARGEST_DIM_IN_ONE_THREAD || rows * l->groups <= schedulers(gpu);
+    return (spread ? l->launch(GPU_SPREAD, why, 1, rows) : l->launch(GPU_INTEGRATE, why)) &&
+           l->launch(GPU_PROPAGATE, why);
+}
+
 /* Every group moves on by the same number of windows in a launch. The longest come first, so those
  * still at work are always the leading ones. The host stays one slice ahead of the device. */
-static bool run_slices(gpu_backend *gpu, const gpu_kernels *kernels, const batch *b, const job &j,
-                       monitor *m, failure *why) {
+static bool run_slices(gpu_backend *gpu, const batch *b, launcher l, monitor *m, failure *why) {
     const double worth = batch_window_worth(b);
-    job_slice slice = {0, 0, (double *)gpu->jacobians.data, 0};
-    int groups = b->group_count;
     double under_way = 0;
-    for (int turn = 0; groups > 0; turn ^= 1) {
-        slice.count = slice_windows(gpu, b, groups);
-        slice.stride = (long long)groups * WARP;
-        const unsigned grid = blocks_for((size_t)slice.stride);
-        kernels->integrate[j.features]<<<grid, BLOCK_THREADS, 0, gpu->stream>>>(j, groups, slice);
-        if (j.features & WITH_JACOBIAN)
-            kernels->propagate<<<grid, BLOCK_THREADS, 0, gpu->stream>>>(j, groups, slice);
-        if (!cuda_ok(cudaGetLastError(), why) ||
+    for (int turn = 0; l.groups > 0; turn ^= 1) {
+        l.slice.count = slice_windows(gpu, b, l.groups);
+        l.slice.stride = (long long)l.groups * WARP;
+        if (!launch_slice(gpu, b, &l, why) ||
             !cuda_ok(cudaEventRecord(gpu->slice_done[turn], gpu->stream), why) ||
             !cuda_ok(cudaEventSynchronize(gpu->slice_done[turn ^ 1]), why))
             return false;
         monitor_advance(m, under_way * worth);
         if (monitor_stopped(m))
             return INTERRUPTED(why);
-        slice.first += slice.count;
-        under_way = (double)groups * slice.count;
-        for (; groups > 0; groups--) {
-            const long long left = batch_windows(b, b->job.groups[groups - 1].steps) - slice.first;
+        l.slice.first += l.slice.count;
+        under_way = (double)l.groups * l.slice.count;
+        for (; l.groups > 0; l.groups--) {
+            const long long left =
+                batch_windows(b, b->job.groups[l.groups - 1].steps) - l.slice.first;
             if (left > 0)
                 break;
             under_way += (double)left;
@@ -107,12 +134,16 @@ static bool run_slices(gpu_backend *gpu, const gpu_kernels *kernels, const batch
     return true;
 }
 
+#define LISTED(prefix, variant) prefix##_##variant,
+
 /* CUDA loads a kernel on first use. Asking about it does so now, outside the timed stretch. */
-static bool preload(const gpu_kernels *kernels, int features, failure *why) {
-    const void *used[] = {(const void *)kernels->start, (const void *)kernels->integrate[features],
-                          (const void *)kernels->propagate, (const void *)kernels->finish};
+static bool load_kernels(model_id model, int variant, int features, gpu_kernels *out,
+                         failure *why) {
+    static gpu_kernels (*const built_in[MODEL_COUNT][VARIANT_COUNT])(int) = {
+        {EACH_VARIANT(LISTED, gpu_kernels_cubic)}, {EACH_VARIANT(LISTED, gpu_kernels_duffing)}};
+    *out = built_in[model][variant](features);
     cudaFuncAttributes attributes;
-    for (const void *kernel : used)
+    for (const void *kernel : out->entry)
         if (!cuda_ok(cudaFuncGetAttributes(&attributes, kernel), why))
             return false;
     return true;
@@ -120,25 +151,22 @@ static bool preload(const gpu_kernels *kernels, int features, failure *why) {
 
 static bool run(backend *self, const batch *b, monitor *m, failure *why) {
     gpu_backend *gpu = (gpu_backend *)self;
-    const gpu_kernels *kernels =
-        b->model == MODEL_CUBIC ? gpu_kernels_cubic() : gpu_kernels_duffing();
-    const unsigned grid = blocks_for((size_t)b->group_count * WARP);
-    job j = b->job;
-    if (!cuda_ok(cudaSetDevice(gpu->device), why) || !preload(kernels, j.features, why) ||
-        !upload(gpu, b, &j, why) || !cuda_ok(cudaEventRecord(gpu->began, gpu->stream), why))
+    launcher l = {{}, gpu->stream, b->job, b->group_count, {}};
+    if (!cuda_ok(cudaSetDevice(gpu->device), why) ||
+        !load_kernels(b->model, variant_of(b->method, b->precision), l.j.features, &l.kernels,
+                      why) ||
+        !upload(gpu, b, &l.j, why))
         return false;
-    kernels->start<<<grid, BLOCK_THREADS, 0, gpu->stream>>>(j, b->group_count);
-    if (!run_slices(gpu, kernels, b, j, m, why))
-        return false;
-    kernels->finish<<<grid, BLOCK_THREADS, 0, gpu->stream>>>(j, b->group_count);
+    l.slice.jacobians = gpu->jacobians.data;
     float milliseconds = 0;
-    if (!cuda_ok(cudaGetLastError(), why) ||
+    if (!cuda_ok(cudaEventRecord(gpu->began, gpu->stream), why) || !l.launch(GPU_START, why) ||
+        !run_slices(gpu, b, l, m, why) || !l.launch(GPU_FINISH, why) ||
         !cuda_ok(cudaEventRecord(gpu->ended, gpu->stream), why) ||
         !cuda_ok(cudaEventSynchronize(gpu->ended), why) ||
         !cuda_ok(cudaEventElapsedTime(&milliseconds, gpu->began, gpu->ended), why))
         return false;
     monitor_note_kernels(m, milliseconds * 1e-3, b->steps);
-    return download(gpu, b, j, why);
+    return download(gpu, b, l.j, why);
 }
 
 static bool fetch(gpu_backend *gpu, void *to, size_t bytes, failure *why) {
@@ -194,9 +222,10 @@ static void release(backend *self) {
 static bool connect(gpu_backend *gpu, failure *why) {
     const unsigned sleeping = cudaEventBlockingSync | cudaEventDisableTiming;
     size_t available = 0, total = 0;
+    gpu_kernels trial; /* shows whether this build has code for the device */
     if (!gpu_describe(gpu->device, &gpu->info, why) || !cuda_ok(cudaSetDevice(gpu->device), why) ||
         !cuda_ok(cudaMemGetInfo(&available, &total), why) ||
-        !preload(gpu_kernels_cubic(), 0, why) ||
+        !load_kernels(MODEL_CUBIC, 0, 0, &trial, why) ||
         !cuda_ok(cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), why) ||
         !cuda_ok(cudaEventCreate(&gpu->began), why) ||
         !cuda_ok(cudaEventCreate(&gpu->ended), why) ||
@@ -220,7 +249,7 @@ backend *gpu_open(int device, int host_threads, failure *why) {
         return nullptr;
     }
     snprintf(base->name, sizeof base->name, "gpu (%s)", gpu->info.name);
-    base->group_size = WARP;
+    base->group_size[PRECISION_DOUBLE] = base->group_size[PRECISION_SINGLE] = WARP;
     base->good_tile = (size_t)gpu->info.multiprocessors * 8 * BLOCK_THREADS;
     base->host_threads = host_threads;
     base->run = run, base->draw = draw, base->matmul = multiply, base->close = release;

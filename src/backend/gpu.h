@@ -12,9 +12,9 @@ typedef struct {
     char name[96];
     size_t memory;
     int multiprocessors;
-    int major, minor; /* compute capability */
-    int driver;       /* the CUDA version it supports: 1000 major + 10 minor */
-    double rate;      /* nominal double-precision instructions a second */
+    int major, minor;             /* compute capability */
+    int driver;                   /* the CUDA version it supports: 1000 major + 10 minor */
+    double rate[PRECISION_COUNT]; /* nominal instructions a second */
 } gpu_info;
 
 /* Whether CUDA could start at all. Unlike the calls below, this costs next to no time. */

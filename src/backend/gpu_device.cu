@@ -63,7 +63,8 @@ bool gpu_describe(int device, gpu_info *info, failure *why) {
     info->multiprocessors = card.multiProcessorCount;
     info->major = card.major, info->minor = card.minor;
     const int float_lanes = card.major < 8 || (card.major == 8 && card.minor == 0) ? 64 : 128;
-    info->rate = 1e3 * kilohertz * card.multiProcessorCount * float_lanes / slowdown;
+    info->rate[PRECISION_SINGLE] = 1e3 * kilohertz * card.multiProcessorCount * float_lanes;
+    info->rate[PRECISION_DOUBLE] = info->rate[PRECISION_SINGLE] / slowdown;
     return true;
 }
 

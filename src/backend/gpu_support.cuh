@@ -8,8 +8,6 @@ extern "C" {
 #include "backend/gpu.h"
 }
 
-enum { WARP = 32, BLOCK_THREADS = 128 };
-
 /* True for cudaSuccess; otherwise says what went wrong in the user's terms. */
 bool cuda_ok(cudaError_t result, failure *why);
 
@@ -27,16 +25,17 @@ struct device_buffer {
     void release();
 };
 
-/* One set for each model. A warp takes one group, and `groups` of them are at work. */
+enum gpu_stage { GPU_START, GPU_INTEGRATE, GPU_SPREAD, GPU_PROPAGATE, GPU_FINISH, GPU_STAGES };
+
+/* The entry points of kernels/launch_gpu.h, for one set of features. */
 struct gpu_kernels {
-    void (*start)(job j, int groups);
-    void (*integrate[FEATURE_SETS])(job j, int groups, job_slice slice);
-    void (*propagate)(job j, int groups, job_slice slice);
-    void (*finish)(job j, int groups);
+    void *entry[GPU_STAGES];
 };
 
-const gpu_kernels *gpu_kernels_cubic();
-const gpu_kernels *gpu_kernels_duffing();
+#define DECLARE_GPU_KERNELS(prefix, variant) gpu_kernels prefix##_##variant(int features);
+
+EACH_VARIANT(DECLARE_GPU_KERNELS, gpu_kernels_cubic)
+EACH_VARIANT(DECLARE_GPU_KERNELS, gpu_kernels_duffing)
 
 /* These launch on device memory, and return at once. */
 void gpu_launch_matmul(int n, size_t count, const double *a, const double *b, double *c,

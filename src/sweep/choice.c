@@ -37,19 +37,22 @@ workload choice_workload(const plan *p) {
                       .serial_steps = (links > 1 ? mean : most) * periods * links,
                       .chains = (double)p->points / links,
                       .links = links,
-                      .instructions = backend_instructions(cubic ? MODEL_CUBIC : MODEL_DUFFING,
-                                                           p->recipe.lyapunov | noise)};
+                      .instructions =
+                          backend_instructions(cubic && !noise ? MODEL_CUBIC : MODEL_DUFFING,
+                                               p->recipe.method, p->recipe.lyapunov | noise),
+                      .precision = p->recipe.precision};
 }
 
 double choice_cpu_seconds(const workload *w, const cpu_info *cpu, int threads) {
     const double rate = cpu->isa == ISA_ID_SCALAR ? CPU_SCALAR_RATE : CPU_LANE_RATE;
-    const double lanes = (double)cpu_lanes(cpu->isa) * fmin(threads, cpu->cores);
+    const double lanes = (double)cpu_lanes(cpu->isa, w->precision) * fmin(threads, cpu->cores);
     return fmax(w->steps / lanes, w->serial_steps) * w->instructions / rate;
 }
 
 double choice_gpu_seconds(const workload *w, const gpu_info *gpu) {
-    const double delay = fmax(GPU_INSTRUCTION_DELAY, 32.0 * gpu->multiprocessors / gpu->rate);
-    const double busy = fmax(w->steps / (gpu->rate * EFFICIENCY), w->serial_steps * delay);
+    const double rate = gpu->rate[w->precision];
+    const double delay = fmax(GPU_INSTRUCTION_DELAY, 32.0 * gpu->multiprocessors / rate);
+    const double busy = fmax(w->steps / (rate * EFFICIENCY), w->serial_steps * delay);
     return GPU_START_SECONDS + busy * w->instructions + w->links * GPU_BATCH_SECONDS;
 }
 
@@ -78,7 +81,7 @@ static bool open_gpu(const workload *w, int threads, crew *out, failure *why) {
 /* A GPU's speed is known only once it has started, so the first question is whether any could
  * win. */
 static bool gpu_wins(const workload *w, double cpu_seconds, failure *why) {
-    gpu_info gpu = {.rate = BEST_GPU_RATE, .multiprocessors = 1};
+    gpu_info gpu = {.rate = {BEST_GPU_RATE, 2 * BEST_GPU_RATE}, .multiprocessors = 1};
     int count = 0;
     if (!gpu_driver_present(why))
         return false;
@@ -87,7 +90,7 @@ static bool gpu_wins(const workload *w, double cpu_seconds, failure *why) {
     if (!gpu_count(&count, why) || !gpu_describe(0, &gpu, why))
         return false;
     return choice_gpu_seconds(w, &gpu) - GPU_START_SECONDS / 2 < cpu_seconds ||
-           FAIL(why, "it is faster in double precision than the %s", gpu.name);
+           FAIL(why, "it is faster at this precision than the %s", gpu.name);
 }
 
 bool choice_open(const plan *p, const workload *w, const listener *to, crew *out, failure *why) {

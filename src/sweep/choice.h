@@ -14,6 +14,7 @@ typedef struct {
     double chains;
     double links;
     double instructions; /* in one step */
+    int precision;
 } workload;
 
 workload choice_workload(const plan *p);

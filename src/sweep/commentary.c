@@ -81,7 +81,12 @@ void commentary_advise(const plan *p, const listener *to) {
 
 void commentary_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listener *to) {
     const size_t coarse = statuses[STATUS_UNRESOLVED], escaped = statuses[STATUS_ESCAPED];
-    if (coarse && p->settings->steps != AUTOMATIC)
+    if (coarse && p->recipe.precision == PRECISION_SINGLE)
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s flagged as unresolved: the step or single precision is too "
+             "coarse; try --steps auto and --precision double",
+             coarse, p->points, plural(p->points));
+    else if (coarse && p->settings->steps != AUTOMATIC)
         tell(to, DUFFING_WARNING,
              "--steps %d is too coarse for %zu of %zu point%s, flagged as unresolved; use more "
              "steps, or --steps auto",

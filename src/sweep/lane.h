@@ -6,8 +6,10 @@
 #include "sweep/steps.h"
 
 typedef struct {
-    double *first; /* the point's entry in row 0 of its group's block */
+    void *data;
+    size_t first;  /* the point's entry in row 0 of its group's block */
     size_t stride; /* from row to row */
+    int precision;
     const job_rows *row;
 } lane;
 

@@ -33,6 +33,10 @@ const option options[] = {
     WHOLE("transient", TOPIC_RUN, transient, "100", 0, 1e9, "forcing periods to discard"),
     WHOLE("periods", TOPIC_RUN, periods, "1000", 1, 1e9, "forcing periods to measure"),
     WHOLE("steps", TOPIC_RUN, steps, "auto", 1, MAX_STEPS, "steps in a period"),
+    CHOICE("method", TOPIC_RUN, method, "rk4", "NAME", "rk4|split6",
+           "rk4, or split6 for a splitting of order 6"),
+    CHOICE("precision", TOPIC_RUN, precision, "double", "TYPE", "double|single",
+           "double or single"),
     /* In the order of the kernels' feature bits. */
     CHOICE("lyapunov", TOPIC_RUN, lyapunov, "both", "HOW", "none|twin|jacobian|both",
            "both, twin, jacobian or none"),

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "backend/variants.h"
 #include "base/failure.h"
 #include "sweep/value.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     int position[PARAMETER_COUNT];     /* 1 for the first that was set, and so on; else 0 */
     int forcing;
     int transient, periods, steps;
+    int method, precision;
     int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
     int poincare, trajectory;
     int chained; /* 1 + the parameter that --continue names, or 0 */

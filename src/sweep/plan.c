@@ -75,6 +75,8 @@ bool plan_make(plan *p, const settings *s, failure *why) {
     while ((double)p->points > default_detail[tier].points)
         tier++;
     p->recipe = (recipe){.forcing = s->forcing,
+                         .method = s->method,
+                         .precision = s->precision,
                          .transient = s->transient,
                          .periods = s->periods,
                          .lyapunov = s->lyapunov,

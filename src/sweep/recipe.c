@@ -40,6 +40,8 @@ int recipe_samples(int steps) {
 
 recipe recipe_onward(const recipe *r, int periods) {
     return (recipe){.forcing = r->forcing,
+                    .method = r->method,
+                    .precision = r->precision,
                     .periods = periods,
                     .history = 1,
                     .samples = r->samples,

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     int forcing;
+    int method, precision;
     int transient, periods;
     int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
     int history;  /* running estimates to keep: at most `periods` and MAX_HISTORY */

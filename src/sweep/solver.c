@@ -17,6 +17,7 @@ typedef struct {
     const recipe *recipe;
     const point *points;
     size_t count;
+    size_t width; /* of a group */
     attempt *attempts;
     mark_list marks;
     batch batch;
@@ -34,13 +35,14 @@ size_t solver_tile(const solver *s, const recipe *r) {
     mark_list marks;
     recipe_marks(r, &marks);
     const job j = lane_job(r, &marks);
-    size_t host = (size_t)host_rows(b, &j) * sizeof(double) + sizeof(point) + 4 * sizeof(size_t);
+    size_t host =
+        (size_t)host_rows(b, &j) * scalar_size(r->precision) + sizeof(point) + 4 * sizeof(size_t);
     for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
         host += dataset_bytes(r, id);
-    const size_t on_device = b->room / ((size_t)j.row.count * sizeof(double));
+    const size_t on_device = b->room / ((size_t)j.row.count * scalar_size(r->precision));
     size_t tile = b->good_tile < TILE_BYTES / host ? b->good_tile : TILE_BYTES / host;
     tile = tile < on_device ? tile : on_device;
-    const size_t group = (size_t)b->group_size;
+    const size_t group = (size_t)b->group_size[r->precision];
     return tile > group ? tile - tile % group : group;
 }
 
@@ -54,7 +56,7 @@ static int next_steps(const pass *p, int limit) {
 }
 
 static bool form_groups(solver *s, pass *p, failure *why) {
-    const size_t width = (size_t)s->backend->group_size;
+    const size_t width = p->width;
     size_t lanes = 0;
     p->batch.steps = 0;
     for (int steps = next_steps(p, INT32_MAX); steps > 0; steps = next_steps(p, steps)) {
@@ -74,13 +76,13 @@ static bool form_groups(solver *s, pass *p, failure *why) {
     p->batch.group_count = (int)(lanes / width);
     p->batch.job.groups = p->groups;
     p->batch.job.tables = s->waves.entries;
-    p->batch.table_count = s->waves.entry_count;
+    p->batch.table_bytes = s->waves.bytes;
     return true;
 }
 
 static bool reserve_blocks(solver *s, batch *b, failure *why) {
-    const size_t lanes = (size_t)b->group_count * (size_t)s->backend->group_size;
-    const size_t bytes = (lanes * (size_t)b->host_rows * sizeof(double) + 63) / 64 * 64;
+    const size_t lanes = (size_t)b->group_count * (size_t)s->backend->group_size[b->precision];
+    const size_t bytes = (lanes * (size_t)b->host_rows * scalar_size(b->precision) + 63) / 64 * 64;
     if (bytes > s->block_bytes) {
         free(s->blocks);
         s->blocks = aligned_alloc(64, bytes);
@@ -91,11 +93,12 @@ static bool reserve_blocks(solver *s, batch *b, failure *why) {
 }
 
 static lane lane_at(const batch *b, size_t width, size_t group, size_t k) {
-    return (lane){b->job.data + group * (size_t)b->host_rows * width + k, width, &b->job.row};
+    return (lane){b->job.data, group * (size_t)b->host_rows * width + k, width, b->precision,
+                  &b->job.row};
 }
 
 static void pack(const backend *on, pass *p) {
-    const size_t width = (size_t)on->group_size, groups = (size_t)p->batch.group_count;
+    const size_t width = p->width, groups = (size_t)p->batch.group_count;
     bool cubic = true, noisy = false;
 #pragma omp parallel for num_threads(on->host_threads) if (groups * width > WORTH_THREADS)         \
     reduction(&& : cubic) reduction(|| : noisy)
@@ -106,12 +109,14 @@ static void pack(const backend *on, pass *p) {
             cubic = lane_pack(l, own, p->groups[g].steps, p->recipe) && cubic;
             noisy = noisy || own->value[PARAMETER_NOISE] > 0;
         }
-    p->batch.model = cubic ? MODEL_CUBIC : MODEL_DUFFING;
+    p->batch.model = cubic && !noisy ? MODEL_CUBIC : MODEL_DUFFING;
     p->batch.job.features = p->recipe->lyapunov | (noisy ? WITH_NOISE : 0);
+    p->batch.instructions =
+        backend_instructions(p->batch.model, p->batch.method, p->batch.job.features);
 }
 
 static void unpack(const backend *on, pass *p, results *out) {
-    const size_t width = (size_t)on->group_size, groups = (size_t)p->batch.group_count;
+    const size_t width = p->width, groups = (size_t)p->batch.group_count;
 #pragma omp parallel for num_threads(on->host_threads) if (groups * width > WORTH_THREADS)
     for (size_t g = 0; g < groups; g++)
         for (size_t k = 0; k < p->filled[g]; k++) {
@@ -153,17 +158,26 @@ static bool climb(solver *s, pass *p, results *out, failure *why) {
 
 bool solver_run(solver *s, const recipe *r, const point *points, size_t count, results *out,
                 failure *why) {
-    const size_t width = (size_t)s->backend->group_size, groups = count / width + MAX_TABLES + 1;
+    const size_t width = (size_t)s->backend->group_size[r->precision];
+    const size_t groups = count / width + MAX_TABLES + 1;
     pass p = {.recipe = r,
               .points = points,
               .count = count,
+              .width = width,
               .attempts = calloc(count + 1, sizeof *p.attempts),
               .groups = calloc(groups, sizeof *p.groups),
               .owner = calloc(groups * width, sizeof *p.owner),
               .filled = calloc(groups, sizeof *p.filled)};
+    static const wave waves[] = {[WAVE_SIN] = {WAVE_OF_SINE, 1}, [WAVE_COS] = {WAVE_OF_COSINE, 1}};
+    if (!s->waves.entries)
+        s->waves = (wave_tables){
+            .waves = waves, .wave_count = 2, .method = r->method, .precision = r->precision};
     recipe_marks(r, &p.marks);
-    p.batch = (batch){
-        .job = lane_job(r, &p.marks), .dimension = STATE_SIZE, .slice_limit = s->slice_limit};
+    p.batch = (batch){.job = lane_job(r, &p.marks),
+                      .method = r->method,
+                      .precision = r->precision,
+                      .dimension = STATE_SIZE,
+                      .slice_limit = s->slice_limit};
     p.batch.host_rows = host_rows(s->backend, &p.batch.job);
     const bool ok = ((p.attempts && p.groups && p.owner && p.filled) || NO_MEMORY(why)) &&
                     climb(s, &p, out, why);

@@ -6,13 +6,14 @@
 #include "sweep/datasets.h"
 #include "sweep/waves.h"
 
-/* Set the first three fields and zero the rest, which is memory kept from call to call. */
+/* Set the first three fields and zero the rest, which is memory kept from call to call. All
+ * calls must have the same equation, method and precision. */
 typedef struct {
     backend *backend; /* borrowed */
     monitor *monitor;
     int slice_limit;
     wave_tables waves;
-    double *blocks;
+    void *blocks;
     size_t block_bytes;
 } solver;
 

@@ -4,11 +4,15 @@
 
 #include "sweep/datasets.h"
 
-/* The ladder runs 256, 384, 512, 768, ... so that many points share one table of the force. */
-enum { LOWEST_RUNG = 256, HIGHEST_RUNG = 131072 };
+/* The ladder runs 64, 128, 192, 256, 384, 512, 768, ... so that many points share one table of the
+ * force. RK4 starts at 256. */
+enum { LOWEST_RUNG = 64, HIGHEST_RUNG = 131072 };
 
 /* The lowest rung that is at least `steps`, or else the highest. */
 int steps_rung(double steps);
+
+/* Steps from one renormalisation to the next. */
+int steps_window(const recipe *r);
 
 int steps_first_guess(const point *p, const recipe *r);
 

@@ -1,38 +1,71 @@
 #include "sweep/waves.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "backend/variants.h"
 #include "base/portable.h"
+#include "kernels/nodes.h"
 
-/* After `half` half steps. The second half of a period is exactly the first with its sign turned,
- * so mirror-image orbits stay mirror images. */
-static void wave_at(int half, int steps, double *sine, double *cosine) {
-    half = (half + 2 * steps) % (2 * steps);
-    same_sincos((half % steps) / (2.0 * steps), sine, cosine);
-    if (half >= steps)
-        *sine = -*sine, *cosine = -*cosine;
+/* The shares of a step at which the method takes the force, and how many there are. */
+static int node_times(int method, double *times) {
+    static const double drifts[] = {SPLIT6_DRIFTS};
+    const int nodes = method == METHOD_RK4 ? RK4_NODES : SPLIT6_NODES;
+    double time = 0;
+    for (int k = 0; k < nodes - 1; k++) {
+        time += method == METHOD_RK4 ? 0.5 : drifts[k < SPLIT6_DISTINCT ? k : nodes - 1 - k];
+        times[k] = time;
+    }
+    times[nodes - 1] = 1;
+    return nodes;
+}
+
+/* At `part` steps past step k. The second half of a period is worked out from the first, so that
+ * mirror-image orbits stay exact mirror images. */
+static double wave_at(const wave *w, int steps, int k, double part) {
+    if (w->shape == WAVE_OF_PHASE)
+        return (k + part) / steps;
+    const double whole = floor(part), halves = floor(2 * (k + whole) / steps);
+    const double within = (k + whole - halves * steps / 2 + (part - whole)) / steps;
+    const double half_turns = w->harmonic * halves;
+    double sine = 0, cosine = 0;
+    same_sincos(w->harmonic * within + (half_turns - floor(half_turns)) / 2, &sine, &cosine);
+    const double value = w->shape == WAVE_OF_SINE ? sine : cosine;
+    return fmod(floor(half_turns), 2) == 0 ? value : -value;
+}
+
+/* `length` is that of the table's steps: 1 or 2. */
+static void fill_table(const wave_tables *w, const wave *of, int steps, int length, size_t pitch,
+                       size_t first) {
+    double times[SPLIT6_NODES];
+    const size_t nodes = (size_t)node_times(w->method, times);
+    for (int k = -1; k <= steps; k++, first += pitch)
+        for (size_t node = 0; node < pitch; node++) {
+            const double value = node < nodes ? wave_at(of, steps, k, length * times[node]) : 0;
+            if (w->precision == PRECISION_SINGLE)
+                ((float *)w->entries)[first + node] = (float)value;
+            else
+                ((double *)w->entries)[first + node] = value;
+        }
 }
 
 int waves_find(wave_tables *w, int steps) {
     for (int i = 0; i < w->known_count; i++)
         if (w->known[i].steps == steps)
             return w->known[i].table;
-    if (w->known_count == MAX_TABLES)
-        return -1;
-    const size_t stride = (size_t)steps + WAVE_MARGIN, count = w->entry_count + WAVE_COUNT * stride;
-    wave_entry *grown = realloc(w->entries, count * sizeof *grown);
+    const size_t pitch = w->method == METHOD_RK4 ? RK4_PITCH : SPLIT6_PITCH;
+    const size_t entry = pitch * scalar_size(w->precision), length = (size_t)steps + TABLE_MARGIN;
+    const size_t tables = (size_t)w->wave_count * TABLES_PER_WAVE, first = w->bytes / entry;
+    const size_t bytes = w->bytes + tables * length * entry;
+    void *grown = w->known_count < MAX_TABLES ? realloc(w->entries, bytes + entry) : NULL;
     if (!grown)
         return -1;
-    const int table = (int)w->entry_count + 1;
-    wave_entry *sines = grown + table + WAVE_SIN * stride;
-    wave_entry *cosines = grown + table + WAVE_COS * stride;
-    for (int k = -1; k <= steps; k++) {
-        wave_at(2 * k + 1, steps, &sines[k].mid, &cosines[k].mid);
-        wave_at(2 * k + 2, steps, &sines[k].end, &cosines[k].end);
-    }
-    w->entries = grown, w->entry_count = count;
-    w->known[w->known_count++] = (job_group){steps, table};
-    return table;
+    w->entries = grown, w->bytes = bytes;
+    for (size_t t = 0; t < tables; t++)
+        fill_table(w, &w->waves[t / TABLES_PER_WAVE], steps, 1 + (int)(t % TABLES_PER_WAVE), pitch,
+                   (first + t * length) * pitch);
+    w->known[w->known_count++] = (job_group){steps, (int)first + 1};
+    return (int)first + 1;
 }
 
 void waves_free(wave_tables *w) {

@@ -1,0 +1,85 @@
+/* The sections of a flow. During the run, the state before each crossing goes into a ring. At the
+ * end, those that are still there are stepped onto the surface. */
+#ifndef DUFFING_KERNELS_CROSSING_H
+#define DUFFING_KERNELS_CROSSING_H
+
+#include "forces.h"
+#include "job.h"
+
+enum { RING_STEP = DIM, RING_PERIOD, RING_ROWS, SECANT_ROUNDS = 5 };
+
+FN long long ring_cell(const job *j, int crossing, int row, int lane) {
+    return (j->row.ring + (long long)(crossing % j->sections) * RING_ROWS + row) * GROUP + lane;
+}
+
+/* The count wraps at a whole number of rings, before a float would lose it. */
+FN void note_crossing(const job *j, scalar *block, mask crossed, const real *before, int step,
+                      int period, real *count) {
+    EACH (lane, LANES) {
+        if (!LANE(crossed, lane))
+            continue;
+        scalar *entry = block + ring_cell(j, (int)LANE(*count, lane), 0, lane);
+        EACH (i, DIM)
+            entry[i * GROUP] = LANE(before[i], lane);
+        entry[RING_STEP * GROUP] = (scalar)step;
+        entry[RING_PERIOD * GROUP] = (scalar)period;
+    }
+    real next = *count + splat(1), full = splat(2.0 * j->sections);
+    *count = choose(crossed, choose(next == full, splat(j->sections), next), *count);
+}
+
+/* Takes y through the share s of its step, and gives the value of the section function there. */
+FN real part_step(const real *c, real h, int steps, real step, real s, real *y) {
+    step_forces f;
+    real stages[STAGES][DIM];
+    EACH (node, NODES + 1) {
+        real wave[AT_LEAST_ONE(WAVES)] = {FMA(s, splat(node_time(node)), step) / splat(steps)};
+        model_force(c, wave, f.at[node]);
+    }
+    const step_size part = make_step(c, h * s);
+    method_step(ORBIT, c, &part, f.at, stages, y);
+    return model_section(c, f.at[NODES], y);
+}
+
+/* By the secant method on the length of the step, so to the order of the method itself. */
+FN void step_onto_section(const job *j, const scalar *block, int steps, const real *entry,
+                          real *y) {
+    real c[AT_LEAST_ONE(COEFFICIENTS)], s = splat(0), last_s = s, last_g = s;
+    get_rows(block, j->row.coefficients, COEFFICIENTS, c);
+    real h = enter_period(j, block, steps, entry[RING_PERIOD], c);
+#if defined(__CUDACC__)
+    UNROLL(1)
+#endif
+    for (int round = 0; round < 2 + SECANT_ROUNDS; round++) {
+        EACH (i, DIM)
+            y[i] = entry[i];
+        real g = part_step(c, h, steps, entry[RING_STEP], s, y);
+        real next = choose(g == last_g, s, s - g * (s - last_s) / (g - last_g));
+        last_s = s, last_g = g;
+        s = round == 0 ? splat(1) : smaller(splat(1), larger(splat(0), next));
+    }
+}
+
+/* Newest first, and NaN where the orbit has made no more. */
+FN void fill_sections(const job *j, scalar *block, int steps) {
+    real count = get(block, j->row.crossings);
+    for (int age = 0; age < j->sections; age++) {
+        real entry[RING_ROWS], y[DIM];
+        mask made = count > splat(age);
+        EACH (row, RING_ROWS) {
+            entry[row] = splat(0);
+            EACH (lane, LANES)
+                if (LANE(made, lane))
+                    LANE(entry[row], lane) =
+                        block[ring_cell(j, (int)LANE(count, lane) - 1 - age, row, lane)];
+        }
+        EACH (i, DIM)
+            y[i] = splat(0);
+        if (any_lane(made))
+            step_onto_section(j, block, steps, entry, y);
+        EACH (i, DIM)
+            put(block, j->row.sections + age * DIM + i, choose(made, y[i], not_a_number()));
+    }
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* The method that the includer has picked, and the forces at its nodes. */
+#ifndef DUFFING_KERNELS_FORCES_H
+#define DUFFING_KERNELS_FORCES_H
+
+#if defined(SPLIT6)
+#include "split6.h"
+#else
+#include "rk4.h"
+#endif
+
+typedef struct __attribute__((aligned(2 * sizeof(scalar)))) {
+    scalar at[PITCH];
+} wave_entry;
+
+/* Wave w over step k is first[w * stride + k]. */
+typedef struct {
+    const wave_entry *first;
+    int stride;
+} wave_table;
+
+/* At the step's start, and then at each node. */
+typedef struct {
+    force_set at[NODES + 1];
+} step_forces;
+
+FN wave_table table_of(const job *j, job_group group, int doubled) {
+    const int length = group.steps + TABLE_MARGIN;
+    wave_table table = {(const wave_entry *)j->tables + group.table + (doubled ? length : 0),
+                        TABLES_PER_WAVE * length};
+    return table;
+}
+
+/* Readies f for next_forces at `step`. */
+FN void first_forces(const real *c, wave_table table, int step, step_forces *f) {
+    real wave[AT_LEAST_ONE(WAVES)];
+    EACH (w, WAVES)
+        wave[w] = broadcast(table.first[w * table.stride + step - 1].at[NODES - 1]);
+    model_force(c, wave, f->at[NODES]);
+}
+
+/* Moves f on to `step`, which starts with the force that the last one ended with. */
+FN void next_forces(const real *c, wave_table table, int step, step_forces *f) {
+    real wave[NODES][AT_LEAST_ONE(WAVES)];
+    EACH (w, WAVES) {
+        const wave_entry entry = table.first[w * table.stride + step];
+        EACH (node, NODES)
+            wave[node][w] = broadcast(entry.at[node]);
+    }
+    EACH (i, FORCES)
+        f->at[0][i] = f->at[NODES][i];
+    EACH (node, NODES)
+        model_force(c, wave[node], f->at[node + 1]);
+}
+
+/* A flow's step and time in `period`, which may differ from lane to lane. */
+FN real enter_period(const job *j, const scalar *block, int steps, real period, real *c) {
+    real early = get(block, j->row.early_step), late = get(block, j->row.step);
+    real measured = period - splat(j->transient);
+    real h = choose(measured < splat(0), early, late);
+    if (READS_TIME) {
+        real transient = early * splat((double)steps * j->transient);
+        c[COEF_PERIOD % AT_LEAST_ONE(COEFFICIENTS)] = h * splat(steps);
+        c[COEF_ORIGIN] = FMA(h * splat(steps), measured, transient);
+    }
+    return h;
+}
+
+#if defined(__CUDACC__)
+/* A warp keeps the part of its tables that it is working through in shared memory. */
+enum { WARPS_IN_BLOCK = BLOCK_THREADS / WARP, STAGING_BYTES = 4096 };
+enum { WINDOW_BYTES = AT_LEAST_ONE(WAVES) * LONGEST_WINDOW * (int)sizeof(wave_entry) };
+enum { STAGED = AT_LEAST_ONE(STAGING_BYTES / WINDOW_BYTES) * LONGEST_WINDOW };
+
+/* `staged` is the first step that it holds, or -1. */
+FN wave_table table_for_window(wave_table whole, int steps, int from, int *staged) {
+    __shared__ wave_entry room[WARPS_IN_BLOCK][AT_LEAST_ONE(WAVES)][STAGED + 1];
+    wave_entry(*own)[STAGED + 1] = room[__shfl_sync(~0U, threadIdx.x / GROUP, 0)];
+    const int first = from / STAGED * STAGED;
+    if (WAVES > 0 && first != *staged) {
+        *staged = first;
+        __syncwarp();
+        EACH (round, STAGED / GROUP + 1)
+            EACH (w, WAVES) {
+                const int k = round * GROUP + (int)threadIdx.x % GROUP;
+                if (k <= STAGED && first + k <= steps)
+                    own[w][k] = whole.first[w * whole.stride + first + k - 1];
+            }
+        __syncwarp();
+    }
+    wave_table table = {own[0] + 1 - first, STAGED + 1};
+    return table;
+}
+#else
+FN wave_table table_for_window(wave_table whole, int steps, int from, const int *staged) {
+    (void)steps, (void)from, (void)staged;
+    return whole;
+}
+#endif
+
+#endif

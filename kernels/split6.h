@@ -1,0 +1,75 @@
+/* A splitting method of order six for x'' = a(t, x) - damping v: twelve kicks by a, with drifts
+ * between them. A drift solves x' = v, v' = -damping v exactly. So each part, and with them the
+ * whole step, changes phase-space area by just what the damping demands. */
+#ifndef DUFFING_KERNELS_SPLIT6_H
+#define DUFFING_KERNELS_SPLIT6_H
+
+#include "elementary.h"
+#include "nodes.h"
+#include "step.h"
+
+enum { ORDER = 6, NODES = SPLIT6_NODES, STAGES = NODES + 1, PITCH = SPLIT6_PITCH };
+enum { LONGEST_WINDOW = SPLIT6_WINDOW };
+
+#if defined(__CUDACC__)
+#define EACH_STAGE EACH
+#else
+#define EACH_STAGE(i, count) PRAGMA(GCC unroll 12) EACH (i, count)
+#endif
+
+typedef struct {
+    real h;
+    real kick[SPLIT6_DISTINCT];
+    real travel[SPLIT6_DISTINCT][RATES]; /* over a drift, x gains travel v */
+    real loss[SPLIT6_DISTINCT][RATES];   /* and v loses loss v */
+} step_size;
+
+FN int mirrored(int i, int count) {
+    return i < SPLIT6_DISTINCT ? i : count - 1 - i;
+}
+
+FN step_size make_step(const real *c, real h) {
+    const double kicks[] = {SPLIT6_KICKS}, drifts[] = {SPLIT6_DRIFTS};
+    real damping[RATES];
+    step_size s;
+    model_damping(c, damping);
+    s.h = h;
+    EACH_STAGE (k, SPLIT6_DISTINCT) {
+        real time = h * splat(drifts[k]);
+        s.kick[k] = h * splat(kicks[k]);
+        EACH (i, RATES) {
+            /* (1 - exp(-damping time)) / damping */
+            s.travel[k][i] =
+                DAMPED ? time * taylor(-damping[i] * time, 1, 1, BY_PRECISION(16, 9)) : time;
+            s.loss[k][i] = s.travel[k][i] * damping[i];
+        }
+    }
+    return s;
+}
+
+FN double node_time(int node) {
+    const double drifts[] = {SPLIT6_DRIFTS};
+    double time = 0;
+    EACH (k, NODES)
+        time += k < node ? drifts[mirrored(k, NODES)] : 0;
+    return node == NODES ? 1 : time;
+}
+
+FN void method_step(motion kind, const real *c, const step_size *s, force_set *f,
+                    real (*stages)[DIM], real *y) {
+    EACH_STAGE (stage, STAGES) {
+        const int drift = mirrored(stage, NODES);
+        real a[RATES];
+        take_rates(kind, c, f[stage], stages[stage], y, a);
+        EACH (i, RATES) {
+            const int x = 2 * i, v = x + 1;
+            y[v] = FMA(s->kick[mirrored(stage, STAGES)], a[i], y[v]);
+            if (stage < NODES)
+                y[x] = FMA(s->travel[drift][i], y[v], y[x]);
+            if (stage < NODES && DAMPED)
+                y[v] = FMA(-s->loss[drift][i], y[v], y[v]);
+        }
+    }
+}
+
+#endif
