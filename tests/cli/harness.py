@@ -1,0 +1,134 @@
+"""Runs the program as a user would, and reads what it wrote."""
+
+import functools
+import itertools
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("DUFFING_BUILD", ROOT / "build")).resolve()
+PROGRAM = BUILD / "duffing"
+
+# Turns a hang into a failure. No test depends on how long anything takes.
+PATIENCE = 900
+
+UEDA = "--omega 1 --delta 0.05 --gamma 7.5 --x0 2.5"
+DOUBLE_WELL = "--omega 1.2 --delta 0.3 --alpha -1 --forcing cos"
+FIVE_BASINS = "--omega 1 --delta 0.08 --gamma 0.2 --forcing cos"
+BRIEF = "--transient 2 --periods 8"
+
+
+def environment(**settings):
+    """The caller's, less its DUFFING_ variables. Idle threads sleep, as tests share the cores."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("DUFFING_")}
+    return inherited | {"OMP_WAIT_POLICY": "passive"} | {k: str(v) for k, v in settings.items()}
+
+
+def execute(words, env=None, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run(
+        words, env=environment(**(env or {})), text=True, timeout=PATIENCE, check=False, **options
+    )
+
+
+@functools.cache
+def backends():
+    lines = execute([PROGRAM, "devices"]).stdout.splitlines()
+    return ["cpu", "gpu"] if any(line.startswith("gpu 0:") for line in lines) else ["cpu"]
+
+
+@functools.cache
+def instruction_sets():
+    """Read from the kernel, so that a program which overlooks one fails its tests."""
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    needs = {"scalar": set(), "avx2": {"avx2", "fma"}, "avx512": {"avx512f", "avx512dq"}}
+    return [name for name, needed in needs.items() if needed <= flags]
+
+
+def text_of(attribute):
+    return attribute.decode() if isinstance(attribute, bytes) else attribute
+
+
+class Result(dict):
+    """A result file's datasets by name, with what the run printed."""
+
+    def __init__(self, path, stdout="", stderr=""):
+        self.path, self.stdout, self.stderr = Path(path), stdout, stderr
+        with h5py.File(path, "r") as file:
+            super().__init__({name: np.asarray(data[()]) for name, data in file.items()})
+            self.attrs = {name: text_of(value) for name, value in file.attrs.items()}
+            self.dimensions = {
+                name: []
+                if h5py.h5ds.is_scale(data.id)
+                else [scales[0].name[1:] for scales in data.dims]
+                for name, data in file.items()
+            }
+            self.regime = self._meanings(file["regime"])
+            self.status = self._meanings(file["status"])
+
+    def __repr__(self):
+        return f"Result({self.path})"
+
+    @staticmethod
+    def _meanings(data):
+        return np.array(text_of(data.attrs["flag_meanings"]).split())[data[()]]
+
+    def at(self, **indices):
+        """The datasets that run along all the named axes, at those indices."""
+        return {
+            name: self[name][tuple(indices.get(axis, slice(None)) for axis in axes)]
+            for name, axes in self.dimensions.items()
+            if axes and set(indices) <= set(axes)
+        }
+
+
+class Duffing:
+    """The program, with a folder to work in and a backend to run on."""
+
+    def __init__(self, folder, backend="cpu"):
+        self.folder, self.backend = Path(folder), backend
+        self._numbers = itertools.count()
+
+    def call(self, line, status=0, **options):
+        """Runs exactly this command line, and checks its exit status."""
+        done = execute([PROGRAM, *shlex.split(line)], cwd=self.folder, **options)
+        assert done.returncode == status, f"duffing {line}\n{done.stdout}{done.stderr}"
+        return done
+
+    def run(self, line, **env):
+        """Runs a sweep into a new file. Keywords are environment variables."""
+        name = f"result-{next(self._numbers)}.h5"
+        done = self.call(f"--backend {self.backend} --no-plot --output {name} {line}", env=env)
+        return Result(self.folder / name, done.stdout, done.stderr)
+
+    def start(self, line, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        words = [PROGRAM, "--backend", self.backend, "--no-plot", *shlex.split(line)]
+        return subprocess.Popen(words, cwd=self.folder, env=environment(), text=True, **options)
+
+    def files(self):
+        paths = (path for path in self.folder.rglob("*") if path.is_file())
+        return sorted(str(path.relative_to(self.folder)) for path in paths)
+
+
+def assert_same_bits(found, expected):
+    """Every dataset that is expected, byte for byte, so NaN and -0.0 count as well."""
+    assert expected
+    different = [
+        name
+        for name, data in expected.items()
+        if found[name].shape != data.shape or found[name].tobytes() != data.tobytes()
+    ]
+    assert not different
+
+
+def printed(output, label):
+    """What follows the label on the summary's first line that has it."""
+    lines = [line for line in output.splitlines() if line.startswith(f"{label} ")]
+    assert lines, f"no line starts with {label!r} in\n{output}"
+    return lines[0].removeprefix(label).strip()

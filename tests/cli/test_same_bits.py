@@ -1,0 +1,124 @@
+"""A point's numbers depend on its own inputs alone."""
+
+import pytest
+
+from harness import (
+    DOUBLE_WELL,
+    FIVE_BASINS,
+    Duffing,
+    assert_same_bits,
+    backends,
+    instruction_sets,
+)
+
+SHORT = "--transient 5 --periods 30"
+GENERAL = "--delta 0.1 --alpha -0.7 --beta 0.9 --gamma 2.3 --phase 0.4 --x0 0.3 --v0 -0.2"
+MODES = ("both", "twin", "jacobian", "none")
+
+# The counts fill no vector or warp, and the frequencies reach several rungs of the ladder.
+EQUATIONS = {
+    "default": f"--omega 0.4:3:75 {SHORT}",
+    "general": f"--omega 0.7:3:75 {GENERAL} {SHORT}",
+    "noisy-default": "--omega 1:3:43 --noise 0.01 --seed 7 --transient 2 --periods 10",
+    "noisy-general": f"--omega 1:3:43 {GENERAL} --noise 0.05 --transient 2 --periods 10",
+}
+STUDIES = {
+    f"{name}-{mode}": f"{line} --lyapunov {mode}"
+    for name, line in EQUATIONS.items()
+    for mode in MODES
+} | {
+    "long-chaos": "--omega 1.7:2:5",
+    "periodic": f"--gamma 0.2,0.28,0.37,0.5 {DOUBLE_WELL} --x0 1 --transient 300 --periods 150",
+    "odd-steps": f"--omega 1:3:11 --steps 101 {SHORT} --trajectory 3",
+    "few-steps": f"--omega 2:9:11 --steps 6 {SHORT}",
+    "map": f"--omega 1:2:5:log --gamma 0.0,1.0,2.5 --delta 0.0,0.1 {SHORT}",
+    "ensemble": f"--omega 1.2,1.88 --ensemble 19 --spread 0.3 --seed 12345678901234 {SHORT}",
+    "noisy-ensemble": "--omega 1.88 --noise 0.0,0.02 --ensemble 19 --transient 2 --periods 10",
+    "chains": f"--omega 1:2:4 --gamma 0.5:3:5 --delta 0.1 --continue omega {SHORT}",
+    "escapes": f"--gamma 0:1.2:41 --omega 1 --alpha 1 --beta -1 --delta 0.2 {SHORT}",
+    "refined": "--gamma 0.5:4:9 --omega 1 --delta -0.1 --transient 0 --periods 12",
+    "basins": f"--x0 -1:1:6 --v0 -0.5:1:5 {FIVE_BASINS} --transient 150 --periods 30",
+    "chaotic-basin": f"--x0 -1:1:5 {DOUBLE_WELL} --gamma 0.5 --transient 20 --periods 200",
+}
+
+FINE_CUTS = {
+    "tiles": {"DUFFING_TILE": 7},
+    "slices": {"DUFFING_SLICE": 3},
+}
+WAYS = (
+    {name: ("", {"DUFFING_ISA": name}) for name in instruction_sets()}
+    | {f"threads-{count}": (f"--threads {count}", {}) for count in (1, 5)}
+    | {name: ("", cut) for name, cut in FINE_CUTS.items()}
+)
+if "gpu" in backends():
+    WAYS["gpu"] = ("--backend gpu", {})
+    WAYS |= {f"gpu-{name}": ("--backend gpu", cut) for name, cut in FINE_CUTS.items()}
+
+
+@pytest.fixture(scope="module", params=STUDIES)
+def study(request, tmp_path_factory):
+    line = STUDIES[request.param]
+    return line, Duffing(tmp_path_factory.mktemp("study")).run(line)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_every_way_to_run_a_study_gives_the_same_bits(duffing, study, way):
+    (line, expected), (flags, env) = study, WAYS[way]
+    found = duffing.run(f"{line} {flags}", **env)
+    assert found.keys() == expected.keys()
+    assert_same_bits(found, expected)
+
+
+@pytest.mark.parametrize("isa", instruction_sets())
+def test_the_forced_instruction_set_is_the_one_that_runs(duffing, isa):
+    result = duffing.run(f"--omega 2 {SHORT} --threads 3", DUFFING_ISA=isa)
+    assert result.attrs["backend"] == f"cpu ({isa}, 3 threads)"
+
+
+def test_the_named_backend_is_the_one_that_runs(run, backend):
+    assert run(f"--omega 2 {SHORT}").attrs["backend"].startswith(backend)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in STUDIES if name.endswith(MODES)] + ["escapes", "refined", "periodic"]
+)
+def test_a_point_alone_has_the_bits_that_it_has_in_a_sweep(run, name):
+    sweep = run(STUDIES[name])
+    axis = sweep.dimensions["status"][0]
+    for index in (0, len(sweep[axis]) // 2, -1):
+        alone = run(f"{STUDIES[name]} --{axis} {float(sweep[axis][index])!r}")
+        assert_same_bits(alone, sweep.at(**{axis: index}))
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("neighbour", ["delta", "noise"])
+def test_the_default_equation_keeps_its_bits_beside_a_more_general_one(run, mode, neighbour):
+    line = f"--omega 1.88 {SHORT} --lyapunov {mode}"
+    assert_same_bits(run(line), run(f"{line} --{neighbour} 0.0,0.1").at(**{neighbour: 0}))
+
+
+def test_a_chain_alone_has_the_bits_that_it_has_among_others(run):
+    assert_same_bits(run(f"{STUDIES['chains']} --gamma 3"), run(STUDIES["chains"]).at(gamma=-1))
+
+
+@pytest.mark.parametrize("count", [1, 7, 4097])
+def test_sweeps_of_any_size_agree_where_they_meet(run, count):
+    line = "--transient 1 --periods 4"
+    sweep = run(f"--omega {1 if count > 1 else 2}:2:{count} {line}")
+    assert sweep["lyapunov"].shape == (count,)
+    assert (sweep.status == "ok").all()
+    assert_same_bits(run(f"--omega 2 {line}"), sweep.at(omega=-1))
+
+
+def test_a_sweep_of_many_tiles_has_the_bits_of_its_rows(run, duffing):
+    """Large enough for the GPU to run several streams at once."""
+    line = "--omega 2:3:401 --delta 0.1 --steps 32 --transient 0 --periods 2"
+    line += " --poincare 1 --trajectory 0"
+    whole = run(f"--gamma 0.5:1.5:351 {line}")
+    for index, gamma in ((0, 0.5), (175, 1), (350, 1.5)):
+        assert_same_bits(duffing.run(f"--gamma {gamma} {line}"), whole.at(gamma=index))
+
+
+def test_a_repeated_run_writes_an_identical_file(run):
+    first, second = run(STUDIES["basins"]), run(STUDIES["basins"])
+    assert first.path.read_bytes() == second.path.read_bytes()
