@@ -1,0 +1,155 @@
+"""Where results go, and that no mishap damages an existing file."""
+
+import contextlib
+import resource
+import signal
+
+import h5py
+import pytest
+
+from harness import BRIEF, PATIENCE, Duffing, Result
+
+QUICK = f"--backend cpu --no-plot {BRIEF}"
+ENDLESS = "--omega 1:2:64 --periods 1e9 --threads 1"
+
+
+@contextlib.contextmanager
+def running(duffing, line):
+    """A run that has claimed its file: it prints its plan only after that."""
+    with duffing.start(f"{ENDLESS} {line}") as process:
+        try:
+            assert process.stdout.readline().startswith("equation")
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def earlier(duffing):
+    """The bytes of an existing result, kept.h5."""
+    duffing.call(f"--omega 1 {QUICK} --output kept.h5")
+    return (duffing.folder / "kept.h5").read_bytes()
+
+
+def is_intact(duffing, earlier):
+    return (duffing.folder / "kept.h5").read_bytes() == earlier
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [("--omega 1", "point"), ("--omega 1:2:3", "omega"), ("--x0 0:1:2 --omega 1:2:2", "x0-omega")],
+)
+def test_the_default_name_is_that_of_the_swept_parameters(duffing, line, name):
+    assert f"output/{name}.h5" in duffing.call(f"{line} {QUICK}").stdout
+    assert duffing.files() == [f"output/{name}.h5"]
+
+
+def test_a_config_lends_its_name(duffing):
+    (duffing.folder / "study.ini").write_text("omega = 1:2:3\n")
+    duffing.call(f"study.ini {QUICK}")
+    assert duffing.files() == ["output/study.h5", "study.ini"]
+
+
+def test_a_default_name_gets_a_number_rather_than_replace_different_results(duffing):
+    for count in (3, 4, 3, 5, 4):
+        duffing.call(f"--omega 1:2:{count} {QUICK}")
+    counts = {name: len(Result(duffing.folder / name)["omega"]) for name in duffing.files()}
+    assert counts == {"output/omega.h5": 3, "output/omega-2.h5": 4, "output/omega-3.h5": 5}
+
+
+def test_a_default_name_spares_a_foreign_file(duffing):
+    foreign = duffing.folder / "output" / "point.h5"
+    foreign.parent.mkdir()
+    foreign.write_text("notes")
+    assert "output/point-2.h5" in duffing.call(f"--omega 1 {QUICK}").stdout
+    assert foreign.read_text() == "notes"
+
+
+@pytest.mark.usefixtures("earlier")
+def test_a_named_file_is_replaced_even_while_a_reader_holds_it(duffing):
+    with h5py.File(duffing.folder / "kept.h5") as held:
+        duffing.call(f"--omega 1:2:3 {QUICK} --output kept.h5")
+        assert held["state"][()].shape == (2,)
+    assert Result(duffing.folder / "kept.h5")["state"].shape == (3, 2)
+    assert duffing.files() == ["kept.h5"]
+
+
+@pytest.mark.usefixtures("earlier")
+def test_a_symbolic_link_is_followed_and_kept(duffing):
+    (duffing.folder / "link.h5").symlink_to("kept.h5")
+    duffing.call(f"--omega 1:2:3 {QUICK} --output link.h5")
+    assert (duffing.folder / "link.h5").is_symlink()
+    assert "omega" in Result(duffing.folder / "kept.h5")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+def test_an_interrupted_run_leaves_the_existing_file_intact(duffing, earlier, stop, backend):
+    with running(Duffing(duffing.folder, backend), "--output kept.h5") as process:
+        process.send_signal(stop)
+        assert process.wait(PATIENCE) == 130
+        assert "interrupted" in process.stderr.read()
+    assert is_intact(duffing, earlier)
+
+
+def test_a_killed_run_leaves_the_existing_file_intact_and_blocks_no_later_run(duffing, earlier):
+    with running(duffing, "--output kept.h5"):
+        assert duffing.files() == ["kept.h5", "kept.h5.partial"]
+    assert is_intact(duffing, earlier)
+    assert "not finished" in duffing.call("show kept.h5.partial", status=1).stderr
+    duffing.call(f"--omega 1 {QUICK} --output kept.h5")
+    assert duffing.files() == ["kept.h5"]
+
+
+@pytest.mark.parametrize("limit", [0, 2000, 100_000])
+def test_a_run_that_cannot_write_it_all_leaves_the_existing_file_intact(duffing, earlier, limit):
+    done = duffing.call(
+        f"--omega 1:2:500 {QUICK} --output kept.h5",
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
+    assert done.stderr == "duffing: cannot write kept.h5: File too large\n"
+    assert is_intact(duffing, earlier)
+    assert duffing.files() == ["kept.h5"]
+
+
+def test_a_second_run_on_one_file_is_refused(duffing, earlier):
+    with running(duffing, "--output kept.h5") as first:
+        done = duffing.call(f"--omega 2 {QUICK} --output kept.h5", status=1)
+        assert "another run is writing it" in done.stderr
+        assert first.poll() is None
+        assert duffing.files() == ["kept.h5", "kept.h5.partial"]
+    assert is_intact(duffing, earlier)
+
+
+def test_a_second_run_under_one_default_name_takes_the_next(duffing):
+    with running(duffing, ""):
+        assert "output/omega-2.h5" in duffing.call(f"--omega 1:2:3 {QUICK}").stdout
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        ("absent/result.h5", "directory does not exist"),
+        (".", "is a directory"),
+        ("kept.h5/result.h5", "Not a directory"),
+        pytest.param("x" * 300, "too long", id="long"),
+    ],
+)
+def test_an_unwritable_output_is_named_before_any_work(duffing, earlier, output, cause):
+    done = duffing.call(f"{ENDLESS} --no-plot --output {output}", status=1)
+    assert f"cannot write {output}" in done.stderr
+    assert cause in done.stderr
+    assert done.stdout == ""
+    assert is_intact(duffing, earlier)
+
+
+def test_a_result_too_large_for_the_disk_is_refused_before_any_work(duffing):
+    done = duffing.call("--omega 1:2:4e9 --periods 1e7 --poincare 1e7 --no-plot", status=1)
+    assert "of space" in done.stderr
+    assert duffing.files() == []
+
+
+def test_the_output_cannot_be_the_config(duffing):
+    (duffing.folder / "study.ini").write_text("omega = 1\n")
+    assert "config itself" in duffing.call(f"study.ini {QUICK} --output study.ini", status=2).stderr
+    assert (duffing.folder / "study.ini").read_text() == "omega = 1\n"

@@ -1,0 +1,111 @@
+"""Help, devices, the choice of a backend, and what goes to which stream."""
+
+import os
+import pty
+import re
+import select
+import signal
+import sys
+
+import pytest
+
+from harness import BRIEF, PATIENCE, PROGRAM, backends, execute, instruction_sets, printed
+
+without_gpu = pytest.mark.skipif("gpu" in backends(), reason="this machine has a GPU")
+
+
+@pytest.mark.parametrize("line", ["--help", "-h", "show --help"])
+def test_help_fits_one_screen(duffing, line):
+    lines = duffing.call(line).stdout.splitlines()
+    assert 10 < len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+
+
+def test_the_examples_in_the_help_run(duffing):
+    examples = re.findall(r"^  duffing (--.*?)(?:  |$)", duffing.call("--help").stdout, re.M)
+    assert len(examples) >= 2
+    for example in examples:
+        assert not duffing.run(f"{example} --transient 0 --periods 1")["status"].any()
+
+
+def test_the_full_help_explains_every_flag_and_stored_setting(duffing):
+    flags = set(re.findall(r"^  --([\w-]+) .*\w", duffing.call("--help-all").stdout, re.M))
+    config = duffing.run(f"--omega 1 {BRIEF}").attrs["config"]
+    assert {line.split()[0] for line in config.splitlines()} | {"output", "threads"} <= flags
+
+
+def test_devices_lists_the_cpu_and_each_gpu_or_why_there_is_none(duffing):
+    cpu, *gpus = duffing.call("devices").stdout.splitlines()
+    assert re.fullmatch(rf"cpu: .+, \d+ cores?, .*instruction set {instruction_sets()[-1]}", cpu)
+    gpu = r"gpu \d+: .+ GiB .+ \d+ multiprocessors, compute capability \d+\.\d, driver .+"
+    assert gpus
+    assert all(re.fullmatch(gpu if "gpu" in backends() else "no gpu: .+", line) for line in gpus)
+
+
+@without_gpu
+def test_without_a_gpu_auto_falls_back_and_gpu_fails_with_the_same_cause(duffing):
+    cause = printed(duffing.call("devices").stdout, "no gpu:")
+    failed = duffing.call(f"--omega 1 {BRIEF} --no-plot --backend gpu", status=1)
+    assert failed.stderr == f"duffing: --backend gpu: {cause}\n"
+    assert duffing.files() == []
+    result = duffing.run(f"--omega 1 {BRIEF} --backend auto")
+    assert result.attrs["backend"].startswith("cpu")
+    assert re.fullmatch("duffing: using the CPU: .+\n", result.stderr)
+
+
+def test_a_hidden_gpu_is_reported_as_absent(duffing):
+    line, hidden = f"--omega 1 {BRIEF} --no-plot --backend gpu", {"CUDA_VISIBLE_DEVICES": ""}
+    assert re.search("device|driver|CUDA", duffing.call(line, status=1, env=hidden).stderr)
+
+
+def test_auto_keeps_a_tiny_run_on_the_cpu(duffing):
+    assert duffing.run(f"--omega 1 {BRIEF} --backend auto").attrs["backend"].startswith("cpu")
+
+
+def test_an_unknown_instruction_set_is_refused(duffing):
+    done = duffing.call("--omega 1 --no-plot", status=2, env={"DUFFING_ISA": "mmx"})
+    assert "DUFFING_ISA=mmx: choose scalar, avx2 or avx512" in done.stderr
+
+
+def test_quiet_prints_only_warnings(duffing):
+    calm = duffing.run(f"--omega 1 {BRIEF} --backend auto --quiet")
+    assert (calm.stdout, calm.stderr) == ("", "")
+    wild = duffing.run(f"--omega 1 {BRIEF} --beta -1 --quiet")
+    assert wild.stdout == ""
+    assert wild.stderr.startswith("duffing: warning: ")
+
+
+def test_a_terminal_shows_progress_and_the_time_left(duffing):
+    screen, terminal = pty.openpty()
+    seen = b""
+    with duffing.start("--omega 1:2:64 --periods 1e8 --threads 1", stderr=terminal) as process:
+        os.close(terminal)
+        try:
+            while b" left" not in seen and select.select([screen], [], [], PATIENCE)[0]:
+                seen += os.read(screen, 4096)
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert "%" not in process.stdout.read()
+    os.close(screen)
+    assert re.search(rb"\r.* \d+%, about \d.* left", seen)
+
+
+def peak_memory(folder, line):
+    """In bytes. A small parent starts the run, since a child inherits its parent's peak."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    done = execute([sys.executable, "-c", script, PROGRAM, *line.split()], cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return int(done.stdout) * 1024
+
+
+@pytest.mark.heavy
+def test_memory_follows_the_tile_and_not_the_sweep(tmp_path, backend):
+    line = f"--backend {backend} --omega 90:99:1024 --delta 0.1 --transient 0 --periods 1"
+    line += " --steps 4 --no-plot --quiet --output map.h5"
+    small, large = (peak_memory(tmp_path, f"{line} --gamma 0:10:{rows}") for rows in (1024, 10240))
+    (tmp_path / "map.h5").unlink()
+    assert large < 2**30
+    assert large < small + 2**27
