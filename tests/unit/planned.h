@@ -1,0 +1,21 @@
+/* A plan made from config text: the one place where tests touch the settings. */
+#ifndef DUFFING_TESTS_PLANNED_H
+#define DUFFING_TESTS_PLANNED_H
+
+#include "check.h"
+#include "sweep/config.h"
+#include "sweep/plan.h"
+
+/* The plan lasts until the next call. */
+static inline const plan *planned(const char *config) {
+    static settings s;
+    static plan p;
+    failure why;
+    settings_free(&s);
+    settings_init(&s);
+    if (!config_parse(&s, config, "config", &why) || !plan_make(&p, &s, &why))
+        fail_msg("%s", why.message);
+    return &p;
+}
+
+#endif
