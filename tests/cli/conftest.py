@@ -14,6 +14,11 @@ def pytest_report_header():
     return f"{harness.PROGRAM} on {', '.join(harness.backends() + harness.instruction_sets())}"
 
 
+def pytest_collection_modifyitems(items):
+    if harness.is_sanitized():
+        items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
 def pytest_generate_tests(metafunc):
     if "backend" in metafunc.fixturenames:
         metafunc.parametrize("backend", harness.backends(), scope="session")

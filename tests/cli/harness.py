@@ -17,6 +17,13 @@ PROGRAM = BUILD / "duffing"
 # Turns a hang into a failure. No test depends on how long anything takes.
 PATIENCE = 900
 
+# Idle threads sleep, as tests share the cores. A sanitizer's report gets its own exit status.
+ENVIRONMENT = {
+    "OMP_WAIT_POLICY": "passive",
+    "ASAN_OPTIONS": "exitcode=99",
+    "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+}
+
 UEDA = "--omega 1 --delta 0.05 --gamma 7.5 --x0 2.5"
 DOUBLE_WELL = "--omega 1.2 --delta 0.3 --alpha -1 --forcing cos"
 FIVE_BASINS = "--omega 1 --delta 0.08 --gamma 0.2 --forcing cos"
@@ -24,9 +31,7 @@ BRIEF = "--transient 2 --periods 8"
 
 
 def environment(**settings):
-    """The caller's, less its DUFFING_ variables. Idle threads sleep, as tests share the cores."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("DUFFING_")}
-    return inherited | {"OMP_WAIT_POLICY": "passive"} | {k: str(v) for k, v in settings.items()}
+    return ENVIRONMENT | os.environ | {key: str(value) for key, value in settings.items()}
 
 
 def execute(words, env=None, **options):
@@ -48,6 +53,10 @@ def instruction_sets():
     flags = set(Path("/proc/cpuinfo").read_text().split())
     needs = {"scalar": set(), "avx2": {"avx2", "fma"}, "avx512": {"avx512f", "avx512dq"}}
     return [name for name, needed in needs.items() if needed <= flags]
+
+
+def is_sanitized():
+    return b"__asan_init" in PROGRAM.read_bytes()
 
 
 def text_of(attribute):
