@@ -1,0 +1,46 @@
+# make lint. Each check is a target of its own, so they run in parallel and one can be repeated:
+#   make tidy/src/sweep/plan.c
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+RUFF ?= ruff
+MYPY ?= mypy
+
+files_named = $(sort $(shell find include kernels scripts src tests -name '$(1)'))
+FORMATTED = $(call files_named,*.[ch]) $(call files_named,*.cu) $(call files_named,*.cuh)
+PYTHON_FILES = $(sort $(call files_named,*.py) $(shell grep -lsr '^.!/.*python' scripts))
+TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+
+# A template is checked once for each way in which it is compiled.
+TIDY_FILES := $(addprefix tidy/,$(filter-out $(TEMPLATES),$(call files_named,*.c)))
+TIDY_KERNELS := $(addprefix tidy/,$(filter cpu_kernels_%,$(VARIANTS)))
+TIDY_MATMULS := $(addprefix tidy/,$(filter cpu_matmul_%,$(VARIANTS)))
+LINTS := lint-format lint-ruff lint-mypy $(TIDY_KERNELS) $(TIDY_MATMULS) $(TIDY_FILES)
+TIDY = echo "  $@" && $(CLANG_TIDY) --quiet $(TIDY_FLAGS) $< -- $(C_OPTIONS) -Wall -Wextra \
+    -fno-caret-diagnostics
+
+.PHONY: lint $(LINTS)
+lint: $(LINTS)
+
+lint-format:
+	@echo "  $@" && $(CLANG_FORMAT) --dry-run --Werror $(FORMATTED)
+
+lint-ruff:
+	@echo "  $@" && $(RUFF) check --quiet $(PYTHON_FILES) && $(RUFF) format --check $(PYTHON_FILES)
+
+lint-mypy:
+	@$(if $(TYPED_FILES),echo "  $@" && \
+	    $(MYPY) --cache-dir $(BUILD)/mypy --scripts-are-modules $(TYPED_FILES))
+
+$(TIDY_FILES): tidy/%: %
+	@$(TIDY)
+
+# The kernels index matrices of at most 16 x 16 with an int, which saves registers on the GPU.
+$(TIDY_KERNELS) $(TIDY_MATMULS): TIDY_FLAGS := \
+    --checks=-bugprone-implicit-widening-of-multiplication-result
+
+$(TIDY_KERNELS): tidy/cpu_kernels_%: src/backend/cpu_kernels.c
+	@$(TIDY) -DENTRY=cpu_kernels_$* $(FLAGS_$(call part,1,$*)) $(call model_flags,$(call part,2,$*))
+
+$(TIDY_MATMULS): tidy/cpu_matmul_%: src/backend/cpu_matmul.c
+	@$(TIDY) -DENTRY=cpu_matmul_$* $(FLAGS_$*)
