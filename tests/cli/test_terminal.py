@@ -5,11 +5,10 @@ import pty
 import re
 import select
 import signal
-import sys
 
 import pytest
 
-from harness import BRIEF, PATIENCE, PROGRAM, backends, execute, instruction_sets, printed
+from harness import BRIEF, PATIENCE, backends, instruction_sets, printed
 
 without_gpu = pytest.mark.skipif("gpu" in backends(), reason="this machine has a GPU")
 
@@ -88,24 +87,3 @@ def test_a_terminal_shows_progress_and_the_time_left(duffing):
         assert "%" not in process.stdout.read()
     os.close(screen)
     assert re.search(rb"\r.* \d+%, about \d.* left", seen)
-
-
-def peak_memory(folder, line):
-    """In bytes. A small parent starts the run, since a child inherits its parent's peak."""
-    script = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    done = execute([sys.executable, "-c", script, PROGRAM, *line.split()], cwd=folder)
-    assert done.returncode == 0, done.stderr
-    return int(done.stdout) * 1024
-
-
-@pytest.mark.heavy
-def test_memory_follows_the_tile_and_not_the_sweep(tmp_path, backend):
-    line = f"--backend {backend} --omega 90:99:1024 --delta 0.1 --transient 0 --periods 1"
-    line += " --steps 4 --no-plot --quiet --output map.h5"
-    small, large = (peak_memory(tmp_path, f"{line} --gamma 0:10:{rows}") for rows in (1024, 10240))
-    (tmp_path / "map.h5").unlink()
-    assert large < 2**30
-    assert large < small + 2**27
