@@ -1,0 +1,166 @@
+#include "plot/canvas.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "plot/gnuplot.h"
+#include "plot/notation.h"
+
+const medium media[] = {
+    [FORMAT_PNG] = {"png", "pngcairo size 1200,800 font 'Sans,15' linewidth 1.4", "IEND", 1, 1000,
+                    580, false},
+    [FORMAT_PDF] = {"pdf", "pdfcairo size 6in,4in font 'Sans,11' linewidth 0.8", "%%EOF", 0.48,
+                    1024, 1024, false},
+    [FORMAT_SVG] = {"svg",
+                    "svg size 1200,800 font 'sans-serif,20' linewidth 1.4 background 'white'",
+                    "</svg>", 0.75, 1024, 1024, false},
+    [FORMAT_TERM] = {"txt", "dumb size 79,40 nofeed noenhanced", "\n", 1, 64, 28, true},
+};
+
+/* Cairo takes far longer over a path that crosses itself than over its pieces. A variable colour
+ * makes gnuplot stroke them one by one. */
+static const struct {
+    const char *columns, *drawn;
+    const char *typed; /* NULL if text cannot show it */
+    bool piecewise;
+} pens[] = {
+    [PEN_LINE] = {"1:2", "lines lw 1.3", "lines lt 1", false},
+    [PEN_HAIRLINE] = {"1:2", "lines lw 0.7", "lines lt 1", true},
+    [PEN_DASHES] = {"1:2", "lines lw 1.5 dt 2", "lines lt 2", false},
+    [PEN_BAND] = {"1:2:3", "filledcurves fs solid noborder", NULL, false},
+    [PEN_BARS] = {"1:2:(0):($3-$2)", "vectors nohead lw 4", NULL, false},
+    [PEN_BLOCKS] = {"1:3:1:2:3:4", "boxxyerror fs solid border lc 'white'", "boxxyerror lt 1",
+                    false},
+    [PEN_ARROWS] = {"1:2:3:4", "vectors head filled size screen 0.02,20 fixed lw 1.3", NULL, false},
+    [PEN_DUST] = {"1:2", "points pt 5 ps 0.16", "points pt '.'", false},
+    [PEN_DOTS] = {"1:2", "points pt 7 ps 0.45", "points pt 'o'", false},
+    [PEN_MARKS] = {"1:2", "points pt 7 ps 1.1", "points pt 'o'", false},
+    [PEN_DISCS] = {"1:2", "points pt 7 ps 3", NULL, false},
+    [PEN_RINGS] = {"1:2", "points pt 6 ps 3", NULL, false},
+    [PEN_CROSSES] = {"1:2", "points pt 2 ps 1", "points pt 'x'", false},
+    [PEN_NUMBERS] = {"1:2:(sprintf('%d',int($3)))", "labels font ',11'", "labels", false},
+};
+
+void canvas_say(canvas *c, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(c->script, format, arguments);
+    va_end(arguments);
+}
+
+/* Within single quotes gnuplot expands nothing, and a quote is written twice. */
+phrase canvas_quote(const canvas *c, const char *plain) {
+    const phrase typeset = notation_typeset(plain);
+    phrase out = {"'"};
+    for (const char *next = c->medium->text ? plain : typeset.text;
+         *next && strlen(out.text) + 4 < sizeof out.text; next++)
+        phrase_add(&out, *next == '\'' ? "%c'" : "%c", *next);
+    phrase_add(&out, "'");
+    return out;
+}
+
+static void restore_style(canvas *c) {
+    canvas_say(c, "reset\nunset key\nunset colorbox\nset zero 1e-300\nset border front\n");
+    canvas_say(c, "set tics front out nomirror scale %s\n", c->medium->text ? "0" : "0.6,0.3");
+    canvas_say(c, "set pointsize %g\n", c->medium->point_size);
+    if (!c->medium->text)
+        canvas_say(c, "set minussign\nset xtics offset 0,0.3\nset ytics offset 0.4,0\n");
+}
+
+void canvas_begin(canvas *c) {
+    canvas_say(c, "set encoding utf8\nset terminal %s\nset multiplot\n", c->medium->terminal);
+    restore_style(c);
+}
+
+/* Shrinks a line of more than `room` characters to fit. */
+static void headline(canvas *c, const char *text, double height, double size, double room) {
+    const double length = (double)strlen(text);
+    const phrase quoted = canvas_quote(c, text);
+    if (c->medium->text)
+        canvas_say(c, "set label %s at screen 0,%g\n", quoted.text, height);
+    else
+        canvas_say(c, "set label '{/*%.2f %.*s}' at screen 0.5,%g center\n",
+                   size * fmin(1, room / length), (int)strlen(quoted.text) - 2, quoted.text + 1,
+                   height);
+}
+
+void canvas_heading(canvas *c, const char *title, const char *subtitle) {
+    headline(c, title, 0.965, 1.1, 92);
+    headline(c, subtitle, 0.92, 0.9, 112);
+}
+
+void canvas_end(canvas *c) {
+    canvas_say(c, "unset multiplot\n");
+}
+
+void canvas_panel(canvas *c, box place) {
+    canvas_say(c, "set lmargin at screen %g\nset rmargin at screen %g\n", place.left, place.right);
+    canvas_say(c, "set bmargin at screen %g\nset tmargin at screen %g\n", place.bottom, place.top);
+}
+
+void canvas_key(canvas *c, key_place place) {
+    static const char *const places[] = {
+        [KEY_ABOVE] = "at graph 1,1.012 right bottom vertical maxrows 1 samplen 2",
+        [KEY_BESIDE] = "at graph 1.01,1 left top vertical samplen 1 spacing 1.2",
+        [KEY_AT_FOOT] = "at screen 0.54,0.005 center bottom vertical maxrows 1 samplen 1",
+    };
+    canvas_say(c, "set key %s Left reverse\n", places[place]);
+}
+
+void canvas_caption(canvas *c, int line, const char *text) {
+    canvas_say(c, "set label %s at graph 0.5,1 center offset 0,%g\n", canvas_quote(c, text).text,
+               c->medium->text ? line + 1 : 1.1 * line + 0.8);
+}
+
+void canvas_zero_line(canvas *c) {
+    canvas_say(c, "set xzeroaxis lt %d lw 0.7 lc rgb '#808080'\n", c->medium->text ? 0 : 1);
+}
+
+void canvas_layer(canvas *c) {
+    canvas_say(c, c->layers++ ? ", \\\n  " : "plot ");
+}
+
+void canvas_end_panel(canvas *c) {
+    canvas_say(c, c->layers ? "\n" : "plot NaN notitle\n");
+    c->layers = 0;
+    restore_style(c);
+}
+
+void canvas_row(canvas *c, const double row[4]) {
+    fwrite(row, sizeof *row, 4, c->data);
+    c->rows++;
+    c->visible_rows += isfinite(row[0]) && isfinite(row[1]);
+}
+
+static void add_rows(canvas *c, pen with, ink colour) {
+    canvas_layer(c);
+    canvas_say(c, "'" GNUPLOT_DATA "' binary skip=%zu record=%zu format='%%4float64' using %s",
+               (size_t)ftell(c->data) - c->rows * 4 * sizeof(double), c->rows, pens[with].columns);
+    if (c->medium->text)
+        canvas_say(c, " with %s", pens[with].typed);
+    else if (pens[with].piecewise)
+        canvas_say(c, ":(%u) with %s lc rgb variable", INK_RGB(colour), pens[with].drawn);
+    else
+        canvas_say(c, " with %s %s rgb '#%06x'", pens[with].drawn,
+                   with == PEN_NUMBERS  ? "tc"
+                   : with == PEN_BLOCKS ? "fc"
+                                        : "lc",
+                   INK_RGB(colour));
+}
+
+void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
+    if (c->visible_rows > 0 && (!c->medium->text || pens[with].typed)) {
+        add_rows(c, with, colour);
+        canvas_say(c, " title %s", canvas_quote(c, title ? title : "").text);
+    }
+    c->rows = c->visible_rows = 0;
+}
+
+void canvas_swatch(canvas *c, ink colour, const char *title) {
+    canvas_layer(c);
+    if (c->medium->text)
+        canvas_say(c, "keyentry with points pt '%c'", INK_GLYPH(colour));
+    else
+        canvas_say(c, "keyentry with points pt 5 ps 2 lc rgb '#%06x'", INK_RGB(colour));
+    canvas_say(c, " title %s", canvas_quote(c, title).text);
+}

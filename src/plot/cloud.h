@@ -1,0 +1,18 @@
+/* Section points for each bin of a profile: from the file, or else by following orbits onward. */
+#ifndef DUFFING_PLOT_CLOUD_H
+#define DUFFING_PLOT_CLOUD_H
+
+#include "plot/profile.h"
+
+enum { CLOUD_DEPTH = 1024 };
+
+/* Starts out all zero. */
+typedef struct {
+    span range;
+    size_t count[MAX_BINS];
+    double values[MAX_BINS][CLOUD_DEPTH];
+} cloud;
+
+bool cloud_gather(cloud *out, const subject *s, const profile *p, failure *why);
+
+#endif

@@ -1,0 +1,30 @@
+/* The figures. Each is a row of the table in plot.c, and one of these functions. */
+#ifndef DUFFING_PLOT_FIGURE_H
+#define DUFFING_PLOT_FIGURE_H
+
+#include "plot/canvas.h"
+#include "plot/walk.h"
+
+/* What a figure shows: a selection in which only the axes named here are free. */
+typedef struct {
+    const reader *file;
+    selection at;
+    const axis *across, *up; /* parameters, or NULL */
+    const axis *members, *directions;
+    finding point; /* the selection's first */
+} subject;
+
+typedef bool figure_function(canvas *c, const subject *s, failure *why);
+
+/* Of one point. */
+figure_function figure_portrait, figure_section, figure_series;
+figure_function figure_separation, figure_convergence;
+
+/* Along one axis. */
+figure_function figure_lyapunov, figure_bifurcation, figure_extremes;
+figure_function figure_hysteresis, figure_ensemble;
+
+/* Over two. */
+figure_function figure_lyapunov_map, figure_period_map, figure_basins;
+
+#endif

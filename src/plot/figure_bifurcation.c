@@ -1,0 +1,90 @@
+/* The Poincare section against one swept parameter, above the exponent. */
+#include <stdlib.h>
+
+#include "plot/cloud.h"
+#include "plot/mosaic.h"
+#include "plot/notation.h"
+#include "plot/palette.h"
+
+/* Few shades look as well as many, and make a far smaller file. */
+enum { SHADES = 6 };
+
+typedef struct {
+    const profile *profile;
+    cloud cloud;
+    ruler rows;
+    uint16_t hits[MAX_BINS][MAX_BINS]; /* by row, then column */
+    ink shades[2][SHADES + 1];         /* for sound columns, and for those with unresolved points */
+} diagram;
+
+static void count_hits(diagram *d) {
+    const span range = ruler_range(&d->rows);
+    const double rows_per_unit = (double)d->rows.bins / span_width(range);
+    for (size_t column = 0; column < d->profile->ruler.bins; column++)
+        for (size_t i = 0; i < d->cloud.count[column]; i++)
+            d->hits[(size_t)((d->cloud.values[column][i] - range.low) * rows_per_unit)][column]++;
+    for (int i = 0; i <= SHADES; i++) {
+        d->shades[false][i] = palette_tint(INK_BLACK, (double)i / SHADES);
+        d->shades[true][i] = palette_tint(palette_kind(KIND_UNRESOLVED), i > 0);
+    }
+}
+
+/* A density of 1 is that of points spread evenly over the column. The thin line of a periodic
+ * orbit spills into the next row, to be seen beside the chaos. */
+static ink paint_density(const void *user, size_t column, size_t row) {
+    const diagram *d = user;
+    const size_t total = d->cloud.count[column], below = row ? d->hits[row - 1][column] : 0;
+    const size_t hits =
+        d->hits[row][column] + (d->rows.bins > 100 && 10 * below > total ? below : 0);
+    if (hits == 0)
+        return INK_PAPER;
+    const double density = (double)(hits * d->rows.bins) / (double)total;
+    const int shade = (int)fmin(1 + 2.6 * sqrt(density) - 0.8, SHADES);
+    return d->shades[d->profile->bins[column].kinds[KIND_UNRESOLVED] > 0][shade > 1 ? shade : 1];
+}
+
+/* One dot for each cell that was hit. */
+static void draw_dots(canvas *c, const diagram *d, bool unresolved) {
+    const profile *p = d->profile;
+    for (size_t column = 0; column < p->ruler.bins; column++)
+        for (size_t row = 0; row < d->rows.bins; row++)
+            if (d->hits[row][column] && (p->bins[column].kinds[KIND_UNRESOLVED] > 0) == unresolved)
+                CANVAS_ROW(c, p->ruler.centre[column], d->rows.centre[row]);
+    canvas_draw(c, PEN_DOTS, d->shades[unresolved][SHADES], NULL);
+}
+
+static void draw_diagram(canvas *c, diagram *d, box place) {
+    const double height = (place.top - place.bottom) / (PAGE_TOP - PAGE_BOTTOM);
+    const span range = span_framed(d->cloud.range);
+    phrase label = {0};
+    phrase_add(&label, "%s after each period", notation_variable(VARIABLE_ACROSS));
+    ruler_over(&d->rows, range, (size_t)(height * (double)c->medium->rows));
+    count_hits(d);
+    profile_panel(c, d->profile, place, (scale){range, label.text, 8, false});
+    if (ruler_is_sparse(&d->profile->ruler)) {
+        draw_dots(c, d, false);
+        draw_dots(c, d, true);
+    } else {
+        mosaic_draw(c, &d->profile->ruler, &d->rows, paint_density, d);
+    }
+    canvas_end_panel(c);
+}
+
+bool figure_bifurcation(canvas *c, const subject *s, failure *why) {
+    const bool exponents = plan_yields(&s->file->plan, DATASET_LYAPUNOV);
+    diagram *d = calloc(1, sizeof *d);
+    if (!d)
+        return NO_MEMORY(why);
+    profile *p = profile_take(c, s, why);
+    const bool ok = p && cloud_gather(&d->cloud, s, p, why);
+    if (ok) {
+        d->profile = p;
+        draw_diagram(c, d, ACROSS_PAGE(exponents ? 0.45 : 0.21, 0.885));
+        if (exponents)
+            profile_exponent_panel(c, p, ACROSS_PAGE(0.21, 0.425), false);
+        profile_shares_panel(c, p, REGIME_STRIP);
+    }
+    free(p);
+    free(d);
+    return ok;
+}

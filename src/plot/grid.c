@@ -1,0 +1,45 @@
+#include "plot/grid.h"
+
+#include <stdlib.h>
+
+static void add_finding(void *user, const finding *f) {
+    grid *g = user;
+    grid_cell *cell = &g->cells[ruler_bin_of_point(&g->up, f->index) * g->across.bins +
+                                ruler_bin_of_point(&g->across, f->index)];
+    if (cell->points++ == 0 || kind_is_flag(f->kind)) {
+        cell->kind = (uint8_t)f->kind;
+        cell->period = (uint8_t)f->period;
+        cell->attractor = (int16_t)(isnan(f->attractor) ? -1 : f->attractor);
+    }
+    if (!kind_is_flag(f->kind) && isfinite(f->exponent))
+        cell->exponent_sum += f->exponent, cell->exponents++;
+}
+
+grid *grid_take(const canvas *c, const subject *s, failure *why) {
+    ruler across, up;
+    /* A map leaves a part of the page's width to its key. */
+    ruler_along(&across, &s->file->plan, s->across, c->medium->columns * 3 / 4);
+    if (s->up)
+        ruler_along(&up, &s->file->plan, s->up, c->medium->rows);
+    else
+        ruler_over(&up, (span){0, 1}, 1);
+    grid *g = calloc(1, sizeof *g + across.bins * up.bins * sizeof *g->cells);
+    if (!g)
+        return (void)NO_MEMORY(why), NULL;
+    g->across = across, g->up = up, g->count = across.bins * up.bins;
+    if (walk(s->file, &s->at, add_finding, g, why))
+        return g;
+    free(g);
+    return NULL;
+}
+
+void grid_panel(canvas *c, const grid *g, box place) {
+    canvas_panel(c, place);
+    ruler_set_scale(&g->across, c, "x", true);
+    if (g->up.axis)
+        ruler_set_scale(&g->up, c, "y", true);
+    else
+        canvas_say(c, "set yrange [0:1]\nunset ytics\n");
+    if (g->up.axis && span_width(ruler_range(&g->up)) < 0.01 * span_magnitude(ruler_range(&g->up)))
+        canvas_say(c, "unset lmargin\n"); /* to make room for long numbers */
+}

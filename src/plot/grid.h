@@ -1,0 +1,32 @@
+/* A selection reduced to the cells of a map. */
+#ifndef DUFFING_PLOT_GRID_H
+#define DUFFING_PLOT_GRID_H
+
+#include "plot/figure.h"
+#include "plot/mosaic.h"
+
+/* Where points share a cell, a flagged one speaks for it if there is one, and else the first. */
+typedef struct {
+    double exponent_sum;
+    uint32_t points, exponents;
+    int16_t attractor;
+    uint8_t kind, period;
+} grid_cell;
+
+typedef struct {
+    ruler across, up; /* one row, if the subject has one axis */
+    size_t count;
+    grid_cell cells[];
+} grid;
+
+/* NULL on failure. The caller frees it. */
+grid *grid_take(const canvas *c, const subject *s, failure *why);
+
+static inline const grid_cell *grid_at(const grid *g, size_t column, size_t row) {
+    return &g->cells[row * g->across.bins + column];
+}
+
+/* Begins a panel with the grid's axes. */
+void grid_panel(canvas *c, const grid *g, box place);
+
+#endif

@@ -1,0 +1,13 @@
+/* A layer of coloured cells that fills its panel. */
+#ifndef DUFFING_PLOT_MOSAIC_H
+#define DUFFING_PLOT_MOSAIC_H
+
+#include "plot/ruler.h"
+
+typedef ink cell_painter(const void *user, size_t column, size_t row);
+
+/* It must be the panel's first layer. */
+void mosaic_draw(canvas *c, const ruler *across, const ruler *up, cell_painter *paint,
+                 const void *user);
+
+#endif

@@ -1,0 +1,33 @@
+/* The colours of all figures, chosen to stay apart for colour-blind readers. */
+#ifndef DUFFING_PLOT_PALETTE_H
+#define DUFFING_PLOT_PALETTE_H
+
+#include "plot/canvas.h"
+#include "plot/walk.h"
+
+#define INK_PAPER INK(' ', 0xffffff)
+#define INK_BLACK INK('#', 0x000000)
+#define INK_GREY INK('?', 0xd0d0d0)
+#define INK_MAIN INK('*', 0x0b5394)
+#define INK_PALE INK('.', 0xa9cbe8)
+#define INK_ACCENT INK('+', 0xd55e00)
+
+ink palette_kind(kind k);
+
+/* For things that are counted from 0, such as attractors. */
+ink palette_numbered(size_t number, char glyph);
+
+/* From the paper at 0 to the colour at 1. */
+ink palette_tint(ink colour, double strength);
+
+/* Blue at -1, nearly white at 0 and red at 1. */
+ink palette_diverging(double x);
+
+/* Shows that scale beside the panel, from -limit to limit. It needs a layer from palette_bar. */
+void palette_prepare_bar(canvas *c, box place, double limit, const char *label);
+void palette_bar(canvas *c, double limit);
+
+/* Puts the kinds in the mask into the key. */
+void palette_explain(canvas *c, unsigned kinds);
+
+#endif

@@ -1,0 +1,173 @@
+#include "plot/profile.h"
+
+#include <stdlib.h>
+
+#include "plot/mosaic.h"
+#include "plot/notation.h"
+#include "plot/palette.h"
+
+/* Welford's running mean and variance. */
+static void add_exponent(profile_bin *b, double x) {
+    const double excess = x - b->mean;
+    b->mean += excess / ++b->count;
+    b->squares += excess * (x - b->mean);
+    const double deviation = b->count > 1 ? sqrt(b->squares / (b->count - 1)) : 0;
+    b->curves[CURVE_MEAN] = (span){b->mean, b->mean};
+    b->curves[CURVE_DEVIATION] = (span){b->mean - deviation, b->mean + deviation};
+    span_add(&b->curves[CURVE_EXPONENT], x);
+}
+
+static void add_finding(void *user, const finding *f) {
+    profile *p = user;
+    profile_bin *b = &p->bins[ruler_bin_of_point(&p->ruler, f->index)];
+    p->kinds |= 1U << f->kind;
+    b->points++, b->kinds[f->kind]++;
+    if (f->kind == KIND_ESCAPED || isnan(f->amplitude))
+        return;
+    b->example = f->index;
+    if (f->kind == KIND_UNRESOLVED) {
+        span_add(&b->curves[CURVE_UNRESOLVED_EXPONENT], f->exponent);
+        span_add(&b->curves[CURVE_UNRESOLVED_AMPLITUDE], f->amplitude);
+        return;
+    }
+    if (isfinite(f->exponent))
+        add_exponent(b, f->exponent);
+    span_join(&b->curves[CURVE_ERROR_BAND], (span){f->exponent - f->error, f->exponent + f->error});
+    span_add(&b->curves[CURVE_SECOND_EXPONENT], f->second_exponent);
+    span_add(&b->curves[CURVE_AMPLITUDE], f->amplitude);
+}
+
+profile *profile_take(const canvas *c, const subject *s, failure *why) {
+    profile *p = calloc(1, sizeof *p);
+    if (!p)
+        return (void)NO_MEMORY(why), NULL;
+    if (s->across)
+        ruler_along(&p->ruler, &s->file->plan, s->across, c->medium->columns);
+    else
+        ruler_over(&p->ruler, (span){0, 1}, 1);
+    for (profile_bin *b = p->bins; b < p->bins + p->ruler.bins; b++) {
+        b->example = NO_POINT;
+        for (curve which = 0; which < CURVE_COUNT; which++)
+            b->curves[which] = EMPTY_SPAN;
+    }
+    if (walk(s->file, &s->at, add_finding, p, why))
+        return p;
+    free(p);
+    return NULL;
+}
+
+/* Empty beyond both ends. */
+static span curve_at(const profile *p, curve which, size_t bin) {
+    return bin < p->ruler.bins ? p->bins[bin].curves[which] : EMPTY_SPAN;
+}
+
+static bool has_gap(const profile *p, curve which, size_t bin) {
+    return span_is_empty(curve_at(p, which, bin));
+}
+
+span profile_span(const profile *p, curve which) {
+    span all = EMPTY_SPAN;
+    for (size_t i = 0; i < p->ruler.bins; i++)
+        span_join(&all, curve_at(p, which, i));
+    return all;
+}
+
+void profile_panel(canvas *c, const profile *p, box place, scale up) {
+    canvas_panel(c, place);
+    ruler_set_scale(&p->ruler, c, "x", false);
+    scale_set(c, "y", up);
+}
+
+/* The end nearer to `from` comes first, so that a steep curve does not zigzag. */
+static double add_ends(canvas *c, double x, span s, double from) {
+    const bool rising = !(from > span_middle(s));
+    CANVAS_ROW(c, x, rising ? s.low : s.high);
+    if (s.low < s.high)
+        CANVAS_ROW(c, x, rising ? s.high : s.low);
+    return rising ? s.high : s.low;
+}
+
+void profile_draw_line(canvas *c, const profile *p, curve which, pen with, ink colour,
+                       const char *title) {
+    const bool sparse = ruler_is_sparse(&p->ruler);
+    double last = NAN;
+    for (size_t i = 0; i < p->ruler.bins; i++)
+        last = add_ends(c, p->ruler.centre[i],
+                        has_gap(p, which, i) ? (span){NAN, NAN} : curve_at(p, which, i), last);
+    canvas_draw(c, with, colour, title);
+    for (size_t i = 0; i < p->ruler.bins; i++)
+        if (!has_gap(p, which, i) &&
+            (sparse || (has_gap(p, which, i - 1) && has_gap(p, which, i + 1))))
+            add_ends(c, p->ruler.centre[i], curve_at(p, which, i), NAN);
+    canvas_draw(c, sparse ? PEN_MARKS : PEN_DOTS, colour, NULL);
+}
+
+/* gnuplot fills across gaps, so each stretch between them is a layer. */
+void profile_draw_band(canvas *c, const profile *p, curve which, ink colour, const char *title) {
+    const pen with = p->ruler.bins <= 16 ? PEN_BARS : PEN_BAND;
+    for (size_t i = 0; i < p->ruler.bins; i++) {
+        const span s = curve_at(p, which, i);
+        if (span_is_empty(s))
+            continue;
+        CANVAS_ROW(c, p->ruler.centre[i], s.low, s.high);
+        if (has_gap(p, which, i + 1)) {
+            canvas_draw(c, c->rows > 1 ? with : PEN_BARS, colour, title);
+            title = NULL;
+        }
+    }
+}
+
+void profile_draw_unresolved(canvas *c, const profile *p, curve which) {
+    for (size_t i = 0; i < p->ruler.bins; i++)
+        if (!has_gap(p, which, i))
+            add_ends(c, p->ruler.centre[i], curve_at(p, which, i), NAN);
+    canvas_draw(c, PEN_CROSSES, INK_BLACK, kind_name(KIND_UNRESOLVED));
+}
+
+void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) {
+    span range = {0, 0};
+    span_join(&range, profile_span(p, CURVE_EXPONENT));
+    span_join(&range, profile_span(p, CURVE_ERROR_BAND));
+    span_join(&range, profile_span(p, CURVE_UNRESOLVED_EXPONENT));
+    profile_panel(c, p, place,
+                  (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", keyed ? 8 : 5, false});
+    canvas_zero_line(c);
+    if (keyed)
+        canvas_key(c, KEY_ABOVE);
+    profile_draw_band(c, p, CURVE_ERROR_BAND, INK_PALE, "+- standard error");
+    profile_draw_line(c, p, CURVE_EXPONENT, profile_pen(p), INK_MAIN, "largest exponent");
+    profile_draw_unresolved(c, p, CURVE_UNRESOLVED_EXPONENT);
+    canvas_end_panel(c);
+}
+
+typedef struct {
+    const profile *profile;
+    ruler shares;
+} stack;
+
+/* The top row is a flag's wherever there is one, however rare. */
+static ink paint_share(const void *user, size_t column, size_t row) {
+    const stack *s = user;
+    const profile_bin *b = &s->profile->bins[column];
+    const double share = row + 1 == s->shares.bins ? 1 : s->shares.centre[row];
+    size_t so_far = 0;
+    for (kind k = 0; k < KIND_COUNT; k++)
+        if (b->kinds[k] && (double)(so_far += b->kinds[k]) >= share * (double)b->points)
+            return palette_kind(k);
+    return INK_PAPER;
+}
+
+void profile_shares_panel(canvas *c, const profile *p, box place) {
+    const bool tall = place.top - place.bottom > 0.1;
+    stack s = {.profile = p};
+    ruler_over(&s.shares, (span){0, 1}, tall ? 200 : 12);
+    canvas_panel(c, place);
+    ruler_set_scale(&p->ruler, c, "x", true);
+    scale_set(c, "y", (scale){{0, 1}, tall ? "share of members" : NULL, 2, false});
+    if (!tall)
+        canvas_say(c, "set ytics scale 0 ('regime' 0.5)\n");
+    canvas_key(c, KEY_AT_FOOT);
+    mosaic_draw(c, &p->ruler, &s.shares, paint_share, &s);
+    palette_explain(c, p->kinds);
+    canvas_end_panel(c);
+}

@@ -1,0 +1,109 @@
+#include "plot/subject.h"
+
+#include "plot/notation.h"
+#include "sweep/wording.h"
+
+static bool is_free(const plan *p, const selection *at, const axis *a) {
+    return a && a->count > 1 && !(at->fixed >> (a - p->axes) & 1);
+}
+
+static const axis *if_free(const plan *p, const selection *at, const axis *a) {
+    return is_free(p, at, a) ? a : NULL;
+}
+
+static const axis *chained_axis(const plan *p) {
+    return plan_axis(p, p->settings->chained - 1);
+}
+
+/* Gives the axis the first place that is left. */
+static void offer(subject *s, const axis *a) {
+    if (!is_free(&s->file->plan, &s->at, a) || a->id >= PARAMETER_COUNT || a == s->across)
+        return;
+    if (!s->across)
+        s->across = a;
+    else if (!s->up)
+        s->up = a;
+}
+
+static void offer_starts(subject *s) {
+    offer(s, notation_start_axis(&s->file->plan, VARIABLE_ACROSS));
+    offer(s, notation_start_axis(&s->file->plan, VARIABLE_UP));
+}
+
+static void choose_axes(subject *s, unsigned shows) {
+    const plan *p = &s->file->plan;
+    if (shows & FIRST_AXIS)
+        offer(s, chained_axis(p));
+    if (shows & BASINS || (shows & FIRST_AXIS && p->basins))
+        offer_starts(s);
+    for (int a = 0; shows & FIRST_AXIS && a < p->rank; a++)
+        offer(s, &p->axes[a]);
+    if (!(shows & (SECOND_AXIS | BASINS)))
+        s->up = NULL;
+    if (shows & MEMBERS)
+        s->members = if_free(p, &s->at, plan_axis(p, AXIS_MEMBER));
+    if (shows & CHAIN)
+        s->directions = plan_axis(p, AXIS_DIRECTION);
+}
+
+bool subject_choose(subject *s, const reader *file, const selection *at, unsigned shows,
+                    failure *why) {
+    const plan *p = &file->plan;
+    *s = (subject){.file = file, .at = *at};
+    choose_axes(s, shows);
+    for (const axis *a = p->axes; a < p->axes + p->rank; a++)
+        if (is_free(p, at, a) && a != s->across && a != s->up && a != s->members &&
+            a != s->directions)
+            selection_fix(&s->at, p, a, a->id < PARAMETER_COUNT ? a->count / 2 : 0);
+    return walk_to(file, s->at.index, &s->point, why);
+}
+
+unsigned subject_traits(const subject *s, const selection *at) {
+    const plan *p = &s->file->plan;
+    subject all = {.file = s->file, .at = *at}, starts = all;
+    choose_axes(&all, FIRST_AXIS | SECOND_AXIS | MEMBERS);
+    choose_axes(&starts, BASINS);
+    const bool chain =
+        is_free(p, at, chained_axis(p)) && is_free(p, at, plan_axis(p, AXIS_DIRECTION));
+    const bool orbit = isfinite(s->point.amplitude) && s->point.kind != KIND_ESCAPED;
+    return (all.across ? FIRST_AXIS : 0U) | (all.up ? SECOND_AXIS : 0U) |
+           (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
+           (p->basins && starts.across ? BASINS : 0U) |
+           (plan_yields(p, DATASET_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
+}
+
+void subject_heading(const subject *s, canvas *c, const char *title) {
+    const plan *p = &s->file->plan;
+    phrase first = {0}, second = wording_equation(p->settings, NULL);
+    phrase_add(&first, "%s", title);
+    if (s->members)
+        phrase_add(&first, ", %zu members", s->members->count);
+    if (!s->across && !s->members)
+        phrase_add(&first, ": %s", finding_words(&s->point).text);
+    phrase_add(&second, "  %s %s",
+               p->settings->chained      ? "continued from"
+               : p->settings->spread > 0 ? "from near"
+                                         : "from",
+               wording_start(p->settings, NULL).text);
+    unsigned named = s->at.fixed;
+    for (int a = 0; a < p->rank; a++)
+        named |= p->axes[a].count == 1 ? 1U << a : 0;
+    if (named)
+        phrase_add(&second, ";  %s", wording_place(p, s->at.index, named).text);
+    canvas_heading(c, first.text, second.text);
+}
+
+phrase subject_tag(const plan *p, const selection *at) {
+    phrase out = {0};
+    for (const axis *a = p->axes; a < p->axes + p->rank; a++) {
+        const size_t i = axis_index(a, at->index);
+        /* Values of a list may be close without being neighbours, so they get all their digits. */
+        const bool listed =
+            a->id < PARAMETER_COUNT && p->settings->parameters[a->id].kind == VALUE_LIST;
+        const short_text words =
+            listed ? text_number(plan_axis_value(p, a, i)) : wording_axis_value(p, a, i);
+        if (at->fixed >> (a - p->axes) & 1)
+            phrase_add(&out, "-%s=%s", a->name, words.text);
+    }
+    return out;
+}

@@ -1,0 +1,31 @@
+/* Which part of a sweep a figure shows, and how its heading and its file name say so. */
+#ifndef DUFFING_PLOT_SUBJECT_H
+#define DUFFING_PLOT_SUBJECT_H
+
+#include "plot/figure.h"
+
+/* What a selection has to show. */
+enum {
+    FIRST_AXIS = 1 << 0, /* a free parameter; the continued one comes first, then the starts */
+    SECOND_AXIS = 1 << 1,
+    MEMBERS = 1 << 2,
+    CHAIN = 1 << 3,  /* the continued parameter, and both directions */
+    BASINS = 1 << 4, /* free starts, whose attractors are known */
+    EXPONENTS = 1 << 5,
+    ORBIT = 1 << 6 /* its first point stayed finite */
+};
+
+/* Keeps the free axes that the traits in `shows` stand for, and fixes the others: parameters at
+ * their middle values, and the member and the direction at their first. */
+bool subject_choose(subject *s, const reader *file, const selection *at, unsigned shows,
+                    failure *why);
+
+/* Of the selection from which the subject was chosen. */
+unsigned subject_traits(const subject *s, const selection *at);
+
+void subject_heading(const subject *s, canvas *c, const char *title);
+
+/* For a file name: "-omega=1.88", or nothing for a whole sweep. */
+phrase subject_tag(const plan *p, const selection *at);
+
+#endif

@@ -1,0 +1,36 @@
+/* Visits the points of a selection one by one, in little memory. */
+#ifndef DUFFING_PLOT_WALK_H
+#define DUFFING_PLOT_WALK_H
+
+#include "base/text.h"
+#include "report/survey.h"
+
+/* A point's regime, or else the flag that it has. */
+typedef unsigned kind;
+enum { KIND_ESCAPED = REGIME_COUNT, KIND_UNRESOLVED, KIND_COUNT };
+
+static inline bool kind_is_flag(kind k) {
+    return k >= REGIME_COUNT;
+}
+
+const char *kind_name(kind k);
+
+/* NaN stands for what the file does not have. */
+typedef struct {
+    size_t index;
+    kind kind;
+    double exponent, error, second_exponent, amplitude, period, attractor;
+} finding;
+
+typedef void visitor(void *user, const finding *f);
+
+/* Passes over points that are still pending. */
+bool walk(const reader *file, const selection *at, visitor *visit, void *user, failure *why);
+
+/* A pending point has NaN throughout. */
+bool walk_to(const reader *file, size_t index, finding *out, failure *why);
+
+/* "chaotic, lambda1 = 0.11 +- 0.03" */
+phrase finding_words(const finding *f);
+
+#endif
