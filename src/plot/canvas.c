@@ -1,5 +1,6 @@
 #include "plot/canvas.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -9,36 +10,37 @@
 const medium media[] = {
     [FORMAT_PNG] = {"png", "pngcairo size 1200,800 font 'Sans,15' linewidth 1.4", "IEND", 1, 1000,
                     580, false},
-    [FORMAT_PDF] = {"pdf", "pdfcairo size 6in,4in font 'Sans,11' linewidth 0.8", "%%EOF", 0.48,
+    [FORMAT_PDF] = {"pdf", "pdfcairo size 6in,4in font 'Sans,11' linewidth 0.8", "%%EOF", 0.42,
                     1024, 1024, false},
     [FORMAT_SVG] = {"svg",
-                    "svg size 1200,800 font 'sans-serif,20' linewidth 1.4 background 'white'",
-                    "</svg>", 0.75, 1024, 1024, false},
-    [FORMAT_TERM] = {"txt", "dumb size 79,40 nofeed noenhanced", "\n", 1, 64, 28, true},
+                    "svg size 1200,800 font 'sans-serif,19' linewidth 1.4 background 'white'",
+                    "</svg>", 0.55, 1024, 1024, false},
+    [FORMAT_TERM] = {"txt", "dumb size 79,40 nofeed noenhanced", " ", 1, 64, 28, true},
 };
 
 /* Cairo takes far longer over a path that crosses itself than over its pieces. A variable colour
  * makes gnuplot stroke them one by one. */
 static const struct {
     const char *columns, *drawn;
-    const char *typed; /* NULL if text cannot show it */
-    bool piecewise;
+    const char *typed;    /* NULL if text cannot show it */
+    const char *coloured; /* gnuplot's word for what takes the colour; NULL for piece by piece */
+    double size;          /* of a point */
 } pens[] = {
-    [PEN_LINE] = {"1:2", "lines lw 1.3", "lines lt 1", false},
-    [PEN_HAIRLINE] = {"1:2", "lines lw 0.7", "lines lt 1", true},
-    [PEN_DASHES] = {"1:2", "lines lw 1.5 dt 2", "lines lt 2", false},
-    [PEN_BAND] = {"1:2:3", "filledcurves fs solid noborder", NULL, false},
-    [PEN_BARS] = {"1:2:(0):($3-$2)", "vectors nohead lw 4", NULL, false},
-    [PEN_BLOCKS] = {"1:3:1:2:3:4", "boxxyerror fs solid border lc 'white'", "boxxyerror lt 1",
-                    false},
-    [PEN_ARROWS] = {"1:2:3:4", "vectors head filled size screen 0.02,20 fixed lw 1.3", NULL, false},
-    [PEN_DUST] = {"1:2", "points pt 5 ps 0.16", "points pt '.'", false},
-    [PEN_DOTS] = {"1:2", "points pt 7 ps 0.45", "points pt 'o'", false},
-    [PEN_MARKS] = {"1:2", "points pt 7 ps 1.1", "points pt 'o'", false},
-    [PEN_DISCS] = {"1:2", "points pt 7 ps 3", NULL, false},
-    [PEN_RINGS] = {"1:2", "points pt 6 ps 3", NULL, false},
-    [PEN_CROSSES] = {"1:2", "points pt 2 ps 1", "points pt 'x'", false},
-    [PEN_NUMBERS] = {"1:2:(sprintf('%d',int($3)))", "labels font ',11'", "labels", false},
+    [PEN_LINE] = {"1:2", "lines lw 1.3", "lines lt 1", "lc", 0},
+    [PEN_HAIRLINE] = {"1:2", "lines lw 0.7", "lines lt 1", NULL, 0},
+    [PEN_DASHES] = {"1:2", "lines lw 1.5 dt 2", "lines lt 2", "lc", 0},
+    [PEN_BAND] = {"1:2:3", "filledcurves fs solid noborder", NULL, "lc", 0},
+    [PEN_BARS] = {"1:2:(0):($3-$2)", "vectors nohead lw 4", NULL, "lc", 0},
+    [PEN_BLOCKS] = {"1:3:1:2:3:4", "boxxyerror fs solid border lc 'white'", "boxxyerror", "fc", 0},
+    [PEN_ARROWS] = {"1:2:3:4", "vectors head filled size screen 0.016,20 fixed lw 0.5", NULL, "lc",
+                    0},
+    [PEN_DUST] = {"1:2", "points pt 5 lw 0.5", "points pt '.'", "lc", 0.2},
+    [PEN_DOTS] = {"1:2", "points pt 7", "points pt 'o'", "lc", 0.45},
+    [PEN_MARKS] = {"1:2", "points pt 7", "points pt 'o'", "lc", 1.1},
+    [PEN_DISCS] = {"1:2", "points pt 7", NULL, "lc", 3.2},
+    [PEN_RINGS] = {"1:2", "points pt 6", "points pt '@'", "lc", 3.2},
+    [PEN_CROSSES] = {"1:2", "points pt 2", "points pt 'x'", "lc", 1},
+    [PEN_NUMBERS] = {"1:2:(sprintf('{/*0.75 %d}',int($3)))", "labels", NULL, "tc", 0},
 };
 
 void canvas_say(canvas *c, const char *format, ...) {
@@ -48,23 +50,28 @@ void canvas_say(canvas *c, const char *format, ...) {
     va_end(arguments);
 }
 
-/* Within single quotes gnuplot expands nothing, and a quote is written twice. */
-phrase canvas_quote(const canvas *c, const char *plain) {
+/* gnuplot runs what stands in backquotes, so all but the plainest signs go as octal escapes. */
+static void say_escaped(canvas *c, const char *plain) {
     const phrase typeset = notation_typeset(plain);
-    phrase out = {"'"};
-    for (const char *next = c->medium->text ? plain : typeset.text;
-         *next && strlen(out.text) + 4 < sizeof out.text; next++)
-        phrase_add(&out, *next == '\'' ? "%c'" : "%c", *next);
-    phrase_add(&out, "'");
-    return out;
+    for (const char *next = c->medium->text ? plain : typeset.text; *next; next++) {
+        const unsigned char byte = (unsigned char)*next;
+        canvas_say(c, isalnum(byte) || strchr(" .,=()", byte) ? "%c" : "\\0%03o", byte);
+    }
+}
+
+void canvas_quote(canvas *c, const char *before, const char *plain, const char *after) {
+    canvas_say(c, "%s \"", before);
+    say_escaped(c, plain);
+    canvas_say(c, "\"%s", after);
 }
 
 static void restore_style(canvas *c) {
     canvas_say(c, "reset\nunset key\nunset colorbox\nset zero 1e-300\nset border front\n");
     canvas_say(c, "set tics front out nomirror scale %s\n", c->medium->text ? "0" : "0.6,0.3");
-    canvas_say(c, "set pointsize %g\n", c->medium->point_size);
+
     if (!c->medium->text)
-        canvas_say(c, "set minussign\nset xtics offset 0,0.3\nset ytics offset 0.4,0\n");
+        canvas_say(c, "set minussign\nset xtics offset 0,0.3\nset ytics offset 0.4,0\n"
+                      "set xlabel offset 0,0.6\n");
 }
 
 void canvas_begin(canvas *c) {
@@ -74,14 +81,14 @@ void canvas_begin(canvas *c) {
 
 /* Shrinks a line of more than `room` characters to fit. */
 static void headline(canvas *c, const char *text, double height, double size, double room) {
-    const double length = (double)strlen(text);
-    const phrase quoted = canvas_quote(c, text);
-    if (c->medium->text)
-        canvas_say(c, "set label %s at screen 0,%g\n", quoted.text, height);
-    else
-        canvas_say(c, "set label '{/*%.2f %.*s}' at screen 0.5,%g center\n",
-                   size * fmin(1, room / length), (int)strlen(quoted.text) - 2, quoted.text + 1,
-                   height);
+    if (c->medium->text) {
+        canvas_quote(c, "set label", text, "");
+        canvas_say(c, " at screen 0,%g\n", height + 0.02);
+        return;
+    }
+    canvas_say(c, "set label \"{/*%.2f ", size * fmin(1, room / (double)strlen(text)));
+    say_escaped(c, text);
+    canvas_say(c, "}\" at screen 0.5,%g center\n", height);
 }
 
 void canvas_heading(canvas *c, const char *title, const char *subtitle) {
@@ -102,13 +109,17 @@ void canvas_key(canvas *c, key_place place) {
     static const char *const places[] = {
         [KEY_ABOVE] = "at graph 1,1.012 right bottom vertical maxrows 1 samplen 2",
         [KEY_BESIDE] = "at graph 1.01,1 left top vertical samplen 1 spacing 1.2",
-        [KEY_AT_FOOT] = "at screen 0.54,0.005 center bottom vertical maxrows 1 samplen 1",
+        [KEY_AT_FOOT] = "at screen 0.54,0.005 center bottom horizontal samplen 1",
     };
-    canvas_say(c, "set key %s Left reverse\n", places[place]);
+    if (c->medium->text && place == KEY_ABOVE) /* a row of text is too tall for that gap */
+        canvas_say(c, "set key at screen 0.98,0.91 right top horizontal samplen 1 Left reverse\n");
+    else
+        canvas_say(c, "set key %s Left reverse\n", places[place]);
 }
 
 void canvas_caption(canvas *c, int line, const char *text) {
-    canvas_say(c, "set label %s at graph 0.5,1 center offset 0,%g\n", canvas_quote(c, text).text,
+    canvas_quote(c, "set label", text, "");
+    canvas_say(c, " at graph 0.5,1 center offset 0,%g\n",
                c->medium->text ? line + 1 : 1.1 * line + 0.8);
 }
 
@@ -136,22 +147,23 @@ static void add_rows(canvas *c, pen with, ink colour) {
     canvas_layer(c);
     canvas_say(c, "'" GNUPLOT_DATA "' binary skip=%zu record=%zu format='%%4float64' using %s",
                (size_t)ftell(c->data) - c->rows * 4 * sizeof(double), c->rows, pens[with].columns);
-    if (c->medium->text)
+    if (c->medium->text) {
         canvas_say(c, " with %s", pens[with].typed);
-    else if (pens[with].piecewise)
-        canvas_say(c, ":(%u) with %s lc rgb variable", INK_RGB(colour), pens[with].drawn);
-    else
-        canvas_say(c, " with %s %s rgb '#%06x'", pens[with].drawn,
-                   with == PEN_NUMBERS  ? "tc"
-                   : with == PEN_BLOCKS ? "fc"
-                                        : "lc",
+        return;
+    }
+    if (pens[with].coloured)
+        canvas_say(c, " with %s %s rgb '#%06x'", pens[with].drawn, pens[with].coloured,
                    INK_RGB(colour));
+    else
+        canvas_say(c, ":(%u) with %s lc rgb variable", INK_RGB(colour), pens[with].drawn);
+    if (pens[with].size > 0)
+        canvas_say(c, " ps %g", pens[with].size * c->medium->point_size);
 }
 
 void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
     if (c->visible_rows > 0 && (!c->medium->text || pens[with].typed)) {
         add_rows(c, with, colour);
-        canvas_say(c, " title %s", canvas_quote(c, title ? title : "").text);
+        canvas_quote(c, " title", title ? title : "", "");
     }
     c->rows = c->visible_rows = 0;
 }
@@ -161,6 +173,7 @@ void canvas_swatch(canvas *c, ink colour, const char *title) {
     if (c->medium->text)
         canvas_say(c, "keyentry with points pt '%c'", INK_GLYPH(colour));
     else
-        canvas_say(c, "keyentry with points pt 5 ps 2 lc rgb '#%06x'", INK_RGB(colour));
-    canvas_say(c, " title %s", canvas_quote(c, title).text);
+        canvas_say(c, "keyentry with points pt 5 ps %g lc rgb '#%06x'", 2.2 * c->medium->point_size,
+                   INK_RGB(colour));
+    canvas_quote(c, " title", title, "");
 }

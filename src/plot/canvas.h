@@ -68,8 +68,8 @@ typedef enum {
 
 PRINTF_LIKE(2) void canvas_say(canvas *c, const char *format, ...);
 
-/* As a string of gnuplot's: typeset, and in quotes. */
-phrase canvas_quote(const canvas *c, const char *plain);
+/* Says the plain text typeset and in quotes, between two pieces of script. */
+void canvas_quote(canvas *c, const char *before, const char *plain, const char *after);
 
 void canvas_begin(canvas *c);
 void canvas_heading(canvas *c, const char *title, const char *subtitle);

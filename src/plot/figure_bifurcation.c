@@ -9,6 +9,9 @@
 /* Few shades look as well as many, and make a far smaller file. */
 enum { SHADES = 6 };
 
+/* With fewer values than this, cells would be wide enough to look like dashes. */
+enum { MOST_DOTTED = 128 };
+
 typedef struct {
     const profile *profile;
     cloud cloud;
@@ -39,7 +42,7 @@ static ink paint_density(const void *user, size_t column, size_t row) {
     if (hits == 0)
         return INK_PAPER;
     const double density = (double)(hits * d->rows.bins) / (double)total;
-    const int shade = (int)fmin(1 + 2.6 * sqrt(density) - 0.8, SHADES);
+    const int shade = (int)fmin(0.2 + 2.6 * sqrt(density), SHADES);
     return d->shades[d->profile->bins[column].kinds[KIND_UNRESOLVED] > 0][shade > 1 ? shade : 1];
 }
 
@@ -61,7 +64,7 @@ static void draw_diagram(canvas *c, diagram *d, box place) {
     ruler_over(&d->rows, range, (size_t)(height * (double)c->medium->rows));
     count_hits(d);
     profile_panel(c, d->profile, place, (scale){range, label.text, 8, false});
-    if (ruler_is_sparse(&d->profile->ruler)) {
+    if (d->profile->ruler.axis->count <= MOST_DOTTED) {
         draw_dots(c, d, false);
         draw_dots(c, d, true);
     } else {

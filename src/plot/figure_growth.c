@@ -96,7 +96,7 @@ static void draw_convergence(canvas *c, const recipe *r, const double *history, 
     scale_set(c, "y", (scale){span_framed(values), "lambda1 (" RATE_UNIT ")", 8, false});
     canvas_zero_line(c);
     canvas_key(c, KEY_ABOVE);
-    canvas_draw(c, PEN_BAND, INK_PALE, "error, scaled by 1/sqrtt");
+    canvas_draw(c, r->history > 1 ? PEN_BAND : PEN_BARS, INK_PALE, "error, scaled by 1/sqrtt");
     CANVAS_ROW(c, duration.low, f->exponent);
     CANVAS_ROW(c, duration.high, f->exponent);
     canvas_draw(c, PEN_DASHES, INK_ACCENT, "final value");

@@ -127,8 +127,9 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
         if (place.left == PAGE_LEFT)
             canvas_key(c, KEY_AT_FOOT);
         if (!c->medium->text || stands_still(&f))
-            draw_track(c, o.path, PEN_HAIRLINE, stands_still(&f) ? INK_MAIN : INK_PALE, "orbit");
-        draw_section(c, o.section, &f, INK_ACCENT, "Poincare section");
+            draw_track(c, o.path, PEN_HAIRLINE, palette_tint(INK_MAIN, stands_still(&f) ? 1 : 0.5),
+                       "orbit");
+        draw_section(c, o.section, &f, INK_ACCENT, "section");
         canvas_end_panel(c);
     }
     results_free(&o.results);

@@ -16,7 +16,7 @@ static void lay_pixels(pixel_line *line, const ruler *r, size_t count) {
 }
 
 static size_t pixels_for(const ruler *r) {
-    return r->axis ? (LEAST_PIXELS + r->bins - 1) / r->bins * r->bins : r->bins;
+    return r->axis || r->bins == 1 ? (LEAST_PIXELS + r->bins - 1) / r->bins * r->bins : r->bins;
 }
 
 static void add_pixel(canvas *c, ink colour, size_t x, size_t y) {
@@ -24,7 +24,7 @@ static void add_pixel(canvas *c, ink colour, size_t x, size_t y) {
         for (int shift = 16; shift >= 0; shift -= 8)
             putc_unlocked((int)(colour >> shift & 0xff), c->data);
     } else if (INK_GLYPH(colour) != ' ') {
-        canvas_say(c, "set label '%c' at second %zu,%zu\n", INK_GLYPH(colour), x, y);
+        canvas_say(c, "set label '%c' at second %zu,%zu back\n", INK_GLYPH(colour), x, y);
     }
 }
 

@@ -80,7 +80,8 @@ static bool finish_figure(const figure *f, const reader *file, const plot_reques
     const medium *m = &media[request->format];
     if (m->text)
         return gnuplot_finish(g, m->ending, why) &&
-               (gnuplot_copy_picture(g, stdout) || FAIL(why, "cannot print the %s plot", f->name));
+               ((gnuplot_copy_picture(g, stdout) && puts("\n") >= 0) ||
+                FAIL(why, "cannot print the %s plot", f->name));
     char *path = figure_path(f, file, request);
     if (!path)
         return NO_MEMORY(why);

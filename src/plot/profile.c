@@ -6,6 +6,9 @@
 #include "plot/notation.h"
 #include "plot/palette.h"
 
+/* Up to so many values get a mark each, and an error bar each in place of the band. */
+enum { MOST_MARKED = 64, MOST_BARRED = 16 };
+
 /* Welford's running mean and variance. */
 static void add_exponent(profile_bin *b, double x) {
     const double excess = x - b->mean;
@@ -89,7 +92,7 @@ static double add_ends(canvas *c, double x, span s, double from) {
 
 void profile_draw_line(canvas *c, const profile *p, curve which, pen with, ink colour,
                        const char *title) {
-    const bool sparse = ruler_is_sparse(&p->ruler);
+    const bool sparse = p->ruler.axis->count <= MOST_MARKED;
     double last = NAN;
     for (size_t i = 0; i < p->ruler.bins; i++)
         last = add_ends(c, p->ruler.centre[i],
@@ -104,7 +107,7 @@ void profile_draw_line(canvas *c, const profile *p, curve which, pen with, ink c
 
 /* gnuplot fills across gaps, so each stretch between them is a layer. */
 void profile_draw_band(canvas *c, const profile *p, curve which, ink colour, const char *title) {
-    const pen with = p->ruler.bins <= 16 ? PEN_BARS : PEN_BAND;
+    const pen with = p->ruler.bins <= MOST_BARRED ? PEN_BARS : PEN_BAND;
     for (size_t i = 0; i < p->ruler.bins; i++) {
         const span s = curve_at(p, which, i);
         if (span_is_empty(s))
@@ -161,6 +164,8 @@ void profile_shares_panel(canvas *c, const profile *p, box place) {
     const bool tall = place.top - place.bottom > 0.1;
     stack s = {.profile = p};
     ruler_over(&s.shares, (span){0, 1}, tall ? 200 : 12);
+    if (c->medium->text && !tall)
+        place.bottom -= 0.03; /* for a row between the borders */
     canvas_panel(c, place);
     ruler_set_scale(&p->ruler, c, "x", true);
     scale_set(c, "y", (scale){{0, 1}, tall ? "share of members" : NULL, 2, false});

@@ -24,11 +24,6 @@ static inline span ruler_range(const ruler *r) {
     return (span){r->edge[0], r->edge[r->bins]};
 }
 
-/* Whether the values lie far enough apart to be drawn one by one. */
-static inline bool ruler_is_sparse(const ruler *r) {
-    return r->axis->count <= 64;
-}
-
 /* The value at a share of the way along. */
 double ruler_value(const ruler *r, double share);
 

@@ -1,5 +1,8 @@
 #include "plot/scale.h"
 
+/* Ratios between the ends of a logarithmic axis. */
+enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
+
 static const int round_factors[] = {1, 2, 5, 10};
 
 static double round_step(span range, int ticks) {
@@ -13,7 +16,7 @@ static double round_step(span range, int ticks) {
 void scale_mark(canvas *c, const char *name, const double *values, size_t count) {
     canvas_say(c, "set %stics (", name);
     for (size_t i = 0; i < count; i++)
-        canvas_say(c, "%s%.17g", i ? "," : "", values[i]);
+        canvas_say(c, "%s%.16e", i ? "," : "", values[i]);
     canvas_say(c, ")\n");
 }
 
@@ -33,29 +36,43 @@ static void mark_short_decades(canvas *c, const char *name, span range) {
     scale_mark(c, name, values, COUNT_OF(values));
 }
 
+static void set_numbers(canvas *c, const char *name, span range, double ratio, double step) {
+    const double size = span_magnitude(range);
+    canvas_say(c, "set format %s ", name);
+    if (ratio >= MANY_DECADES && !c->medium->text)
+        canvas_say(c, "'10^{%%T}'\n");
+    else if (ratio < NEARLY_LINEAR && size > 1e-3 && size < 1e6)
+        canvas_say(c, "'%%.%df'\n", (int)fmax(-floor(log10(step) + 1e-9), 0));
+    else
+        canvas_say(c, "'%%.%d%c'\n", (int)fmax(log10(size / step) + 2, 6),
+                   c->medium->text ? 'g' : 'h');
+}
+
+static void set_label(canvas *c, const char *name, const char *label) {
+    if (c->medium->text && *name == 'y') { /* text cannot be turned */
+        canvas_quote(c, "set label", label, " at graph 0,1 offset 1,0 front\n");
+        return;
+    }
+    canvas_say(c, "set %s", name);
+    canvas_quote(c, "label", label, "\n");
+}
+
 void scale_set(canvas *c, const char *name, scale s) {
     const double ratio = s.logarithmic ? s.range.high / s.range.low : 1;
-    const double step = round_step(s.range, c->medium->text ? (s.ticks + 2) * 2 / 3 : s.ticks);
-    const int digits = (int)fmin(ceil(log10(span_magnitude(s.range) / step)) + 1, 17);
-    canvas_say(c, "set %srange [%.17g:%.17g]\n", name, s.range.low, s.range.high);
+    const bool long_numbers = span_width(s.range) < 1e-4 * span_magnitude(s.range);
+    const int ticks = long_numbers ? 5 : s.ticks;
+    const double step = round_step(s.range, c->medium->text ? (ticks + 2) * 2 / 3 : ticks);
+    canvas_say(c, "set %srange [%.16e:%.16e]\n", name, s.range.low, s.range.high);
     if (s.logarithmic)
         canvas_say(c, "set logscale %s\n", name);
-    if (ratio < 5) /* long numbers need more room */
-        mark_evenly(c, name, s.range, digits > 6 ? round_step(s.range, 4) : step);
-    else if (ratio < 500)
+    if (ratio < NEARLY_LINEAR)
+        mark_evenly(c, name, s.range, step);
+    else if (ratio < MANY_DECADES)
         mark_short_decades(c, name, s.range);
-    if (!s.label)
+    if (s.label) {
+        set_numbers(c, name, s.range, ratio, step);
+        set_label(c, name, s.label);
+    } else {
         canvas_say(c, "set format %s ''\n", name);
-    else if (ratio >= 500 && !c->medium->text)
-        canvas_say(c, "set format %s '10^{%%T}'\n", name);
-    else if (ratio < 5 && span_magnitude(s.range) > 1e-3 && span_magnitude(s.range) < 1e6)
-        canvas_say(c, "set format %s '%%.%.0ff'\n", name, fabs(fmin(floor(log10(step) + 1e-9), 0)));
-    else
-        canvas_say(c, "set format %s '%%.%d%c'\n", name, digits > 6 ? digits : 6,
-                   c->medium->text ? 'g' : 'h');
-    if (s.label && c->medium->text && *name == 'y')
-        canvas_say(c, "set label %s at graph 0,1 offset 1,0 front\n",
-                   canvas_quote(c, s.label).text);
-    else if (s.label)
-        canvas_say(c, "set %slabel %s\n", name, canvas_quote(c, s.label).text);
+    }
 }
