@@ -1,0 +1,92 @@
+"""The ready studies run, find what their comments promise, and are all in the gallery."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DUFFING = Path(os.environ.get("DUFFING_BUILD", ROOT / "build")).resolve() / "duffing"
+GALLERY = (ROOT / "docs/gallery.md").read_text(encoding="utf-8")
+CONFIGS = sorted(path.stem for path in (ROOT / "configs").glob("*.ini"))
+
+# What makes each study small enough for a test.
+SMALLER = {
+    "sweep": "--omega 0.1:3.0:8",
+    "ueda": "",
+    "cascade": "--gamma 0.25,0.28,0.29,0.32",
+    "hysteresis": "--omega 0.6:2:29 --transient 100 --periods 20",
+    "map": "--omega 0.5:1.5:12 --gamma 0:12:12",
+    "basins": "--x0 -1.1:1.2:30 --v0 -0.5:1:30",
+    "ensemble": "--gamma 12.5 --ensemble 32",
+    "hopping": "--periods 1000",
+}
+
+
+@pytest.fixture
+def study(tmp_path):
+    def run(name):
+        output = tmp_path / "result.h5"
+        config = ROOT / f"configs/{name}.ini"
+        flags = [*SMALLER[name].split(), "--no-plot", "--output", output]
+        subprocess.run([DUFFING, config, *flags], check=True, capture_output=True)
+        with h5py.File(output) as file:
+            assert not file["status"][...].any()
+            return {key: value[...] for key, value in file.items()}
+
+    return run
+
+
+def test_every_config_is_tested_and_shown():
+    assert sorted(SMALLER) == CONFIGS
+    assert sorted(set(re.findall(r"configs/(\w+)\.ini", GALLERY))) == CONFIGS
+
+
+def test_the_gallery_shows_every_image_and_they_are_small():
+    images = sorted((ROOT / "docs/images").iterdir())
+    assert sorted(re.findall(r"\(images/(\S+)", GALLERY)) == [image.name for image in images]
+    assert max(image.stat().st_size for image in images) < 200_000
+
+
+def test_sweep_has_chaos_and_order(study):
+    exponents = study("sweep")["lyapunov"]
+    assert exponents.max() > 0.05
+    assert exponents.min() < 0.005
+
+
+def test_ueda_is_chaotic(study):
+    assert study("ueda")["lyapunov"] == pytest.approx(0.10, abs=0.01)
+
+
+def test_cascade_doubles_its_period(study):
+    assert list(study("cascade")["period"]) == [1, 2, 4, 0]
+
+
+def test_hysteresis_has_two_branches_between_the_folds(study):
+    result = study("hysteresis")
+    up, down = result["amplitude"].T
+    assert result["omega"][up > 1.5 * down] == pytest.approx([1.3, 1.35, 1.4, 1.45, 1.5])
+
+
+def test_map_has_chaos_and_several_periods(study):
+    result = study("map")
+    assert result["lyapunov"].max() > 0.05
+    assert {1, 2, 3} <= set(result["period"].flat)
+
+
+def test_basins_are_five(study):
+    assert list(study("basins")["attractor_period"]) == [1, 1, 2, 2, 3]
+
+
+def test_ensemble_splits_between_attractors(study):
+    assert 0.1 < np.mean(study("ensemble")["lyapunov"] > 0.05) < 0.9
+
+
+def test_hopping_visits_both_wells(study):
+    x = study("hopping")["poincare"][:, 0]
+    assert x.min() < -0.8
+    assert x.max() > 0.8
