@@ -1,0 +1,78 @@
+#include "plot/scale.h"
+
+/* Ratios between the ends of a logarithmic axis. */
+enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
+
+static const int round_factors[] = {1, 2, 5, 10};
+
+static double round_step(span range, int ticks) {
+    const double least = span_width(range) / ticks, decade = pow(10, floor(log10(least)));
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(round_factors) && round_factors[i] * decade < least)
+        i++;
+    return round_factors[i] * decade;
+}
+
+void scale_mark(canvas *c, const char *name, const double *values, size_t count) {
+    canvas_say(c, "set %stics (", name);
+    for (size_t i = 0; i < count; i++)
+        canvas_say(c, "%s%.16e", i ? "," : "", values[i]);
+    canvas_say(c, ")\n");
+}
+
+static void mark_evenly(canvas *c, const char *name, span range, double step) {
+    double values[32];
+    size_t count = 0;
+    for (const double first = ceil(range.low / step - 1e-9); count < COUNT_OF(values); count++)
+        values[count] = (first + (double)count) * step + 0.0;
+    scale_mark(c, name, values, count);
+}
+
+/* Left to itself gnuplot marks only the powers of ten, of which a short range may have none. */
+static void mark_short_decades(canvas *c, const char *name, span range) {
+    double values[12];
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = round_factors[i % 3] * pow(10, floor(log10(range.low)) + floor((double)i / 3));
+    scale_mark(c, name, values, COUNT_OF(values));
+}
+
+static void set_numbers(canvas *c, const char *name, span range, double ratio, double step) {
+    const double size = span_magnitude(range);
+    canvas_say(c, "set format %s ", name);
+    if (ratio >= MANY_DECADES && !c->medium->text)
+        canvas_say(c, "'10^{%%T}'\n");
+    else if (ratio < NEARLY_LINEAR && size > 1e-3 && size < 1e6)
+        canvas_say(c, "'%%.%df'\n", (int)fmax(-floor(log10(step) + 1e-9), 0));
+    else
+        canvas_say(c, "'%%.%d%c'\n", (int)fmax(log10(size / step) + 2, 6),
+                   c->medium->text ? 'g' : 'h');
+}
+
+static void set_label(canvas *c, const char *name, const char *label) {
+    if (c->medium->text && *name == 'y') { /* text cannot be turned */
+        canvas_quote(c, "set label", label, " at graph 0,1 offset 1,0 front\n");
+        return;
+    }
+    canvas_say(c, "set %s", name);
+    canvas_quote(c, "label", label, "\n");
+}
+
+void scale_set(canvas *c, const char *name, scale s) {
+    const double ratio = s.logarithmic ? s.range.high / s.range.low : 1;
+    const bool long_numbers = span_width(s.range) < 1e-4 * span_magnitude(s.range);
+    const int ticks = long_numbers ? 5 : s.ticks;
+    const double step = round_step(s.range, c->medium->text ? (ticks + 2) * 2 / 3 : ticks);
+    canvas_say(c, "set %srange [%.16e:%.16e]\n", name, s.range.low, s.range.high);
+    if (s.logarithmic)
+        canvas_say(c, "set logscale %s\n", name);
+    if (ratio < NEARLY_LINEAR)
+        mark_evenly(c, name, s.range, step);
+    else if (ratio < MANY_DECADES)
+        mark_short_decades(c, name, s.range);
+    if (s.label) {
+        set_numbers(c, name, s.range, ratio, step);
+        set_label(c, name, s.label);
+    } else {
+        canvas_say(c, "set format %s ''\n", name);
+    }
+}
