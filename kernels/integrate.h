@@ -32,6 +32,7 @@ FN void load_orbit(int features, flight *f, int u, orbit *o) {
                           : get(block, row->step));
     get_rows(block, features & FOLLOWER ? row->echo : row->state, DIM, o->y);
     f->scale_exponent[u] = exponent_of(get(block, row->scale));
+    f->twin_doublings[u] = splat(0);
     if (features & WITH_NOISE) {
         o->kick = get(block, row->kick);
         o->member = bits_of(get(block, row->member));

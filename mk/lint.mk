@@ -40,7 +40,7 @@ $(TIDY_KERNELS) $(TIDY_MATMULS): TIDY_FLAGS := \
     --checks=-bugprone-implicit-widening-of-multiplication-result
 
 $(TIDY_KERNELS): tidy/cpu_kernels_%: src/backend/cpu_kernels.c
-	@$(TIDY) -DENTRY=cpu_kernels_$* $(FLAGS_$(call part,1,$*)) $(call model_flags,$(call part,2,$*))
+	@$(TIDY) $(call flags_of,cpu_kernels_$*)
 
 $(TIDY_MATMULS): tidy/cpu_matmul_%: src/backend/cpu_matmul.c
-	@$(TIDY) -DENTRY=cpu_matmul_$* $(FLAGS_$*)
+	@$(TIDY) $(call flags_of,cpu_matmul_$*)

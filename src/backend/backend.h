@@ -34,6 +34,7 @@ struct backend {
     int group_size[PRECISION_COUNT];
     bool in_place;    /* works in job.data itself, which must then hold every row */
     size_t good_tile; /* enough points to keep it busy */
+    size_t round;     /* the points that it works on side by side; a tile is best a multiple */
     size_t room;      /* bytes of its own memory that a batch's blocks may take */
     int host_threads; /* for the host's share of the work */
 

@@ -59,7 +59,7 @@ static int split_into_tasks(const batch *b, int wide, int threads, task *tasks) 
     for (int g = 0; g < b->group_count; g += tasks[count++].count) {
         const long long steps = groups[g].steps;
         const bool fits = g + wide <= b->group_count && groups[g + wide - 1].steps == steps;
-        tasks[count] = (task){g, fits && steps_left >= steps * (wide * threads) ? wide : 1};
+        tasks[count] = (task){g, fits && steps_left >= steps * wide * threads ? wide : 1};
         steps_left -= steps * tasks[count].count;
     }
     return count;
@@ -151,6 +151,7 @@ backend *cpu_open(isa_id isa, int threads, failure *why) {
         .group_size = {cpu_lanes(isa, PRECISION_DOUBLE), cpu_lanes(isa, PRECISION_SINGLE)},
         .in_place = true,
         .good_tile = (size_t)threads * 2048 + 8192,
+        .round = 16,
         .room = SIZE_MAX,
         .host_threads = threads,
         .run = run,

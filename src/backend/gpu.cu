@@ -250,7 +250,8 @@ backend *gpu_open(int device, int host_threads, failure *why) {
     }
     snprintf(base->name, sizeof base->name, "gpu (%s)", gpu->info.name);
     base->group_size[PRECISION_DOUBLE] = base->group_size[PRECISION_SINGLE] = WARP;
-    base->good_tile = (size_t)gpu->info.multiprocessors * 8 * BLOCK_THREADS;
+    base->round = (size_t)schedulers(gpu) * WARP;
+    base->good_tile = 12 * base->round;
     base->host_threads = host_threads;
     base->run = run, base->draw = draw, base->matmul = multiply, base->close = release;
     return base;

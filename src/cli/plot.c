@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "base/path.h"
 #include "cli/cli.h"
 
 static bool take_flag(void *user, const argument *a, failure *why) {
@@ -25,8 +24,7 @@ int command_plot(char **words) {
     const listener terminal = {.message = print_message, .user = &s.quiet};
     bool ok = view_open(&v, "plot", words, take_flag, &s, &why) && plot_find_gnuplot(&why);
     const plot_request request = {s.plots ? s.plots : DEFAULT_PLOTS, s.format, v.at, &terminal};
-    ok = ok && (s.format == FORMAT_TERM || path_prepare_folder(request.folder, &why)) &&
-         plot_file(v.file, &request, &why);
+    ok = ok && plot_file(v.file, &request, &why);
     reader_close(v.file);
     settings_free(&s);
     return ok ? EXIT_DONE : complain(&why);

@@ -42,7 +42,7 @@ size_t solver_tile(const solver *s, const recipe *r) {
     const size_t on_device = b->room / ((size_t)j.row.count * scalar_size(r->precision));
     size_t tile = b->good_tile < TILE_BYTES / host ? b->good_tile : TILE_BYTES / host;
     tile = tile < on_device ? tile : on_device;
-    const size_t group = (size_t)b->group_size[r->precision];
+    const size_t group = tile > b->round ? b->round : (size_t)b->group_size[r->precision];
     return tile > group ? tile - tile % group : group;
 }
 

@@ -113,10 +113,10 @@ static size_t limit_from(const char *variable, size_t usual) {
 static size_t tile_size(const worker *first, size_t workers) {
     const tiling *t = first->shared;
     const size_t most = solver_tile(&first->solver, &t->plan->recipe);
-    const size_t group = (size_t)first->solver.backend->group_size[t->plan->recipe.precision];
+    const size_t round = first->solver.backend->round;
     const size_t tiles = (t->chains + most * workers - 1) / (most * workers) * workers;
-    const size_t groups = ((t->chains + tiles - 1) / tiles + group - 1) / group;
-    return limit_from("DUFFING_TILE", size_min(groups * group, t->chains));
+    const size_t rounds = ((t->chains + tiles - 1) / tiles + round - 1) / round;
+    return limit_from("DUFFING_TILE", size_min(size_min(rounds * round, most), t->chains));
 }
 
 bool tiles_run(const plan *p, const crew *c, writer *file, monitor *m,

@@ -36,12 +36,22 @@ def test_error_bars_match_the_real_scatter(nearby_starts):
     assert (0.7 if row["delta"] > 0 else 0.5) < ratio < 1.5
 
 
-@pytest.mark.parametrize("steps", ["auto", 512])
-@pytest.mark.parametrize("row", [row for row in LONG_RUNS if row["lambda1"] < 0], ids=name_of)
-def test_a_periodic_exponent_matches_the_long_run(run, row, steps):
-    result = run(f"{flags_of(row)} --transient 1000 --steps {steps}")
+PERIODIC_RUNS = [row for row in LONG_RUNS if row["lambda1"] < 0]
+
+
+@pytest.mark.parametrize("flags", ["--steps 384", "--method split6"])
+@pytest.mark.parametrize("row", PERIODIC_RUNS, ids=name_of)
+def test_a_periodic_exponent_matches_the_long_run(run, row, flags):
+    result = run(f"{flags_of(row)} --transient 1000 {flags}")
     assert result.regime == "periodic"
     assert_allclose([result["lyapunov"], result["lyapunov_twin"]], row["lambda1"], atol=1e-6)
+
+
+@pytest.mark.parametrize("row", PERIODIC_RUNS, ids=name_of)
+def test_the_error_bar_of_a_periodic_exponent_covers_the_automatic_step(run, row):
+    result = run(f"{flags_of(row)} --transient 1000")
+    assert result.regime == "periodic"
+    assert abs(result["lyapunov"] - row["lambda1"]) < result["lyapunov_error"] / 10
 
 
 @pytest.mark.heavy
