@@ -8,13 +8,14 @@
 #include "propagate.h"
 #include "start.h"
 
-#if !defined(RESIDENT_BLOCKS)
-#define RESIDENT_BLOCKS 1
+/* A kernel for a chip that is not full may take all the registers that shorten its steps. */
+#if !defined(FULL_CHIP)
+#define FULL_CHIP __launch_bounds__(BLOCK_THREADS)
 #endif
-
-#define KERNEL(name)                                                                               \
-    KERNEL_LINKAGE __global__ void __launch_bounds__(BLOCK_THREADS, 1)                             \
-        name(const __grid_constant__ job j, int groups, job_slice slice)
+#define IDLE_CHIP __launch_bounds__(BLOCK_THREADS, 1)
+#define KERNEL(bounds, name)                                                                       \
+    KERNEL_LINKAGE __global__ void bounds name(const __grid_constant__ job j, int groups,          \
+                                               job_slice slice)
 
 /* By way of a shuffle, the compiler learns that the whole warp agrees on it. Loop counters and
  * table addresses then live in uniform registers. */
@@ -71,30 +72,30 @@ FN void integrate_spread(int features, const job &j, int groups, const job_slice
 }
 
 #define INTEGRATORS(features)                                                                      \
-    KERNEL(integrate_##features) {                                                                 \
+    KERNEL(FULL_CHIP, integrate_##features) {                                                      \
         if (!((features)&WITH_JACOBIAN) || DIM <= LARGEST_DIM_IN_ONE_THREAD)                       \
             integrate_group(features, 0, j, groups, slice);                                        \
     }                                                                                              \
-    KERNEL(spread_##features) {                                                                    \
+    KERNEL(IDLE_CHIP, spread_##features) {                                                         \
         integrate_spread(features, j, groups, slice);                                              \
     }
 
 MODEL_FEATURE_SETS(INTEGRATORS)
 
-KERNEL(start_kernel) {
+KERNEL(FULL_CHIP, start_kernel) {
     const int group = own_warp();
     if (group < groups)
         start(&j, own_block(j, group, own_lane()));
 }
 
-KERNEL(propagate_kernel) {
+KERNEL(FULL_CHIP, propagate_kernel) {
     const int group = own_warp();
     if (group < groups)
         propagate(&j, j.groups[group], own_block(j, group, own_lane()), &slice,
                   own_jacobians(slice, group));
 }
 
-KERNEL(finish_kernel) {
+KERNEL(FULL_CHIP, finish_kernel) {
     const int group = own_warp();
     if (group < groups)
         finish(&j, j.groups[group], own_block(j, group, own_lane()));

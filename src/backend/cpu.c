@@ -105,7 +105,7 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
             char *own = jacobians + per_thread * (size_t)omp_get_thread_num();
             run_task(kernels, b, tasks[t], (job_slice){0, windows, own, stride}, worth, m);
         }
-        monitor_note_kernels(m, monitor_now() - began, b->steps);
+        monitor_note_kernels(m, began, monitor_now());
     }
     free(tasks);
     free(jacobians);

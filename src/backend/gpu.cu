@@ -15,6 +15,8 @@ struct gpu_backend {
     gpu_info info;
     cudaStream_t stream;
     cudaEvent_t began, ended, slice_done[2];
+    cudaEvent_t epoch; /* ties the device's clock to the host's */
+    double epoch_seconds;
     device_buffer blocks, groups, tables, marks, jacobians;
 };
 
@@ -158,14 +160,16 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
         !upload(gpu, b, &l.j, why))
         return false;
     l.slice.jacobians = gpu->jacobians.data;
-    float milliseconds = 0;
+    float start = 0, length = 0; /* in ms */
     if (!cuda_ok(cudaEventRecord(gpu->began, gpu->stream), why) || !l.launch(GPU_START, why) ||
         !run_slices(gpu, b, l, m, why) || !l.launch(GPU_FINISH, why) ||
         !cuda_ok(cudaEventRecord(gpu->ended, gpu->stream), why) ||
         !cuda_ok(cudaEventSynchronize(gpu->ended), why) ||
-        !cuda_ok(cudaEventElapsedTime(&milliseconds, gpu->began, gpu->ended), why))
+        !cuda_ok(cudaEventElapsedTime(&start, gpu->epoch, gpu->began), why) ||
+        !cuda_ok(cudaEventElapsedTime(&length, gpu->began, gpu->ended), why))
         return false;
-    monitor_note_kernels(m, milliseconds * 1e-3, b->steps);
+    const double began = gpu->epoch_seconds + start * 1e-3;
+    monitor_note_kernels(m, began, began + length * 1e-3);
     return download(gpu, b, l.j, why);
 }
 
@@ -210,7 +214,8 @@ static void release(backend *self) {
                                 &gpu->jacobians};
     for (device_buffer *buffer : buffers)
         buffer->release();
-    const cudaEvent_t events[] = {gpu->began, gpu->ended, gpu->slice_done[0], gpu->slice_done[1]};
+    const cudaEvent_t events[] = {gpu->epoch, gpu->began, gpu->ended, gpu->slice_done[0],
+                                  gpu->slice_done[1]};
     for (cudaEvent_t event : events)
         if (event)
             cudaEventDestroy(event);
@@ -227,11 +232,15 @@ static bool connect(gpu_backend *gpu, failure *why) {
         !cuda_ok(cudaMemGetInfo(&available, &total), why) ||
         !load_kernels(MODEL_CUBIC, 0, 0, &trial, why) ||
         !cuda_ok(cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), why) ||
+        !cuda_ok(cudaEventCreate(&gpu->epoch), why) ||
         !cuda_ok(cudaEventCreate(&gpu->began), why) ||
         !cuda_ok(cudaEventCreate(&gpu->ended), why) ||
         !cuda_ok(cudaEventCreateWithFlags(&gpu->slice_done[0], sleeping), why) ||
-        !cuda_ok(cudaEventCreateWithFlags(&gpu->slice_done[1], sleeping), why))
+        !cuda_ok(cudaEventCreateWithFlags(&gpu->slice_done[1], sleeping), why) ||
+        !cuda_ok(cudaEventRecord(gpu->epoch, gpu->stream), why) ||
+        !cuda_ok(cudaEventSynchronize(gpu->epoch), why))
         return false;
+    gpu->epoch_seconds = monitor_now();
     gpu->base.room = available / (2 * GPU_STREAMS);
     return true;
 }

@@ -16,9 +16,9 @@ typedef struct {
 struct monitor {
     pthread_mutex_t lock;
     atomic_bool stopped;
-    _Atomic double expected, done;
-    double kernel_steps, kernel_seconds;
-    /* The latest busy spells, apart and in order. A new one ends last, and may swallow some. */
+    _Atomic double expected, done, kernel_steps;
+    double kernel_seconds;
+    /* The latest busy spells, apart and in order. A new one may swallow some. */
     spell spells[RECENT_SPELLS];
     size_t spell_count;
 };
@@ -65,16 +65,15 @@ bool monitor_stopped(monitor *m) {
     return m && m->stopped;
 }
 
-void monitor_note_kernels(monitor *m, double seconds, double steps) {
+void monitor_note_kernels(monitor *m, double from, double to) {
     if (!m)
         return;
     pthread_mutex_lock(&m->lock);
-    const double now = monitor_now();
-    spell latest = {now - seconds, now};
+    spell latest = {from, to};
     while (m->spell_count > 0 && m->spells[m->spell_count - 1].to >= latest.from) {
         const spell earlier = m->spells[--m->spell_count];
         m->kernel_seconds -= earlier.to - earlier.from;
-        latest.from = fmin(latest.from, earlier.from);
+        latest = (spell){fmin(latest.from, earlier.from), fmax(latest.to, earlier.to)};
     }
     if (m->spell_count == RECENT_SPELLS) {
         m->spell_count /= 2;
@@ -82,23 +81,25 @@ void monitor_note_kernels(monitor *m, double seconds, double steps) {
     }
     m->spells[m->spell_count++] = latest;
     m->kernel_seconds += latest.to - latest.from;
-    m->kernel_steps += steps;
     pthread_mutex_unlock(&m->lock);
 }
 
-static double read_locked(monitor *m, const double *field) {
-    pthread_mutex_lock(&m->lock);
-    const double value = *field;
-    pthread_mutex_unlock(&m->lock);
-    return value;
+void monitor_note_steps(monitor *m, double steps) {
+    if (m)
+        add(&m->kernel_steps, steps);
 }
 
 double monitor_kernel_steps(monitor *m) {
-    return m ? read_locked(m, &m->kernel_steps) : 0;
+    return m ? m->kernel_steps : 0;
 }
 
 double monitor_kernel_seconds(monitor *m) {
-    return m ? read_locked(m, &m->kernel_seconds) : 0;
+    if (!m)
+        return 0;
+    pthread_mutex_lock(&m->lock);
+    const double seconds = m->kernel_seconds;
+    pthread_mutex_unlock(&m->lock);
+    return seconds;
 }
 
 double monitor_now(void) {

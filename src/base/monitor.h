@@ -18,8 +18,11 @@ double monitor_share(monitor *m);
 void monitor_stop(monitor *m);
 bool monitor_stopped(monitor *m);
 
-/* Kernels have just ended that took `seconds` for `steps`, padding left out. */
-void monitor_note_kernels(monitor *m, double seconds, double steps);
+/* Kernels were at work between these two moments on the clock of monitor_now. */
+void monitor_note_kernels(monitor *m, double from, double to);
+
+/* They took this many steps, padding and escaped orbits left out. */
+void monitor_note_steps(monitor *m, double steps);
 double monitor_kernel_steps(monitor *m);
 
 /* The time during which any kernel ran: kernels that overlapped are not counted twice. */

@@ -115,9 +115,11 @@ static void pack(const backend *on, pass *p) {
         backend_instructions(p->batch.model, p->batch.method, p->batch.job.features);
 }
 
-static void unpack(const backend *on, pass *p, results *out) {
+/* Returns the steps taken by the orbits that stayed finite. */
+static double unpack(const backend *on, pass *p, results *out) {
+    double steps = 0;
     const size_t width = p->width, groups = (size_t)p->batch.group_count;
-#pragma omp parallel for num_threads(on->host_threads) if (groups * width > WORTH_THREADS)
+#pragma omp parallel for num_threads(on->host_threads) if (groups * width > WORTH_THREADS) reduction(+ : steps)
     for (size_t g = 0; g < groups; g++)
         for (size_t k = 0; k < p->filled[g]; k++) {
             const size_t i = p->owner[g * width + k];
@@ -126,10 +128,12 @@ static void unpack(const backend *on, pass *p, results *out) {
             attempt *a = &p->attempts[i];
             const step_evidence evidence = lane_evidence(l, own, a->steps, p->recipe);
             const step_verdict verdict = steps_judge(own, p->recipe, &evidence, a->overflowed);
+            steps += evidence.overflowed ? 0 : a->steps;
             *a = (attempt){own->steps == AUTOMATIC ? verdict.next : 0, evidence.overflowed};
             if (a->steps == 0)
                 lane_unpack(l, own, &evidence, verdict.status, p->recipe, &p->marks, out, i);
         }
+    return steps * p->batch.job.periods;
 }
 
 static bool climb(solver *s, pass *p, results *out, failure *why) {
@@ -152,7 +156,7 @@ static bool climb(solver *s, pass *p, results *out, failure *why) {
         pack(s->backend, p);
         if (!s->backend->run(s->backend, &p->batch, s->monitor, why))
             return false;
-        unpack(s->backend, p, out);
+        monitor_note_steps(s->monitor, unpack(s->backend, p, out));
     }
 }
 
