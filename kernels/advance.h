@@ -70,10 +70,13 @@ FN void watch(const stretch *s, int step, step_forces *f, const real *before, or
               first_slope(o->c, f->at[NODES], o->y), o->peak);
     if (!FLOW)
         return;
-    mask crossed = (model_section(o->c, f->at[0], before) < splat(0)) &
-                   (model_section(o->c, f->at[NODES], o->y) >= splat(0));
+    real from[DIM], to[DIM];
+    leave_method(&o->s, before, from);
+    leave_method(&o->s, o->y, to);
+    mask crossed =
+        crosses(model_section(o->c, f->at[0], from), model_section(o->c, f->at[NODES], to));
     if (any_lane(crossed)) {
-        note_crossing(s->j, o->block, crossed, before, step, s->period, &o->crossings);
+        note_crossing(s->j, o->block, crossed, from, step, s->period, &o->crossings);
         o->late_crossings += choose(crossed, splat(1), splat(0));
     }
 }

@@ -3,10 +3,19 @@
 #ifndef DUFFING_KERNELS_CROSSING_H
 #define DUFFING_KERNELS_CROSSING_H
 
+#include "elementary.h"
 #include "forces.h"
 #include "job.h"
 
 enum { RING_STEP = DIM, RING_PERIOD, RING_ROWS, SECANT_ROUNDS = 5 };
+
+#define SHORTEST_PART BY_PRECISION(1e-15, 1e-7)
+
+/* A section through an angle jumps by a whole turn on the far side, which is no crossing. */
+FN mask crosses(real before, real after) {
+    mask rose = (before < splat(0)) & (after >= splat(0));
+    return SECTION_WRAPS ? rose & (after - before < splat(TWO_PI / 2)) : rose;
+}
 
 FN long long ring_cell(const job *j, int crossing, int row, int lane) {
     return (j->row.ring + (long long)(crossing % j->sections) * RING_ROWS + row) * GROUP + lane;
@@ -31,13 +40,17 @@ FN void note_crossing(const job *j, scalar *block, mask crossed, const real *bef
 /* Takes y through the share s of its step, and gives the value of the section function there. */
 FN real part_step(const real *c, real h, int steps, real step, real s, real *y) {
     step_forces f;
-    real stages[STAGES][DIM];
+    real stages[STAGES][DIM], moved[DIM];
     EACH (node, NODES + 1) {
         real wave[AT_LEAST_ONE(WAVES)] = {FMA(s, splat(node_time(node)), step) / splat(steps)};
         model_force(c, wave, f.at[node]);
     }
     const step_size part = make_step(c, h * s);
-    method_step(ORBIT, c, &part, f.at, stages, y);
+    enter_method(&part, y, moved);
+    method_step(ORBIT, c, &part, f.at, stages, moved);
+    leave_method(&part, moved, moved);
+    EACH (i, DIM)
+        y[i] = choose(s > splat(SHORTEST_PART), moved[i], y[i]);
     return model_section(c, f.at[NODES], y);
 }
 

@@ -40,17 +40,22 @@ FN mask cycle_holds(const job *j, const scalar *block, int period, real recent, 
     return gap <= tolerance;
 }
 
-/* In sections, or 0 for none. */
-FN real period_of(const job *j, const scalar *block, real amplitude) {
+/* In sections, or 0 for none. `travel` is about the length of a flow's closing path. */
+FN real period_of(const job *j, const scalar *block, real amplitude, real travel) {
     real size = larger(get(block, j->row.scale), amplitude), period = splat(0);
     EACH (i, DIM)
         size = larger(size, magnitude(get(block, j->row.sections + i)));
-    real tolerance = size * splat(RECURRENCE), closest = size * splat(CLEAR_GAP * 4);
     real usable = splat(j->sections), recent = splat(j->periods * 0.125);
+    real tolerance = size * splat(RECURRENCE), closest = size * splat(CLEAR_GAP * 4);
     if (FLOW) {
-        real stepping = get(block, j->row.error) * splat(STEP_ERRORS);
-        tolerance = smaller(larger(tolerance, stepping), size * splat(LOOSEST_RECURRENCE));
-        usable = recent = get(block, j->row.late_crossings);
+        /* The last small swings around an equilibrium are to be judged by their own size. */
+        recent = get(block, j->row.late_crossings);
+        real swing = smaller(size, travel / recent);
+        real stepping = get(block, j->row.error) * splat(STEP_ERRORS) * swing / size;
+        tolerance =
+            smaller(larger(swing * splat(RECURRENCE), stepping), swing * splat(LOOSEST_RECURRENCE));
+        usable = choose(swing > size * splat(BY_PRECISION(1e-9, 1e-4)), smaller(usable, recent),
+                        splat(0));
     }
     for (int p = 1; p <= MAX_PERIOD && any_lane(usable >= splat(2 * p)); p++) {
         real gap = section_gap(j, block, 0, p);
@@ -102,9 +107,10 @@ FN void finish(const job *j, job_group group, scalar *block) {
     real peak[PEAK_ROWS];
     get_rows(block, j->row.peak, PEAK_ROWS, peak);
     real amplitude = peak_height(get(block, j->row.step), peak);
-    real period = period_of(j, block, amplitude);
+    real speed = closing_speed(j, group, block);
+    real period = period_of(j, block, amplitude, speed * splat((double)group.steps * j->closing));
     put(block, j->row.amplitude, amplitude);
-    put(block, j->row.speed, closing_speed(j, group, block));
+    put(block, j->row.speed, speed);
     put(block, j->row.period, period);
     if (j->cycle > 0)
         put_monodromy(j, block, period);

@@ -8,6 +8,17 @@
 #include "rk4.h"
 #endif
 
+/* method_step works on states in the method's own units. `to` may be `from`. */
+FN void enter_method(const step_size *s, const real *from, real *to) {
+    EACH (i, DIM)
+        to[i] = SCALES_VELOCITIES && i % 2 ? held_velocity(s, from[i]) : from[i];
+}
+
+FN void leave_method(const step_size *s, const real *from, real *to) {
+    EACH (i, DIM)
+        to[i] = SCALES_VELOCITIES && i % 2 ? true_velocity(s, from[i]) : from[i];
+}
+
 typedef struct __attribute__((aligned(2 * sizeof(scalar)))) {
     scalar at[PITCH];
 } wave_entry;

@@ -23,20 +23,27 @@ typedef struct {
     run_clock clock;
 } flight;
 
+FN void set_step(int features, const flight *f, orbit *o) {
+    const job *j = f->j;
+    real h = FLOW ? enter_period(j, o->block, f->group.steps, splat(f->clock.period), o->c)
+                  : get(o->block, j->row.step);
+    o->s = make_step(o->c, h);
+    if (features & WITH_NOISE) {
+        real kick = SQRT(get(o->block, j->row.noise) * h);
+        o->kick = SCALES_VELOCITIES ? held_velocity(&o->s, kick) : kick;
+    }
+}
+
 FN void load_orbit(int features, flight *f, int u, orbit *o) {
     const job_rows *row = &f->j->row;
     const scalar *block = o->block;
     get_rows(block, row->coefficients, COEFFICIENTS, o->c);
-    o->s = make_step(o->c,
-                     FLOW ? enter_period(f->j, block, f->group.steps, splat(f->clock.period), o->c)
-                          : get(block, row->step));
+    set_step(features, f, o);
     get_rows(block, features & FOLLOWER ? row->echo : row->state, DIM, o->y);
     f->scale_exponent[u] = exponent_of(get(block, row->scale));
     f->twin_doublings[u] = splat(0);
-    if (features & WITH_NOISE) {
-        o->kick = get(block, row->kick);
+    if (features & WITH_NOISE)
         o->member = bits_of(get(block, row->member));
-    }
     if (features & FOLLOWER)
         return;
     get_rows(block, row->peak, PEAK_ROWS, o->peak);
@@ -92,8 +99,11 @@ FN void run_window(int features, int in_flight, flight *f, long long window, orb
             advance(features, in_flight, &s, o);
         if (spacing && s.to % spacing == 0) {
             const int sample = (j->trajectory - periods_left) * j->samples + s.to / spacing - 1;
-            EACH (u, in_flight)
-                put_rows(o[u].block, j->row.trajectory + sample * DIM, DIM, o[u].y);
+            EACH (u, in_flight) {
+                real y[DIM];
+                leave_method(&o[u].s, o[u].y, y);
+                put_rows(o[u].block, j->row.trajectory + sample * DIM, DIM, y);
+            }
         }
     }
 }
@@ -130,8 +140,7 @@ FN void end_period(int features, const flight *f, int u, orbit *o) {
     const int age = j->periods - f->clock.period;
     tidy_state(features, f, u, o);
     if (FLOW && (READS_TIME || f->clock.period == j->transient))
-        o->s = make_step(o->c,
-                         enter_period(j, o->block, f->group.steps, splat(f->clock.period), o->c));
+        set_step(features, f, o);
     if (features & FOLLOWER)
         return;
     if (!FLOW && age < j->sections)
@@ -144,11 +153,35 @@ FN void end_period(int features, const flight *f, int u, orbit *o) {
         note_twin_growth(f, u, o);
 }
 
+FN void open_window(int features, int first_column, orbit *o) {
+    enter_method(&o->s, o->y, o->y);
+    if (features & WITH_TWIN)
+        enter_method(&o->s, o->twin, o->twin);
+    EACH (column, columns_carried(features)) {
+        EACH (i, DIM)
+            o->tangent[column][i] = splat(first_column + column == i);
+        enter_method(&o->s, o->tangent[column], o->tangent[column]);
+    }
+}
+
+/* `jacobian` is the first entry of the first column that the orbit carries. */
+FN void close_window(int features, flight *f, int u, orbit *o, scalar *jacobian, long long stride) {
+    leave_method(&o->s, o->y, o->y);
+    if (features & WITH_TWIN) {
+        leave_method(&o->s, o->twin, o->twin);
+        pull_back_twin(o->y, f->scale_exponent[u], o->twin, &f->twin_doublings[u]);
+    }
+    EACH (column, columns_carried(features)) {
+        leave_method(&o->s, o->tangent[column], o->tangent[column]);
+        EACH (i, DIM)
+            store(jacobian + (i * DIM + column) * stride, o->tangent[column][i]);
+    }
+}
+
 /* `block` and `jacobians` belong to the first of `in_flight` neighbouring groups. `first_column`
  * is a follower's column, and otherwise 0. */
 FN void integrate(int features, int in_flight, int first_column, const job *j, job_group group,
                   scalar *block, const job_slice *slice, scalar *jacobians) {
-    const int columns = columns_carried(features);
     flight f;
     orbit o[MAX_IN_FLIGHT];
     int alive = 0;
@@ -163,17 +196,11 @@ FN void integrate(int features, int in_flight, int first_column, const job *j, j
         return;
     for (int w = 0; w < f.clock.count; w++, jacobians += slice->stride * DIM * DIM) {
         EACH (u, in_flight)
-            EACH (e, columns * DIM)
-                o[u].tangent[e / DIM][e % DIM] = splat(first_column + e / DIM == e % DIM);
+            open_window(features, first_column, &o[u]);
         run_window(features, in_flight, &f, slice->first + w, o);
-        EACH (u, in_flight) {
-            if (features & WITH_TWIN)
-                pull_back_twin(o[u].y, f.scale_exponent[u], o[u].twin, &f.twin_doublings[u]);
-            EACH (e, columns * DIM)
-                store(jacobians + (e % DIM * DIM + first_column + e / DIM) * slice->stride +
-                          (long long)u * GROUP,
-                      o[u].tangent[e / DIM][e % DIM]);
-        }
+        EACH (u, in_flight)
+            close_window(features, &f, u, &o[u],
+                         jacobians + first_column * slice->stride + u * GROUP, slice->stride);
         if (clock_tick(&f.clock)) {
             EACH (u, in_flight)
                 end_period(features, &f, u, &o[u]);

@@ -47,7 +47,7 @@ typedef struct {
     int step;         /* h */
     int early_step;   /* a flow's h during the transient */
     int scale;        /* a size below which the orbit counts as being at the origin */
-    int kick;         /* sqrt(D h), the deviation of each of a step's two kicks */
+    int noise;        /* D */
     int member;       /* its bits select the random stream */
     int coefficients; /* the model's */
     int state;        /* n rows, written back too */

@@ -1,5 +1,5 @@
 /* x'' + x^3 = sin(omega t): model_duffing.h with the default coefficients put in. It gives the
- * same bits there, and takes an RK4 step from 29 instructions down to 18. */
+ * same bits there, and takes an RK4 step from 30 instructions down to 18. */
 #ifndef DUFFING_KERNELS_MODEL_CUBIC_H
 #define DUFFING_KERNELS_MODEL_CUBIC_H
 
@@ -7,7 +7,7 @@
 #include "lanes.h"
 
 enum { DIM = 2, COEFFICIENTS = 0, WAVES = 1, FORCES = 1, NOISY_VARIABLE = 1 };
-enum { SECOND_ORDER = 1, DAMPED = 0, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0 };
+enum { SECOND_ORDER = 1, DAMPED = 0, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0, SECTION_WRAPS = 0 };
 
 /* Beside the cost of noise, the saving is not worth the time to compile it. */
 #define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3)

@@ -10,7 +10,7 @@
 #include "lanes.h"
 
 enum { DIM = 2, COEFFICIENTS = COEF_COUNT, WAVES = 2, FORCES = 1, NOISY_VARIABLE = 1 };
-enum { SECOND_ORDER = 1, DAMPED = 1, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0 };
+enum { SECOND_ORDER = 1, DAMPED = 1, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0, SECTION_WRAPS = 0 };
 
 #define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 

@@ -1,4 +1,5 @@
-/* The largest |x| of an orbit, which mostly falls between two steps. v is the slope of x. */
+/* The largest |x| of an orbit, which mostly falls between two steps. v is the slope of x, in the
+ * method's units. */
 #ifndef DUFFING_KERNELS_PEAK_H
 #define DUFFING_KERNELS_PEAK_H
 
@@ -32,7 +33,8 @@ FN void note_peak(real h, real x_before, real v_before, real x, real v, real *pe
 /* The top of the parabola through the farthest step, if the orbit turned within a step of it. */
 FN real peak_height(real h, const real *peak) {
     real v = peak[PEAK_V], dv = magnitude(v - peak[PEAK_V_BEFORE]);
-    return magnitude(peak[PEAK_X]) + choose(magnitude(v) < dv, v * v * h / (dv + dv), splat(0));
+    real rise = v * v * (SCALES_VELOCITIES ? splat(2) : h) / (dv + dv);
+    return magnitude(peak[PEAK_X]) + choose(magnitude(v) < dv, rise, splat(0));
 }
 
 #endif

@@ -32,23 +32,27 @@ FN real local_error(const job *j, job_group group, const real *c, const step_siz
                     step_forces f, const real *y) {
     real fine[DIM], coarse[DIM], stages[STAGES][DIM], error = splat(0);
     step_forces doubled = f;
-    EACH (i, DIM)
-        fine[i] = coarse[i] = y[i];
     const step_size twice = make_step(c, s->h * splat(2));
+    enter_method(s, y, fine);
+    enter_method(&twice, y, coarse);
     next_forces(c, table_of(j, group, 1), step, &doubled);
     method_step(ORBIT, c, &twice, doubled.at, stages, coarse);
     EACH (k, 2) {
         next_forces(c, table_of(j, group, 0), step + k, &f);
         method_step(ORBIT, c, s, f.at, stages, fine);
     }
+    leave_method(s, fine, fine);
+    leave_method(&twice, coarse, coarse);
     EACH (i, DIM)
         error = larger(error, magnitude(coarse[i] - fine[i]));
     return error * splat(1.0 / ((2 << ORDER) - 2));
 }
 
 FN void probe(const job *j, job_group group, scalar *block, long long window, const real *c,
-              const step_size *s, int step, const real *y) {
+              const step_size *s, int step, const real *held) {
     const job_rows *row = &j->row;
+    real y[DIM];
+    leave_method(s, held, y);
     real error = get(block, row->error), size = get(block, row->size);
     real highest = get(block, row->stiffness_max), cubes = get(block, row->stiffness_sum);
     real traces = get(block, row->trace_sum), weights = get(block, row->probe_weight);

@@ -9,14 +9,29 @@ enum { ORDER = 4, STAGES = 4, NODES = RK4_NODES, PITCH = RK4_PITCH, LONGEST_WIND
 enum { START, MIDDLE, END };
 
 typedef struct {
-    real h, h_2, h_6, hh_2, hh_4, hh_6; /* h, h/2, h/6, h^2/2, h^2/4, h^2/6 */
+    real h, h_2, h_6, hh_2, hh_4, hh_6, hh_12; /* h, h/2, h/6, h^2/2, ... */
+    real per_h_2;
 } step_size;
 
 FN step_size make_step(const real *c, real h) {
     real hh = h * h, half = splat(0.5), sixth = splat(1.0 / 6);
-    step_size s = {h, h * half, h * sixth, hh * half, hh * splat(0.25), hh * sixth};
+    step_size s = {h,          h * half,          h * sixth,   hh * half, hh * splat(0.25),
+                   hh * sixth, hh * sixth * half, splat(2) / h};
     (void)c;
     return s;
+}
+
+/* Within a window, a velocity v is held as the distance d = v h/2. */
+enum { SCALES_VELOCITIES = SECOND_ORDER };
+
+FN real held_velocity(const step_size *s, real v) {
+    return v * s->h_2;
+}
+
+/* With one round of correction, or the rounding of 2/h would act as a damping. */
+FN real true_velocity(const step_size *s, real d) {
+    real v = d * s->per_h_2;
+    return FMA(FMA(-v, s->h_2, d), s->per_h_2, v);
 }
 
 FN double node_time(int node) {
@@ -49,42 +64,48 @@ FN void rk4_first_order(motion kind, const real *c, const step_size *s, force_se
 
 /* x'' = a(t, x, v): the same, with the velocity stages substituted into the positions.
  *
- *     a1 = a(t,       x,                        v)
- *     a2 = a(t + h/2, x + h/2 v,                v + h/2 a1)
- *     a3 = a(t + h/2, x + h/2 v + h^2/4 a1,     v + h/2 a2)
- *     a4 = a(t + h,   x + h v   + h^2/2 a2,     v + h a3)
- *     x += h v + h^2/6 (a1 + a2 + a3)           v += h/6 (a1 + 2 a2 + 2 a3 + a4)
+ *     a1 = a(t,       x,                    v)
+ *     a2 = a(t + h/2, x + d,                v + h/2 a1)
+ *     a3 = a(t + h/2, x + d   + h^2/4 a1,   v + h/2 a2)
+ *     a4 = a(t + h,   x + 2 d + h^2/2 a2,   v + h a3)
+ *     x += 2 d + h^2/6 (a1 + a2 + a3)       d += h^2/12 (a1 + 2 a2 + 2 a3 + a4)
  *
- * A GPU takes half as long again over an FMA whose three operands are all in registers, so the
- * sums are grouped to need few of those. */
+ * A GPU takes half as long again over an FMA whose three operands are all in registers. Working
+ * with d, and this grouping of the sums, leave few of those. */
 FN void rk4_second_order(motion kind, const real *c, const step_size *s, force_set *f,
                          real (*stages)[DIM], real *y) {
-    real a1[RATES], a2[RATES], a3[RATES], sum[RATES], coast[RATES], y2[DIM], y3[DIM], y4[DIM];
-    take_rates(kind, c, f[START], stages[0], y, a1);
+    real a1[RATES], a2[RATES], a3[RATES], sum[RATES], coast[RATES];
+    real y1[DIM], y2[DIM], y3[DIM], y4[DIM];
     EACH (i, RATES) {
         const int x = 2 * i, v = x + 1;
-        y2[x] = FMA(s->h_2, y[v], y[x]);
-        y2[v] = FMA(s->h_2, a1[i], y[v]);
-        coast[i] = FMA(s->h_2, y[v], y2[x]);
+        y1[x] = y[x];
+        y1[v] = y[v] * s->per_h_2;
+    }
+    take_rates(kind, c, f[START], stages[0], y1, a1);
+    EACH (i, RATES) {
+        const int x = 2 * i, v = x + 1;
+        y2[x] = y[v] + y[x];
+        y2[v] = FMA(s->h_2, a1[i], y1[v]);
+        coast[i] = y[v] + y2[x];
     }
     take_rates(kind, c, f[MIDDLE], stages[1], y2, a2);
     EACH (i, RATES) {
         const int x = 2 * i, v = x + 1;
         y3[x] = FMA(s->hh_4, a1[i], y2[x]);
-        y3[v] = FMA(s->h_2, a2[i], y[v]);
+        y3[v] = FMA(s->h_2, a2[i], y1[v]);
     }
     take_rates(kind, c, f[MIDDLE], stages[2], y3, a3);
     EACH (i, RATES) {
         const int x = 2 * i, v = x + 1;
         real middle = a2[i] + a3[i];
         y4[x] = FMA(s->hh_2, a2[i], coast[i]);
-        y4[v] = FMA(s->h, a3[i], y[v]);
+        y4[v] = FMA(s->h, a3[i], y1[v]);
         y[x] = FMA(s->hh_6, a1[i] + middle, coast[i]);
         sum[i] = FMA(splat(2), middle, a1[i]);
     }
     add_rates(kind, c, f[END], stages[3], y4, sum);
     EACH (i, RATES)
-        y[2 * i + 1] = FMA(s->h_6, sum[i], y[2 * i + 1]);
+        y[2 * i + 1] = FMA(s->hh_12, sum[i], y[2 * i + 1]);
 }
 
 FN void method_step(motion kind, const real *c, const step_size *s, force_set *f,

@@ -47,6 +47,17 @@ FN step_size make_step(const real *c, real h) {
     return s;
 }
 
+enum { SCALES_VELOCITIES = 0 };
+
+FN real held_velocity(const step_size *s, real v) {
+    (void)s;
+    return v;
+}
+
+FN real true_velocity(const step_size *s, real v) {
+    return held_velocity(s, v);
+}
+
 FN double node_time(int node) {
     const double drifts[] = {SPLIT6_DRIFTS};
     double time = 0;

@@ -11,7 +11,7 @@ int backend_instructions(model_id model, int method, int features) {
     static const struct {
         int force, orbit, jacobian;
     } costs[METHOD_COUNT][MODEL_COUNT] = {
-        [METHOD_RK4] = {[MODEL_CUBIC] = {0, 18, 28}, [MODEL_DUFFING] = {4, 29, 46}},
+        [METHOD_RK4] = {[MODEL_CUBIC] = {0, 18, 30}, [MODEL_DUFFING] = {4, 30, 50}},
         [METHOD_SPLIT6] = {[MODEL_CUBIC] = {0, 47, 82}, [MODEL_DUFFING] = {22, 70, 104}}};
     enum { NOISE = 80 };
     return costs[method][model].force +

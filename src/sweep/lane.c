@@ -28,7 +28,7 @@ static job_rows lay_out_rows(const job *j, int poincare) {
     int next = 0;
     row.step = take(&next, 1);
     row.early_step = take(&next, 0);
-    row.kick = take(&next, 1);
+    row.noise = take(&next, 1);
     row.member = take(&next, 1);
     row.scale = take(&next, 1);
     row.coefficients = take(&next, COEF_COUNT);
@@ -126,7 +126,7 @@ bool lane_pack(lane l, const point *p, int steps, const recipe *r) {
     oscillator_coefficients(p, r->forcing, coefficients);
     set(l, l.row->step, h);
     set(l, l.row->scale, oscillator_scale(p));
-    set(l, l.row->kick, sqrt(p->value[PARAMETER_NOISE] * h));
+    set(l, l.row->noise, p->value[PARAMETER_NOISE]);
     set_bits(l, l.row->member, p->member);
     for (int c = 0; c < COEF_COUNT; c++)
         set(l, l.row->coefficients + c, coefficients[c]);
