@@ -15,11 +15,16 @@
  * the lane half a warp away. */
 enum { WATCHING = 8, FOLLOWER = 16, PAIRED = 32 };
 
+/* A typed model says so if one step is enough to keep a core busy. It then compiles faster. */
+#if defined(LONG_STEPS)
+enum { STEPS_ARE_LONG = 1 };
+#else
+enum { STEPS_ARE_LONG = 0 };
+#endif
+
 #if defined(__CUDACC__)
 enum { MAX_IN_FLIGHT = 1 };
-#if !defined(STEPS_UNROLLED)
-#define STEPS_UNROLLED (ORDER > 4 ? 1 : DAMPED ? 4 : 16)
-#endif
+#define STEPS_UNROLLED (ORDER > 4 || STEPS_ARE_LONG ? 1 : DAMPED ? 4 : 16)
 #define EACH_IN_FLIGHT EACH
 #else
 /* A CPU core needs several independent vectors in flight to hide the latency of an FMA. */

@@ -40,21 +40,32 @@ FN real portable_log(real a) {
     return FMA(power, splat(LN2), FMA(splat(2), s, rest));
 }
 
-FN double factorial(int n) {
-    double product = 1;
-    EACH (k, 20)
-        product *= k < n ? k + 1 : 1;
-    return product;
-}
-
 /* The sum of r^k / (first + stride k)! over k < terms. */
 FN real taylor(real r, int first, int stride, int terms) {
-    real sum = splat(1 / factorial(first + stride * (terms - 1)));
+    const double inverse[] = {1,
+                              1,
+                              1 / 2.0,
+                              1 / 6.0,
+                              1 / 24.0,
+                              1 / 120.0,
+                              1 / 720.0,
+                              1 / 5040.0,
+                              1 / 40320.0,
+                              1 / 362880.0,
+                              1 / 3628800.0,
+                              1 / 39916800.0,
+                              1 / 479001600.0,
+                              1 / 6227020800.0,
+                              1 / 87178291200.0,
+                              1 / 1307674368000.0,
+                              1 / 20922789888000.0,
+                              1 / 355687428096000.0};
+    real sum = splat(inverse[first + stride * (terms - 1)]);
 #if !defined(__CUDACC__)
 #pragma GCC unroll 20
 #endif
     EACH (k, terms - 1)
-        sum = FMA(sum, r, splat(1 / factorial(first + stride * (terms - 2 - k))));
+        sum = FMA(sum, r, splat(inverse[first + stride * (terms - 2 - k)]));
     return sum;
 }
 

@@ -12,6 +12,7 @@
 enum {
     MAX_PERIOD = 64, /* the longest cycle that is recognised, in sections */
     MAX_DIM = 16,
+    MAX_COEFFICIENTS = 512,
     START_BLOCKS = 16 /* Philox blocks kept for a member's start; its noise comes after them */
 };
 

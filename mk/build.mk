@@ -13,7 +13,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(comma)undefined -fno-sanitize
 INCLUDES := -I. -Isrc -Iinclude -D_GNU_SOURCE
 C_OPTIONS := -std=c11 -fopenmp -pthread $(INCLUDES) $(HDF5_INCLUDES) $(CPPFLAGS) $(CFLAGS) \
     $(SANITIZERS) $(EXACT)
-LIBS := $(HDF5_LIBS) $(CUDA_LIBS) -lm
+LIBS := $(HDF5_LIBS) $(CUDA_LIBS) -ldl -lm
 COMPILE = $(CC) $(C_OPTIONS) $(WARNINGS) -MMD -MP -c $< -o $@
 LINK = $(CC) -fopenmp -pthread $(SANITIZERS) $(LDFLAGS) $^ $(LIBS) -o $@
 
@@ -21,7 +21,7 @@ PTX := compute_$(firstword $(KNOWN_ARCHS))
 CUDA_TARGETS := $(subst $(space),$(comma),$(addprefix sm_,$(CUDA_ARCHS)) $(PTX))
 CUDA_OPTIONS := -std=c++17 -O3 $(INCLUDES) -arch=$(PTX) -code=$(CUDA_TARGETS) \
     -Wno-deprecated-gpu-targets -Xcompiler $(subst $(space),$(comma),$(strip $(WARNINGS))) \
-    $(if $(STRICT),-Werror all-warnings) $(NVCCFLAGS) $(EXACT_CUDA)
+    $(if $(STRICT),-Werror all-warnings) -DCUDA_FOLDER='"$(CUDA_ROOT)/lib64"' $(NVCCFLAGS) $(EXACT_CUDA)
 COMPILE_CUDA = $(NVCC) $(CUDA_OPTIONS) -MMD -MP -c $< -o $@
 
 # A set of kernels has a name such as avx2_cubic_rk4_double, and each word of it adds its flags.
@@ -79,6 +79,9 @@ announce = mkdir -p $(@D) && echo "  $(basename $(@:$(BUILD)/%=%))"
 
 $(BUILD)/%.c.o: %.c $(STAMP)
 	@$(announce) && $(COMPILE)
+
+# It holds the text of the kernels, for typed equations.
+$(BUILD)/src/compile/source.c.o: $(wildcard kernels/*.h)
 
 $(BUILD)/%.cu.o: %.cu $(STAMP)
 	@$(announce) && $(COMPILE_CUDA)

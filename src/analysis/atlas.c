@@ -5,29 +5,39 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/portable.h"
 
 /* Of the orbit's size. Orbits count as periodic at 1e-6, but may have run on different rungs. */
 #define SAME_POINT 1e-3
 enum { GRID = 192, MARGIN = GRID / 12 }; /* cells along each variable; those left around the set */
 
 struct limit_set {
-    census_entry entry; /* its state is the leftmost section point */
-    bool attracts, chaotic;
+    int period;
+    double leftmost[MAX_DIM]; /* of its section points */
+    bool attracts, cloud;
     size_t reached;
     /* A cycle. */
     double *points;
     size_t point_count;
     double tolerance;
-    /* A chaotic set. */
+    /* A cloud. */
     uint8_t *cells; /* a bit for each */
-    double corner[STATE_SIZE], cell_size[STATE_SIZE];
+    double corner[2], cell_size[2];
 };
 
+/* The grid lies in a plane. Further variables are mixed in with weights that favour no symmetry. */
+static double projected(const atlas *a, const double *state, int side) {
+    double sum = side < a->dimension ? state[side] : 0;
+    for (int i = 2; i < a->dimension; i++)
+        sum += state[i] * (fmod((2 * i + side) * 0.6180339887, 1) + 0.25) * (side ? -1 : 1);
+    return sum;
+}
+
 /* -1 on the grid's rim and beyond. */
-static int cell_of(const limit_set *s, const double *state) {
+static int cell_of(const atlas *a, const limit_set *s, const double *state) {
     int cell = 0;
-    for (int i = 0; i < STATE_SIZE; i++) {
-        const double place = (state[i] - s->corner[i]) / s->cell_size[i];
+    for (int side = 0; side < 2; side++) {
+        const double place = (projected(a, state, side) - s->corner[side]) / s->cell_size[side];
         if (!(place >= 1 && place < GRID - 1))
             return -1;
         cell = cell * GRID + (int)place;
@@ -35,33 +45,43 @@ static int cell_of(const limit_set *s, const double *state) {
     return cell;
 }
 
-static bool holds(const limit_set *s, const double *state) {
-    if (s->chaotic) {
-        const int cell = cell_of(s, state);
+static bool is_near(const atlas *a, const double *first, const double *second, double tolerance) {
+    for (int i = 0; i < a->dimension; i++) {
+        const double gap = fabs(first[i] - second[i]);
+        if (!((a->angles >> i & 1 ? fmin(gap, FULL_TURN - gap) : gap) <= tolerance))
+            return false;
+    }
+    return true;
+}
+
+static bool holds(const atlas *a, const limit_set *s, const double *state) {
+    if (s->cloud) {
+        const int cell = cell_of(a, s, state);
         return cell >= 0 && s->cells[cell / 8] >> cell % 8 & 1;
     }
-    for (const double *p = s->points; p < s->points + s->point_count * STATE_SIZE; p += STATE_SIZE)
-        if (fabs(p[0] - state[0]) <= s->tolerance && fabs(p[1] - state[1]) <= s->tolerance)
+    for (size_t k = 0; k < s->point_count; k++)
+        if (is_near(a, s->points + k * (size_t)a->dimension, state, s->tolerance))
             return true;
     return false;
 }
 
-static bool matches(const limit_set *s, const ending *e) {
-    return s->chaotic == e->chaotic && holds(s, e->state);
+static bool matches(const atlas *a, const limit_set *s, const ending *e) {
+    return s->cloud == e->cloud && holds(a, s, e->state);
 }
 
 bool atlas_knows(const atlas *a, const ending *e) {
     for (size_t i = 0; i < a->count; i++)
-        if (matches(&a->sets[i], e))
+        if (matches(a, &a->sets[i], e))
             return true;
     return a->count == MAX_ATTRACTORS;
 }
 
 static bool append(atlas *a, limit_set s, const double *sections, size_t count) {
+    const size_t n = (size_t)a->dimension;
     const double *leftmost = sections;
-    for (const double *p = sections; p < sections + count * STATE_SIZE; p += STATE_SIZE)
+    for (const double *p = sections; p < sections + count * n; p += n)
         leftmost = p[0] < leftmost[0] ? p : leftmost;
-    memcpy(s.entry.state, leftmost, sizeof s.entry.state);
+    memcpy(s.leftmost, leftmost, n * sizeof *leftmost);
     if (!ARRAY_RESERVE(a->sets, a->room, a->count + 1)) {
         free(s.points);
         free(s.cells);
@@ -73,8 +93,8 @@ static bool append(atlas *a, limit_set s, const double *sections, size_t count) 
 
 bool atlas_add_cycle(atlas *a, const double *sections, size_t count, int period, double size,
                      bool attracts) {
-    const size_t bytes = count * STATE_SIZE * sizeof *sections;
-    const limit_set s = {.entry.period = period,
+    const size_t bytes = count * (size_t)a->dimension * sizeof *sections;
+    const limit_set s = {.period = period,
                          .attracts = attracts,
                          .points = malloc(bytes),
                          .point_count = count,
@@ -86,9 +106,9 @@ bool atlas_add_cycle(atlas *a, const double *sections, size_t count, int period,
 }
 
 /* With the cells around each, to make up for the points that a finite orbit misses. */
-static void mark_cells(limit_set *s, const double *sections, size_t count) {
+static void mark_cells(const atlas *a, limit_set *s, const double *sections, size_t count) {
     for (size_t k = 0; k < count; k++) {
-        const int centre = cell_of(s, sections + k * STATE_SIZE);
+        const int centre = cell_of(a, s, sections + k * (size_t)a->dimension);
         for (int n = 0; centre >= 0 && n < 9; n++) {
             const int cell = centre + (n / 3 - 1) * GRID + n % 3 - 1;
             s->cells[cell / 8] |= (uint8_t)(1 << cell % 8);
@@ -96,38 +116,45 @@ static void mark_cells(limit_set *s, const double *sections, size_t count) {
     }
 }
 
-static void fit_grid(limit_set *s, const double *sections, size_t count) {
-    for (size_t i = 0; i < STATE_SIZE; i++) {
-        double low = sections[i], high = low;
+static void fit_grid(const atlas *a, limit_set *s, const double *sections, size_t count) {
+    for (int side = 0; side < 2; side++) {
+        double low = INFINITY, high = -INFINITY;
         for (size_t k = 0; k < count; k++) {
-            low = fmin(low, sections[k * STATE_SIZE + i]);
-            high = fmax(high, sections[k * STATE_SIZE + i]);
+            const double x = projected(a, sections + k * (size_t)a->dimension, side);
+            low = fmin(low, x), high = fmax(high, x);
         }
-        s->cell_size[i] = fmax(high - low, 1e-9 * fabs(high) + 1e-100) / (GRID - 2 * MARGIN);
-        s->corner[i] = low - MARGIN * s->cell_size[i];
+        s->cell_size[side] = fmax(high - low, 1e-9 * fabs(high) + 1e-100) / (GRID - 2 * MARGIN);
+        s->corner[side] = low - MARGIN * s->cell_size[side];
     }
+    /* A section at x = 0 leaves only rounding along x. */
+    for (int side = 0; side < 2; side++)
+        if (s->cell_size[side] < 1e-6 * s->cell_size[1 - side]) {
+            s->cell_size[side] = 1e-3 * s->cell_size[1 - side];
+            s->corner[side] -= (MARGIN + 0.5) * s->cell_size[side];
+        }
 }
 
-static bool mostly_within(const limit_set *s, const double *sections, size_t count) {
+static bool mostly_within(const atlas *a, const limit_set *s, const double *sections,
+                          size_t count) {
     size_t inside = 0;
     for (size_t k = 0; k < count; k++)
-        inside += holds(s, sections + k * STATE_SIZE);
+        inside += holds(a, s, sections + k * (size_t)a->dimension);
     return inside > count - count / 10;
 }
 
-bool atlas_add_chaos(atlas *a, const double *sections, size_t count, bool attracts) {
+bool atlas_add_cloud(atlas *a, const double *sections, size_t count, bool attracts) {
     for (limit_set *known = a->sets; known < a->sets + a->count; known++)
-        if (known->chaotic && mostly_within(known, sections, count)) {
+        if (known->cloud && mostly_within(a, known, sections, count)) {
             /* One orbit that leaves a set shows that it is a saddle. */
             known->attracts = known->attracts && attracts;
-            mark_cells(known, sections, count);
+            mark_cells(a, known, sections, count);
             return true;
         }
-    limit_set s = {.attracts = attracts, .chaotic = true, .cells = calloc(GRID * GRID / 8, 1)};
+    limit_set s = {.attracts = attracts, .cloud = true, .cells = calloc(GRID * GRID / 8, 1)};
     if (!s.cells)
         return false;
-    fit_grid(&s, sections, count);
-    mark_cells(&s, sections, count);
+    fit_grid(a, &s, sections, count);
+    mark_cells(a, &s, sections, count);
     return append(a, s, sections, count);
 }
 
@@ -135,12 +162,12 @@ static int compare_sets(const void *first, const void *second) {
     const limit_set *a = first, *b = second;
     if (a->attracts != b->attracts)
         return b->attracts - a->attracts;
-    if (a->chaotic != b->chaotic)
-        return a->chaotic - b->chaotic;
-    if (a->entry.period != b->entry.period)
-        return a->entry.period - b->entry.period;
-    const int i = a->entry.state[0] == b->entry.state[0];
-    return (a->entry.state[i] > b->entry.state[i]) - (a->entry.state[i] < b->entry.state[i]);
+    if (a->cloud != b->cloud)
+        return a->cloud - b->cloud;
+    if (a->period != b->period)
+        return a->period - b->period;
+    const int i = a->leftmost[0] == b->leftmost[0];
+    return (a->leftmost[i] > b->leftmost[i]) - (a->leftmost[i] < b->leftmost[i]);
 }
 
 void atlas_number(atlas *a) {
@@ -151,7 +178,7 @@ void atlas_number(atlas *a) {
 int atlas_count(atlas *a, const ending *e) {
     limit_set *found = NULL;
     for (size_t i = 0; i < a->count && a->sets[i].attracts; i++) {
-        if (!matches(&a->sets[i], e))
+        if (!matches(a, &a->sets[i], e))
             continue;
         if (found)
             return NO_ATTRACTOR;
@@ -163,13 +190,13 @@ int atlas_count(atlas *a, const ending *e) {
     return (int)(found - a->sets);
 }
 
-size_t atlas_list(const atlas *a, size_t starts, census_entry *entries) {
-    size_t count = 0;
-    for (; count < a->count && a->sets[count].attracts; count++) {
-        entries[count] = a->sets[count].entry;
-        entries[count].fraction = (double)a->sets[count].reached / (double)starts;
+bool atlas_list(const atlas *a, size_t starts, census *to) {
+    for (size_t i = 0; i < a->count && a->sets[i].attracts; i++) {
+        const limit_set *s = &a->sets[i];
+        if (!census_add(to, s->period, (double)s->reached / (double)starts, s->leftmost))
+            return false;
     }
-    return count;
+    return true;
 }
 
 void atlas_free(atlas *a) {

@@ -1,6 +1,7 @@
 #include "analysis/census.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 
@@ -8,25 +9,35 @@ static size_t first_entry(const census *c, size_t slice) {
     return slice > 0 ? c->slices[slice - 1].end : 0;
 }
 
-bool census_add(census *c, const census_entry *entries, size_t count, double entropy) {
-    const size_t first = first_entry(c, c->slice_count);
-    if (!ARRAY_RESERVE(c->slices, c->slice_room, c->slice_count + 1) ||
-        !ARRAY_RESERVE(c->entries, c->entry_room, first + count))
+static size_t entry_width(const census *c) {
+    return CENSUS_STATE + (size_t)c->dimension;
+}
+
+bool census_add(census *c, int period, double fraction, const double *state) {
+    if (!ARRAY_RESERVE(c->numbers, c->number_room, (c->entry_count + 1) * entry_width(c)))
         return false;
-    for (size_t i = 0; i < count; i++)
-        c->entries[first + i] = entries[i];
-    c->slices[c->slice_count++] = (census_slice){first + count, entropy};
-    c->most = count > c->most ? count : c->most;
+    double *entry = c->numbers + c->entry_count++ * entry_width(c);
+    entry[CENSUS_PERIOD] = period;
+    entry[CENSUS_FRACTION] = fraction;
+    memcpy(entry + CENSUS_STATE, state, (size_t)c->dimension * sizeof *state);
     return true;
 }
 
-const census_entry *census_at(const census *c, size_t slice, size_t row) {
+bool census_end_slice(census *c, double entropy) {
+    if (!ARRAY_RESERVE(c->slices, c->slice_room, c->slice_count + 1))
+        return false;
+    c->most = size_max(c->most, c->entry_count - first_entry(c, c->slice_count));
+    c->slices[c->slice_count++] = (census_slice){c->entry_count, entropy};
+    return true;
+}
+
+const double *census_at(const census *c, size_t slice, size_t row) {
     const size_t at = first_entry(c, slice) + row;
-    return at < c->slices[slice].end ? &c->entries[at] : NULL;
+    return at < c->slices[slice].end ? c->numbers + at * entry_width(c) : NULL;
 }
 
 void census_free(census *c) {
     free(c->slices);
-    free(c->entries);
+    free(c->numbers);
     *c = (census){0};
 }

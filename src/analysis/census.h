@@ -4,30 +4,29 @@
 
 #include "sweep/recipe.h"
 
-typedef struct {
-    int period; /* 0 for chaos and for an equilibrium */
-    double fraction;
-    double state[STATE_SIZE];
-} census_entry;
+/* An entry is a row of numbers. The period is 0 for all but a cycle. */
+enum { CENSUS_PERIOD, CENSUS_FRACTION, CENSUS_STATE };
 
 typedef struct {
     size_t end; /* of its entries, which follow those of the slice before */
     double entropy;
 } census_slice;
 
-/* Starts out all zero. */
+/* Set the dimension, and zero the rest. */
 typedef struct {
+    int dimension;
     census_slice *slices;
-    census_entry *entries;
-    size_t slice_count, slice_room, entry_room;
+    double *numbers;
+    size_t slice_count, slice_room, entry_count, number_room;
     size_t most; /* attractors in any one slice */
 } census;
 
-/* Appends a slice. False if there is no memory. */
-bool census_add(census *c, const census_entry *entries, size_t count, double entropy);
+/* A slice's attractors come first, and then its end. Both give false if there is no memory. */
+bool census_add(census *c, int period, double fraction, const double *state);
+bool census_end_slice(census *c, double entropy);
 
 /* NULL past the slice's last attractor. */
-const census_entry *census_at(const census *c, size_t slice, size_t row);
+const double *census_at(const census *c, size_t slice, size_t row);
 
 void census_free(census *c);
 

@@ -1,22 +1,19 @@
 #include "analysis/entropy.h"
 
+#include "analysis/atlas.h"
 #include "base/portable.h"
 
-double entropy_of_box(const int32_t *labels, size_t rows, size_t columns, size_t stride) {
-    int32_t seen[BOX_SIDE * BOX_SIDE];
-    size_t counts[BOX_SIDE * BOX_SIDE] = {0}, kinds = 0;
-    for (size_t cell = 0; cell < rows * columns; cell++) {
-        size_t kind = 0;
-        seen[kinds] = labels[cell / columns * stride + cell % columns];
-        while (seen[kind] != seen[kinds])
-            kind++;
-        counts[kind]++;
-        kinds += kind == kinds;
+double entropy_of_box(const int32_t *labels, size_t cells) {
+    uint32_t counts[MAX_ATTRACTORS + 1] = {0};
+    int32_t highest = NO_ATTRACTOR;
+    for (size_t cell = 0; cell < cells; cell++) {
+        counts[labels[cell] - NO_ATTRACTOR]++;
+        highest = labels[cell] > highest ? labels[cell] : highest;
     }
     double entropy = 0;
-    for (size_t kind = 0; kind < kinds; kind++) {
-        const double share = (double)counts[kind] / (double)(rows * columns);
-        entropy -= share * same_log(share);
+    for (int32_t label = NO_ATTRACTOR; label <= highest; label++) {
+        const double share = counts[label - NO_ATTRACTOR] / (double)cells;
+        entropy -= share > 0 ? share * same_log(share) : 0;
     }
     return entropy;
 }

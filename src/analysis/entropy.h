@@ -8,7 +8,7 @@
 
 enum { BOX_SIDE = 5 };
 
-/* In natural logarithms. The box's rows lie `stride` apart. */
-double entropy_of_box(const int32_t *labels, size_t rows, size_t columns, size_t stride);
+/* In natural logarithms. A label is an attractor's number, or NO_ATTRACTOR. */
+double entropy_of_box(const int32_t *labels, size_t cells);
 
 #endif

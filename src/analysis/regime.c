@@ -13,10 +13,21 @@
 #define TWIN_ROUNDING 1e-3
 #define TWIN_ROUNDING_IN_FLOATS 5e-3
 
+/* What a zero exponent amounts to where neighbouring orbits do not shear. */
+#define BOUNDED 3.0
+
+static bool is_attracting_torus(const motion_evidence *e) {
+    const int along = e->flow ? 1 : 0;
+    return e->can_have_attracting_torus && e->spectrum && e->dimension > along + 1 &&
+           e->spectrum[0] < BOUNDED && e->spectrum[along] > -BOUNDED &&
+           e->spectrum[e->dimension - 1] < -REGULAR_BELOW;
+}
+
 static bool is_chaotic(const motion_evidence *e, double threshold) {
     if (!e->can_be_chaotic || !(e->growth > threshold))
         return false;
-    if (e->dissipative && e->late_growth <= 0) /* the chaos was a transient */
+    if (e->dissipative &&
+        e->late_growth <= (e->flow ? BOUNDED / 2 : 0)) /* the chaos was a transient */
         return false;
     if (e->twin_alone)
         return e->growth > (e->single ? TWIN_ROUNDING_IN_FLOATS : TWIN_ROUNDING) * e->radians;
@@ -32,6 +43,8 @@ regime regime_of(const motion_evidence *e) {
     /* A shorter run must rule out as small an exponent as 1000 periods do. */
     if (e->can_be_quasiperiodic && e->periods >= FEWEST_PERIODS_FOR_A_TORUS &&
         e->growth < REGULAR_BELOW * fmin(length, 1) + allowance)
+        return REGIME_QUASIPERIODIC;
+    if (e->periods >= FEWEST_PERIODS_FOR_A_TORUS && is_attracting_torus(e))
         return REGIME_QUASIPERIODIC;
     return REGIME_UNCLEAR;
 }

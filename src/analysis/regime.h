@@ -13,10 +13,14 @@ typedef struct {
     double growth;
     double late_growth; /* over the last 15% of the run */
     double twin_growth;
+    const double *spectrum; /* the growth of each exponent, largest first; or NULL */
+    int dimension;
     bool twin_alone, single;
     double radians; /* the orbit's fastest rate times the time */
     /* Known from the equation. */
     bool dissipative, can_be_chaotic, can_be_quasiperiodic, can_repeat;
+    bool can_have_attracting_torus;
+    bool flow;    /* one exponent is 0 just because the orbit moves */
     bool at_rest; /* if the sections stand still, so does the orbit */
 } motion_evidence;
 

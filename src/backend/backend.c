@@ -7,15 +7,18 @@ double batch_window_worth(const batch *b) {
     return b->steps / windows;
 }
 
+kernel_order batch_order(const batch *b) {
+    return (kernel_order){b->source, b->dimension, b->method, b->precision, b->job.features};
+}
+
 int backend_instructions(model_id model, int method, int features) {
     static const struct {
         int force, orbit, jacobian;
     } costs[METHOD_COUNT][MODEL_COUNT] = {
         [METHOD_RK4] = {[MODEL_CUBIC] = {0, 18, 30}, [MODEL_DUFFING] = {4, 30, 50}},
         [METHOD_SPLIT6] = {[MODEL_CUBIC] = {0, 47, 82}, [MODEL_DUFFING] = {22, 70, 104}}};
-    enum { NOISE = 80 };
     return costs[method][model].force +
            costs[method][model].orbit * (features & WITH_TWIN ? 2 : 1) +
            (features & WITH_JACOBIAN ? costs[method][model].jacobian : 0) +
-           (features & WITH_NOISE ? NOISE : 0);
+           (features & WITH_NOISE ? NOISE_INSTRUCTIONS : 0);
 }

@@ -8,6 +8,7 @@
 #include "backend/variants.h"
 #include "base/failure.h"
 #include "base/monitor.h"
+#include "compile/source.h"
 #include "kernels/job.h"
 
 typedef enum { MODEL_CUBIC, MODEL_DUFFING, MODEL_COUNT } model_id;
@@ -16,6 +17,7 @@ typedef enum { MODEL_CUBIC, MODEL_DUFFING, MODEL_COUNT } model_id;
 typedef struct {
     job job;
     model_id model;
+    const char *source; /* of a typed model, which then takes its place */
     int method, precision;
     int dimension;
     bool flow;
@@ -38,7 +40,7 @@ struct backend {
     size_t room;      /* bytes of its own memory that a batch's blocks may take */
     int host_threads; /* for the host's share of the work */
 
-    /* Reads the input rows, and fills the output rows. */
+    /* Reads the input rows, and fills the output rows. Typed batches must all be of one model. */
     bool (*run)(backend *self, const batch *b, monitor *m, failure *why);
 
     /* The four words of Philox block `block` of each member's stream. */
@@ -58,7 +60,12 @@ static inline long long batch_windows(const batch *b, int steps) {
     return (long long)b->job.periods * ((steps + b->job.window - 1) / b->job.window);
 }
 
-/* The floating-point instructions in one step of the inner loop. */
+/* What to compile for a typed model. */
+kernel_order batch_order(const batch *b);
+
+enum { NOISE_INSTRUCTIONS = 80 };
+
+/* The floating-point instructions in one step of a built-in model's inner loop. */
 int backend_instructions(model_id model, int method, int features);
 
 /* What one window of one group adds to the batch's progress. */

@@ -7,6 +7,7 @@
 #include "backend/cpu_kernels.h"
 #include "base/portable.h"
 #include "base/text.h"
+#include "compile/for_cpu.h"
 
 /* The Jacobians of a slice then stay in the first-level cache on their way to the matmul. */
 enum { SLICE_WINDOWS = 32 };
@@ -38,6 +39,7 @@ static const isa_code codes[ISA_COUNT] = {
 typedef struct {
     backend base;
     const isa_code *code;
+    cpu_module typed[FEATURE_SETS];
 } cpu_backend;
 
 /* Neighbouring groups that one thread takes through their whole run. */
@@ -83,9 +85,20 @@ static void run_task(const cpu_kernels *kernels, const batch *b, task t, job_sli
         kernels->finish(&b->job, t.first + u);
 }
 
+static const cpu_kernels *kernels_for(cpu_backend *cpu, const batch *b, failure *why) {
+    if (!b->source)
+        return cpu->code->kernels[b->model][variant_of(b->method, b->precision)];
+    cpu_module *module = &cpu->typed[b->job.features];
+    const kernel_order order = batch_order(b);
+    if (!module->kernels)
+        cpu_module_load(module, &order, (isa_id)(cpu->code - codes), why);
+    return module->kernels;
+}
+
 static bool run(backend *self, const batch *b, monitor *m, failure *why) {
-    const cpu_kernels *kernels =
-        ((cpu_backend *)self)->code->kernels[b->model][variant_of(b->method, b->precision)];
+    const cpu_kernels *kernels = kernels_for((cpu_backend *)self, b, why);
+    if (!kernels)
+        return false;
     const int wide = kernels->in_flight(b->job.features);
     const int threads = self->host_threads < b->group_count ? self->host_threads : b->group_count;
     const int windows =
@@ -136,11 +149,13 @@ static bool multiply(backend *self, int n, size_t count, const double *a, const 
 }
 
 static void release(backend *self) {
+    for (int features = 0; features < FEATURE_SETS; features++)
+        cpu_module_free(&((cpu_backend *)self)->typed[features]);
     free(self);
 }
 
 backend *cpu_open(isa_id isa, int threads, failure *why) {
-    cpu_backend *cpu = malloc(sizeof *cpu);
+    cpu_backend *cpu = calloc(1, sizeof *cpu);
     if (!cpu) {
         (void)NO_MEMORY(why);
         return NULL;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "backend/gpu_support.cuh"
+#include "compile/for_gpu.cuh"
 
 /* A display's watchdog kills long kernels, and Ctrl-C has to wait for those under way. */
 static const double SLICE_SECONDS = 0.03;
@@ -18,6 +19,7 @@ struct gpu_backend {
     cudaEvent_t epoch; /* ties the device's clock to the host's */
     double epoch_seconds;
     device_buffer blocks, groups, tables, marks, jacobians;
+    gpu_module typed[FEATURE_SETS];
 };
 
 static size_t block_bytes(const batch *b, int rows) {
@@ -138,25 +140,35 @@ static bool run_slices(gpu_backend *gpu, const batch *b, launcher l, monitor *m,
 
 #define LISTED(prefix, variant) prefix##_##variant,
 
-/* CUDA loads a kernel on first use. Asking about it does so now, outside the timed stretch. */
-static bool load_kernels(model_id model, int variant, int features, gpu_kernels *out,
-                         failure *why) {
+static gpu_kernels built_in_kernels(model_id model, int variant, int features) {
     static gpu_kernels (*const built_in[MODEL_COUNT][VARIANT_COUNT])(int) = {
         {EACH_VARIANT(LISTED, gpu_kernels_cubic)}, {EACH_VARIANT(LISTED, gpu_kernels_duffing)}};
-    *out = built_in[model][variant](features);
+    return built_in[model][variant](features);
+}
+
+/* CUDA loads a kernel on first use. Asking about it does so now, outside the timed stretch. */
+static bool preload(const gpu_kernels &kernels, failure *why) {
     cudaFuncAttributes attributes;
-    for (const void *kernel : out->entry)
+    for (const void *kernel : kernels.entry)
         if (!cuda_ok(cudaFuncGetAttributes(&attributes, kernel), why))
             return false;
     return true;
 }
 
+static bool kernels_for(gpu_backend *gpu, const batch *b, gpu_kernels *out, failure *why) {
+    gpu_module *module = &gpu->typed[b->job.features];
+    if (b->source && !module->library && !module->load(batch_order(b), gpu->info, why))
+        return false;
+    *out = b->source
+               ? module->kernels
+               : built_in_kernels(b->model, variant_of(b->method, b->precision), b->job.features);
+    return preload(*out, why);
+}
+
 static bool run(backend *self, const batch *b, monitor *m, failure *why) {
     gpu_backend *gpu = (gpu_backend *)self;
     launcher l = {{}, gpu->stream, b->job, b->group_count, {}};
-    if (!cuda_ok(cudaSetDevice(gpu->device), why) ||
-        !load_kernels(b->model, variant_of(b->method, b->precision), l.j.features, &l.kernels,
-                      why) ||
+    if (!cuda_ok(cudaSetDevice(gpu->device), why) || !kernels_for(gpu, b, &l.kernels, why) ||
         !upload(gpu, b, &l.j, why))
         return false;
     l.slice.jacobians = gpu->jacobians.data;
@@ -214,6 +226,8 @@ static void release(backend *self) {
                                 &gpu->jacobians};
     for (device_buffer *buffer : buffers)
         buffer->release();
+    for (gpu_module &module : gpu->typed)
+        module.release();
     const cudaEvent_t events[] = {gpu->epoch, gpu->began, gpu->ended, gpu->slice_done[0],
                                   gpu->slice_done[1]};
     for (cudaEvent_t event : events)
@@ -227,10 +241,9 @@ static void release(backend *self) {
 static bool connect(gpu_backend *gpu, failure *why) {
     const unsigned sleeping = cudaEventBlockingSync | cudaEventDisableTiming;
     size_t available = 0, total = 0;
-    gpu_kernels trial; /* shows whether this build has code for the device */
     if (!gpu_describe(gpu->device, &gpu->info, why) || !cuda_ok(cudaSetDevice(gpu->device), why) ||
         !cuda_ok(cudaMemGetInfo(&available, &total), why) ||
-        !load_kernels(MODEL_CUBIC, 0, 0, &trial, why) ||
+        !preload(built_in_kernels(MODEL_CUBIC, 0, 0), why) || /* has this build code for it? */
         !cuda_ok(cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), why) ||
         !cuda_ok(cudaEventCreate(&gpu->epoch), why) ||
         !cuda_ok(cudaEventCreate(&gpu->began), why) ||

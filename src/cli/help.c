@@ -23,6 +23,7 @@ static const char EXAMPLES[] =
     "  duffing --omega 0.5:2.5:128 --gamma 0:10:128 --delta 0.1      a map\n";
 
 static const char *const TOPICS[] = {[TOPIC_EQUATION] = "The equation",
+                                     [TOPIC_TYPED] = "Your own equation",
                                      [TOPIC_RUN] = "The run",
                                      [TOPIC_STUDY] = "Studies",
                                      [TOPIC_MACHINE] = "Machine and files"};

@@ -45,8 +45,10 @@ static bool check_plots(duffing *d) {
     const settings *s = &d->settings;
     plan p;
     failure missing;
-    return plan_make(&p, s, &d->why) &&
-           (s->no_plot || s->format == FORMAT_TERM || !plot_find_gnuplot(&missing) ||
+    if (!plan_make(&p, s, &d->why))
+        return false;
+    plan_free(&p);
+    return (s->no_plot || s->format == FORMAT_TERM || !plot_find_gnuplot(&missing) ||
             path_prepare_folder(plot_folder(s), &d->why));
 }
 

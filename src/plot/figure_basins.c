@@ -39,7 +39,7 @@ static bool trace_attractors(attractors *a, const subject *s, failure *why) {
     recipe r = recipe_onward(&s->file->plan.recipe, 1);
     for (size_t i = 0; i < a->marked; i++) {
         plan_point(&s->file->plan, s->at.index, &points[i]);
-        point_start_at(&points[i], a->state + i * VARIABLE_COUNT);
+        point_start_at(&points[i], r.model, a->state + i * VARIABLE_COUNT);
         a->sections[i].count = a->period[i] > 0 ? (size_t)a->period[i] : CHAOS_SECTIONS;
         r.poincare = r.periods = (int)fmax(r.periods, (double)a->sections[i].count);
     }

@@ -68,7 +68,7 @@ bool figure_separation(canvas *c, const subject *s, failure *why) {
     for (int i = 0; i < VARIABLE_COUNT; i++)
         state[i] += gap / sqrt(VARIABLE_COUNT);
     pair[1] = pair[0];
-    point_start_at(&pair[1], state);
+    point_start_at(&pair[1], &s->file->plan.model, state);
     const double rate = s->point.exponent * notation_time_unit(pair);
     const recipe r = separation_recipe(s->file, pair, rate);
     results traced = {0};

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "sweep/oscillator.h"
+#include "base/portable.h"
 
 static const char *const axis_labels[PARAMETER_COUNT] = {
     [PARAMETER_OMEGA] = "forcing frequency omega (rad " RATE_UNIT ")",
@@ -41,11 +41,11 @@ static const struct {
 };
 
 double notation_time_unit(const point *p) {
-    return oscillator_forcing_period(p);
+    return FULL_TURN / p->value[PARAMETER_OMEGA];
 }
 
 const char *notation_variable(int variable) {
-    return variable_names[variable];
+    return variable ? "v" : "x";
 }
 
 const axis *notation_start_axis(const plan *p, int variable) {

@@ -7,7 +7,7 @@
 #include "sweep/plan.h"
 
 /* The variables that span the phase plane. The first is also that of bifurcation diagrams. */
-enum { VARIABLE_ACROSS, VARIABLE_UP, VARIABLE_COUNT = STATE_SIZE };
+enum { VARIABLE_ACROSS, VARIABLE_UP, VARIABLE_COUNT = 2 };
 
 #define TIME_UNIT "forcing periods"
 #define RATE_UNIT "per unit time"

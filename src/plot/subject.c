@@ -12,12 +12,12 @@ static const axis *if_free(const plan *p, const selection *at, const axis *a) {
 }
 
 static const axis *chained_axis(const plan *p) {
-    return plan_axis(p, p->settings->chained - 1);
+    return p->chained;
 }
 
 /* Gives the axis the first place that is left. */
 static void offer(subject *s, const axis *a) {
-    if (!is_free(&s->file->plan, &s->at, a) || a->id >= PARAMETER_COUNT || a == s->across)
+    if (!is_free(&s->file->plan, &s->at, a) || !axis_is_parameter(a) || a == s->across)
         return;
     if (!s->across)
         s->across = a;
@@ -54,7 +54,7 @@ bool subject_choose(subject *s, const reader *file, const selection *at, unsigne
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         if (is_free(p, at, a) && a != s->across && a != s->up && a != s->members &&
             a != s->directions)
-            selection_fix(&s->at, p, a, a->id < PARAMETER_COUNT ? a->count / 2 : 0);
+            selection_fix(&s->at, p, a, axis_is_parameter(a) ? a->count / 2 : 0);
     return walk_to(file, s->at.index, &s->point, why);
 }
 
@@ -74,7 +74,7 @@ unsigned subject_traits(const subject *s, const selection *at) {
 
 void subject_heading(const subject *s, canvas *c, const char *title) {
     const plan *p = &s->file->plan;
-    phrase first = {0}, second = wording_equation(p->settings, NULL);
+    phrase first = {0}, second = wording_equation(p);
     phrase_add(&first, "%s", title);
     if (s->members)
         phrase_add(&first, ", %zu members", s->members->count);
@@ -84,7 +84,7 @@ void subject_heading(const subject *s, canvas *c, const char *title) {
                p->settings->chained      ? "continued from"
                : p->settings->spread > 0 ? "from near"
                                          : "from",
-               wording_start(p->settings, NULL).text);
+               wording_start(p).text);
     unsigned named = s->at.fixed;
     for (int a = 0; a < p->rank; a++)
         named |= p->axes[a].count == 1 ? 1U << a : 0;
@@ -99,7 +99,7 @@ phrase subject_tag(const plan *p, const selection *at) {
         const size_t i = axis_index(a, at->index);
         /* Values of a list may be close without being neighbours, so they get all their digits. */
         const bool listed =
-            a->id < PARAMETER_COUNT && p->settings->parameters[a->id].kind == VALUE_LIST;
+            axis_is_parameter(a) && p->settings->parameters[a->id].kind == VALUE_LIST;
         const short_text words =
             listed ? text_number(plan_axis_value(p, a, i)) : wording_axis_value(p, a, i);
         if (at->fixed >> (a - p->axes) & 1)

@@ -7,11 +7,11 @@ static bool is_column(const reader *file, dataset_id id) {
     return plan_yields(&file->plan, id) && dataset_is_brief(id);
 }
 
-static void print_suffix(extent_id e, size_t i, FILE *out) {
+static void print_suffix(const model *m, extent_id e, size_t i, FILE *out) {
     if (e == EXTENT_EXPONENT)
         fprintf(out, "_%zu", i);
     else if (e != EXTENT_NONE)
-        fprintf(out, "_%s", variable_names[i]);
+        fprintf(out, "_%s", m->variables[i]);
 }
 
 static void print_header(const reader *file, FILE *out) {
@@ -23,8 +23,8 @@ static void print_header(const reader *file, FILE *out) {
         const size_t inner = extent_size(&p->recipe, datasets[id].extents[1]);
         for (size_t k = 0; is_column(file, id) && k < reader_width(file, id); k++, comma = ",") {
             fprintf(out, "%s%s", comma, datasets[id].name);
-            print_suffix(datasets[id].extents[0], k / inner, out);
-            print_suffix(datasets[id].extents[1], k % inner, out);
+            print_suffix(&p->model, datasets[id].extents[0], k / inner, out);
+            print_suffix(&p->model, datasets[id].extents[1], k % inner, out);
         }
     }
     fputc('\n', out);
@@ -40,7 +40,7 @@ static void print_row(const scan *s, size_t i, double *const *columns, FILE *out
     const size_t index = scan_index(s, i);
     const char *comma = "";
     for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
-        print_cell(comma, axis_scale(a).flags, plan_axis_value(p, a, axis_index(a, index)), out);
+        print_cell(comma, axis_scale(p, a).flags, plan_axis_value(p, a, axis_index(a, index)), out);
     for (dataset_id id = 0; id < POINT_DATASETS; id++) {
         const size_t width = columns[id] ? reader_width(s->file, id) : 0;
         for (size_t k = 0; k < width; k++, comma = ",")

@@ -38,13 +38,12 @@ bool report_hysteresis(const reader *file, const selection *at, const axis *alon
     return ok;
 }
 
-static void print_attractor(size_t a, double period, double fraction, const double *state,
-                            FILE *out) {
+static void print_attractor(size_t a, double period, double fraction, phrase state, FILE *out) {
     phrase kind = {"no period"};
     if (period > 0)
         snprintf(kind.text, sizeof kind.text, "period %.0f", period);
-    report_line(out, "attractor", "%zu: %s, %.3g%% of the starts, through x = %.6g, v = %.6g", a,
-                kind.text, 100 * fraction, state[0], state[1]);
+    report_line(out, "attractor", "%zu: %s, %.3g%% of the starts, through %s", a, kind.text,
+                100 * fraction, state.text);
 }
 
 bool report_basins(const reader *file, const selection *at, FILE *out, failure *why) {
@@ -56,20 +55,22 @@ bool report_basins(const reader *file, const selection *at, FILE *out, failure *
             return true;
         }
     const size_t slice = plan_slice_of(&file->plan, at->index);
-    double period[MAX_ATTRACTORS], fraction[MAX_ATTRACTORS], state[MAX_ATTRACTORS * STATE_SIZE];
+    double period[MAX_ATTRACTORS], fraction[MAX_ATTRACTORS], state[MAX_ATTRACTORS * MAX_DIM];
     double entropy = 0, settled = 0;
     if (!reader_range(file, DATASET_ATTRACTOR_PERIOD, slice, 1, period, why) ||
         !reader_range(file, DATASET_ATTRACTOR_FRACTION, slice, 1, fraction, why) ||
         !reader_range(file, DATASET_ATTRACTOR_STATE, slice, 1, state, why) ||
         !reader_range(file, DATASET_BASIN_ENTROPY, slice, 1, &entropy, why))
         return false;
+    const size_t n = (size_t)file->plan.model.dimension;
     size_t count = 0;
-    for (; count < file->attractors && !isnan(state[count * STATE_SIZE]); count++)
+    for (; count < file->attractors && !isnan(state[count * n]); count++)
         settled += fraction[count];
     report_line(out, "basins",
                 "%zu attractor%s, reached by %.4g%% of the starts; basin entropy %.4f", count,
                 plural(count), 100 * settled, entropy);
     for (size_t a = 0; a < count && a < LISTED_ATTRACTORS; a++)
-        print_attractor(a, period[a], fraction[a], state + a * STATE_SIZE, out);
+        print_attractor(a, period[a], fraction[a],
+                        wording_state(&file->plan.model, state + a * n, 6), out);
     return true;
 }

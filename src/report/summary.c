@@ -99,9 +99,9 @@ static bool print_listed_point(const reader *file, size_t index, unsigned axes, 
 static bool print_structure(const reader *file, const selection *at, FILE *out, failure *why) {
     const axis *axes[MAX_AXES];
     const int count = selection_free_axes(at, &file->plan, axes);
-    if (count == 1 && axes[0]->id < PARAMETER_COUNT)
+    if (count == 1 && axis_is_parameter(axes[0]))
         return report_intervals(file, at, axes[0], out, why);
-    if (count == 2 && axes[0]->id == file->settings.chained - 1 && axes[1]->id == AXIS_DIRECTION)
+    if (count == 2 && axes[0] == file->plan.chained && axes[1]->id == AXIS_DIRECTION)
         return report_hysteresis(file, at, axes[0], out, why);
     return true;
 }

@@ -15,7 +15,7 @@ static char *default_name(const plan *p) {
     if (p->settings->config_path)
         return path_stem(p->settings->config_path);
     char *name = strdup(p->rank ? p->axes[0].name : "point");
-    for (int a = 1; name && a < p->rank && p->axes[a].id < PARAMETER_COUNT; a++) {
+    for (int a = 1; name && a < p->rank && axis_is_parameter(&p->axes[a]); a++) {
         char *longer = text_format("%s-%s", name, p->axes[a].name);
         free(name);
         name = longer;

@@ -41,7 +41,7 @@ static hid_t create_set(hid_t file, const dataset *d, const hdf_shape *shape) {
 
 /* Of axis `a`, or where that is NULL of extent `e`. */
 static bool create_scale(hid_t file, const plan *p, const axis *a, extent_id e, size_t count) {
-    const dataset d = a ? axis_scale(a) : extent_scales[e];
+    const dataset d = a ? axis_scale(p, a) : dataset_describe(&p->recipe, &extent_scales[e]);
     const hdf_shape shape = {.rank = 1, .outer = 1, .size = {count}};
     const hid_t set = create_set(file, &d, &shape);
     double *values = malloc(CHUNK * sizeof *values);
@@ -62,7 +62,8 @@ static hid_t create_scaled_set(hid_t file, const plan *p, dataset_id id, const h
         if (H5Lexists(file, shape->scale[d], H5P_DEFAULT) <= 0 &&
             !create_scale(file, p, NULL, datasets[id].extents[d - shape->outer], shape->size[d]))
             return -1;
-    const hid_t set = create_set(file, &datasets[id], shape);
+    const dataset own = dataset_describe(&p->recipe, &datasets[id]);
+    const hid_t set = create_set(file, &own, shape);
     for (int d = 0; d < shape->rank; d++) {
         const hid_t scale = H5Dopen2(file, shape->scale[d], H5P_DEFAULT);
         if (H5DSattach_scale(set, scale, (unsigned)d) < 0 || H5Dclose(scale) < 0)
@@ -104,19 +105,18 @@ bool layout_create(const char *path, const plan *p, off_t offsets[POINT_DATASETS
 /* Returns the end of what it wrote. */
 static double *spell_out_slice(const census *found, dataset_id id, size_t slice, size_t rows,
                                double *to) {
-    static const census_entry spare = {.state = {NAN, NAN}};
     if (id == DATASET_BASIN_ENTROPY) {
         *to = found->slices[slice].entropy;
         return to + 1;
     }
     for (size_t row = 0; row < rows; row++) {
-        const census_entry *entry = census_at(found, slice, row);
-        entry = entry ? entry : &spare;
+        const double *entry = census_at(found, slice, row);
         if (id == DATASET_ATTRACTOR_STATE)
-            for (int i = 0; i < STATE_SIZE; i++)
-                *to++ = entry->state[i];
+            for (int i = 0; i < found->dimension; i++)
+                *to++ = entry ? entry[CENSUS_STATE + i] : NAN;
         else
-            *to++ = id == DATASET_ATTRACTOR_PERIOD ? entry->period : entry->fraction;
+            *to++ =
+                entry ? entry[id == DATASET_ATTRACTOR_PERIOD ? CENSUS_PERIOD : CENSUS_FRACTION] : 0;
     }
     return to;
 }
@@ -125,7 +125,7 @@ static bool write_table(hid_t file, const plan *p, dataset_id id, const census *
     const size_t rows = found->most > 0 ? found->most : 1, batch = CHUNK / rows + 1;
     const hdf_shape shape = hdf_shape_of(p, id, rows);
     const hid_t set = create_scaled_set(file, p, id, &shape);
-    double *values = malloc(batch * rows * STATE_SIZE * sizeof *values);
+    double *values = malloc(batch * rows * (size_t)p->model.dimension * sizeof *values);
     bool ok = values != NULL;
     for (size_t first = 0; ok && first < found->slice_count; first += batch) {
         size_t count = 0;

@@ -103,6 +103,7 @@ void reader_close(reader *r) {
         H5Fclose(r->handle);
         hdf_leave();
     }
+    plan_free(&r->plan);
     settings_free(&r->settings);
     free(r->path);
     free(r->config);

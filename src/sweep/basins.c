@@ -24,7 +24,7 @@ typedef struct {
     size_t count;
     size_t index[CHUNK];
     size_t slice[CHUNK]; /* within the block */
-    double state[CHUNK][STATE_SIZE];
+    double state[CHUNK * MAX_DIM], section[CHUNK * MAX_DIM];
     int8_t regime[CHUNK];
     int32_t steps[CHUNK], label[CHUNK];
     bool examined[CHUNK];
@@ -45,35 +45,45 @@ static bool read_chunk(study *s, size_t first, failure *why) {
     qsort(s->index, s->count, sizeof *s->index, compare_indices);
     for (size_t i = 0; i < s->count; i++)
         s->slice[i] = plan_slice_of(s->plan, s->index[i]) - s->first_slice;
-    return writer_get(s->file, DATASET_STATE, s->index, s->count, s->state, why) &&
+    return (!s->plan->model.flow ||
+            writer_get(s->file, DATASET_SECTION, s->index, s->count, s->section, why)) &&
+           writer_get(s->file, DATASET_STATE, s->index, s->count, s->state, why) &&
            writer_get(s->file, DATASET_REGIME, s->index, s->count, s->regime, why) &&
            writer_get(s->file, DATASET_STEPS, s->index, s->count, s->steps, why);
 }
 
-static bool has_settled(const study *s, size_t i) {
-    return s->dissipative[s->slice[i]] && s->regime[i] != REGIME_UNCLEAR;
+/* A flow ends anywhere on its orbit, and is known by its last crossing unless it stands still. */
+static ending ending_of(const study *s, size_t i) {
+    const bool crosses = s->plan->model.flow && s->regime[i] != REGIME_EQUILIBRIUM;
+    return (ending){(crosses ? s->section : s->state) + i * (size_t)s->plan->model.dimension,
+                    s->regime[i] == REGIME_CHAOTIC || s->regime[i] == REGIME_QUASIPERIODIC};
 }
 
-static ending ending_of(const study *s, size_t i) {
-    return (ending){{s->state[i][0], s->state[i][1]}, s->regime[i] == REGIME_CHAOTIC};
+static bool has_settled(const study *s, size_t i) {
+    return s->dissipative[s->slice[i]] && s->regime[i] != REGIME_UNCLEAR &&
+           !isnan(ending_of(s, i).state[0]);
 }
 
 /* The first few points of each slice whose ending is new. Taking them in order makes the outcome
  * the same however many are traced together. */
-static size_t pick_scouts(study *s, bool chaotic, scout *scouts) {
+static size_t pick_scouts(study *s, bool cloud, scout *scouts) {
     size_t count = 0, taken[BLOCK_SLICES] = {0};
     const size_t allowed = size_max(1, SCOUTS_OF_A_LONE_SLICE / s->slices);
     for (size_t i = 0; i < s->count && count < MOST_SCOUTS; i++) {
         const ending end = ending_of(s, i);
-        if (s->examined[i] || end.chaotic != chaotic || taken[s->slice[i]] == allowed)
+        if (s->examined[i] || end.cloud != cloud || taken[s->slice[i]] == allowed)
             continue;
         s->examined[i] = true;
         if (atlas_knows(&s->atlases[s->slice[i]], &end))
             continue;
         taken[s->slice[i]]++;
         scout *next = &scouts[count++];
-        *next = (scout){.ending = end, .atlas = &s->atlases[s->slice[i]]};
+        *next = (scout){.ending = end,
+                        .on_torus = s->regime[i] == REGIME_QUASIPERIODIC,
+                        .atlas = &s->atlases[s->slice[i]]};
         plan_point(s->plan, s->index[i], &next->point);
+        point_start_at(&next->point, &s->plan->model,
+                       s->state + i * (size_t)s->plan->model.dimension);
         next->point.steps = s->steps[i];
     }
     return count;
@@ -83,8 +93,8 @@ static bool explore_chunk(study *s, failure *why) {
     scout scouts[MOST_SCOUTS];
     for (size_t i = 0; i < s->count; i++)
         s->examined[i] = !has_settled(s, i);
-    for (int chaotic = 0; chaotic <= 1; chaotic++)
-        for (size_t count; (count = pick_scouts(s, chaotic, scouts)) > 0;)
+    for (int cloud = 0; cloud <= 1; cloud++)
+        for (size_t count; (count = pick_scouts(s, cloud, scouts)) > 0;)
             if (!tracing_run(s->follower, &s->plan->recipe, scouts, count, why))
                 return false;
     return true;
@@ -99,37 +109,49 @@ static bool label_chunk(study *s, failure *why) {
     return writer_put(s->file, DATASET_ATTRACTOR, s->index, s->count, s->label, why);
 }
 
+static size_t box_side(const axis *a) {
+    return axis_is_start(a) ? size_min(BOX_SIDE, a->count) : 1;
+}
+
+/* The flat index of a cell of a box, less that of the slice's first start. */
+static size_t cell_offset(const plan *p, size_t box, size_t cell) {
+    size_t offset = 0;
+    for (int i = p->rank - 1; i >= 0; i--) {
+        const axis *a = &p->axes[i];
+        const size_t side = box_side(a), boxes = axis_is_start(a) ? a->count / side : 1;
+        offset += (box % boxes * side + cell % side) * a->stride;
+        box /= boxes, cell /= side;
+    }
+    return offset;
+}
+
 /* Cells that fill no whole box are left out. An axis shorter than a box is one box. */
 static bool measure_entropy(study *s, size_t slice, double *entropy, failure *why) {
-    size_t columns = 1;
-    for (const axis *a = s->plan->axes; a < s->plan->axes + s->plan->rank; a++)
-        columns = axis_is_start(a) ? a->count : columns;
-    const size_t rows = s->starts / columns;
-    const size_t height = size_min(BOX_SIDE, rows), width = size_min(BOX_SIDE, columns);
-    const size_t bands = rows / height, across = columns / width, fit = CHUNK / (height * width);
+    const plan *p = s->plan;
+    size_t cells = 1, boxes = 1;
+    for (const axis *a = p->axes; a < p->axes + p->rank; a++)
+        if (axis_is_start(a))
+            cells *= box_side(a), boxes *= a->count / box_side(a);
+    const size_t first = plan_slice_index(p, slice, 0), fit = CHUNK / cells;
     double sum = 0;
-    for (size_t band = 0; band < bands; band++)
-        for (size_t box = 0; box < across; box += fit) {
-            const size_t boxes = size_min(fit, across - box), length = boxes * width;
-            for (size_t i = 0; i < height * length; i++) {
-                const size_t row = band * height + i / length, column = box * width + i % length;
-                s->index[i] = plan_slice_index(s->plan, slice, row * columns + column);
-            }
-            if (!writer_get(s->file, DATASET_ATTRACTOR, s->index, height * length, s->label, why))
-                return false;
-            for (size_t b = 0; b < boxes; b++)
-                sum += entropy_of_box(s->label + b * width, height, width, length);
-        }
-    *entropy = sum / (double)(bands * across);
+    for (size_t box = 0; fit > 0 && box < boxes; box += fit) {
+        const size_t count = size_min(fit, boxes - box);
+        for (size_t i = 0; i < count * cells; i++)
+            s->index[i] = first + cell_offset(p, box + i / cells, i % cells);
+        if (!writer_get(s->file, DATASET_ATTRACTOR, s->index, count * cells, s->label, why))
+            return false;
+        for (size_t b = 0; b < count; b++)
+            sum += entropy_of_box(s->label + b * cells, cells);
+    }
+    *entropy = fit > 0 ? sum / (double)boxes : NAN;
     return true;
 }
 
 static bool record_slice(study *s, size_t k, census *found, failure *why) {
-    census_entry entries[MAX_ATTRACTORS];
     double entropy = NAN;
     if (s->dissipative[k] && !measure_entropy(s, s->first_slice + k, &entropy, why))
         return false;
-    return census_add(found, entries, atlas_list(&s->atlases[k], s->starts, entries), entropy) ||
+    return (atlas_list(&s->atlases[k], s->starts, found) && census_end_slice(found, entropy)) ||
            NO_MEMORY(why);
 }
 
@@ -138,7 +160,9 @@ static bool study_block(study *s, census *found, failure *why) {
     for (size_t k = 0; k < s->slices; k++) {
         point any;
         plan_point(s->plan, plan_slice_index(s->plan, s->first_slice + k, 0), &any);
-        s->dissipative[k] = any.value[PARAMETER_DELTA] > 0 && any.value[PARAMETER_NOISE] == 0;
+        const double damping = model_outlook(&s->plan->recipe, &any).damping;
+        s->dissipative[k] = (damping > 0 || isnan(damping)) && any.value[PARAMETER_NOISE] == 0;
+        s->atlases[k] = (atlas){.dimension = found->dimension, .angles = s->plan->model.angles};
     }
     for (size_t first = 0; ok && first < s->slices * s->starts; first += CHUNK)
         ok = read_chunk(s, first, why) && explore_chunk(s, why);
@@ -157,6 +181,7 @@ bool basins_find(const plan *p, writer *file, solver *follower, census *found, f
     study *s = calloc(1, sizeof *s);
     if (!s)
         return NO_MEMORY(why);
+    found->dimension = p->model.dimension;
     s->plan = p, s->file = file, s->follower = follower, s->starts = plan_starts(p);
     const size_t slices = p->points / s->starts;
     const size_t block = size_min(BLOCK_SLICES, size_max(1, CHUNK / s->starts));

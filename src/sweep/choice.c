@@ -3,15 +3,15 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "sweep/oscillator.h"
 #include "sweep/steps.h"
 
 /* Measured with `duffing bench`; see docs/performance.md. */
-#define GPU_START_SECONDS 0.4
+#define GPU_START_SECONDS 0.35
 #define GPU_BATCH_SECONDS 2e-4       /* copies and launches */
 #define GPU_INSTRUCTION_DELAY 1.5e-9 /* when a warp has a scheduler to itself */
-#define CPU_LANE_RATE 4e9            /* instructions a second in each lane of a core's vectors */
+#define CPU_LANE_RATE 3.2e9          /* instructions a second in each lane of a core's vectors */
 #define CPU_SCALAR_RATE 4e8          /* without vectors, an FMA is a library call */
+#define GPU_POINT_SECONDS 2e-7       /* a point's way there and back */
 #define EFFICIENCY 0.8
 #define BEST_GPU_RATE 1.7e13
 
@@ -19,28 +19,27 @@ enum { SAMPLE = 61, SHARED_TILE = 65536 };
 
 workload choice_workload(const plan *p) {
     const size_t count = p->points < SAMPLE ? p->points : SAMPLE;
-    double sum = 0, most = 0, coefficients[COEF_COUNT];
+    double sum = 0, most = 0, coefficients[MAX_COEFFICIENTS];
     bool cubic = true;
     for (size_t i = 0; i < count; i++) {
         point sample;
         plan_point(p, count > 1 ? (p->points - 1) * i / (count - 1) : 0, &sample);
+        const outlook ahead = model_outlook(&p->recipe, &sample);
         const int steps =
-            sample.steps == AUTOMATIC ? steps_first_guess(&sample, &p->recipe) : sample.steps;
+            sample.steps == AUTOMATIC ? steps_first_guess(&ahead, &p->recipe) : sample.steps;
         sum += steps, most = fmax(most, steps);
-        oscillator_coefficients(&sample, p->recipe.forcing, coefficients);
-        cubic = cubic && oscillator_is_cubic(coefficients);
+        cubic = cubic && model_coefficients(&p->recipe, &sample, coefficients);
     }
     const double links = (double)plan_links(p), periods = recipe_length(&p->recipe);
     const double mean = sum / (double)count;
     const int noise = p->settings->parameters[PARAMETER_NOISE].to > 0 ? WITH_NOISE : 0;
-    return (workload){.steps = mean * periods * (double)p->points,
-                      .serial_steps = (links > 1 ? mean : most) * periods * links,
-                      .chains = (double)p->points / links,
-                      .links = links,
-                      .instructions =
-                          backend_instructions(cubic && !noise ? MODEL_CUBIC : MODEL_DUFFING,
-                                               p->recipe.method, p->recipe.lyapunov | noise),
-                      .precision = p->recipe.precision};
+    return (workload){
+        .steps = mean * periods * (double)p->points,
+        .serial_steps = (links > 1 ? mean : most) * periods * links,
+        .chains = (double)p->points / links,
+        .links = links,
+        .instructions = model_instructions(&p->recipe, cubic && !noise, p->recipe.lyapunov | noise),
+        .precision = p->recipe.precision};
 }
 
 double choice_cpu_seconds(const workload *w, const cpu_info *cpu, int threads) {
@@ -53,7 +52,8 @@ double choice_gpu_seconds(const workload *w, const gpu_info *gpu) {
     const double rate = gpu->rate[w->precision];
     const double delay = fmax(GPU_INSTRUCTION_DELAY, 32.0 * gpu->multiprocessors / rate);
     const double busy = fmax(w->steps / (rate * EFFICIENCY), w->serial_steps * delay);
-    return GPU_START_SECONDS + busy * w->instructions + w->links * GPU_BATCH_SECONDS;
+    return GPU_START_SECONDS + busy * w->instructions +
+           w->links * (GPU_BATCH_SECONDS + w->chains * GPU_POINT_SECONDS);
 }
 
 void crew_close(crew *c) {

@@ -23,8 +23,7 @@ static void describe_axis(const plan *p, const axis *a, const listener *to) {
         return;
     }
     if (a->id == AXIS_DIRECTION) {
-        tell(to, DUFFING_PLAN, "%-11s %s goes up and then down", a->name,
-             options[s->chained - 1].name);
+        tell(to, DUFFING_PLAN, "%-11s %s goes up and then down", a->name, p->chained->name);
         return;
     }
     const value *v = &s->parameters[a->id];
@@ -39,14 +38,19 @@ static void describe_axis(const plan *p, const axis *a, const listener *to) {
 }
 
 void commentary_describe(const plan *p, const listener *to) {
-    const phrase start = wording_start(p->settings, NULL);
-    tell(to, DUFFING_PLAN, "%-11s %s, from %s", "equation",
-         wording_equation(p->settings, NULL).text, start.text);
+    const phrase start = wording_start(p);
+    tell(to, DUFFING_PLAN, "%-11s %s, from %s", "equation", wording_equation(p).text, start.text);
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         describe_axis(p, a, to);
-    tell(to, DUFFING_PLAN, "%-11s %zu point%s, measured over %d period%s after a transient of %d",
-         "run", p->points, plural(p->points), p->recipe.periods, plural((size_t)p->recipe.periods),
-         p->recipe.transient);
+    if (p->model.flow)
+        tell(to, DUFFING_PLAN,
+             "%-11s %zu point%s, measured over a time of %.10g after a transient of %.10g", "run",
+             p->points, plural(p->points), p->recipe.time, p->recipe.early_time);
+    else
+        tell(to, DUFFING_PLAN,
+             "%-11s %zu point%s, measured over %d period%s after a transient of %d", "run",
+             p->points, plural(p->points), p->recipe.periods, plural((size_t)p->recipe.periods),
+             p->recipe.transient);
 }
 
 static void advise_on_detail(const plan *p, const listener *to) {
@@ -68,11 +72,11 @@ static void advise_on_detail(const plan *p, const listener *to) {
 void commentary_advise(const plan *p, const listener *to) {
     const settings *s = p->settings;
     advise_on_detail(p, to);
-    for (int id = 0; id < PARAMETER_COUNT; id++) {
+    for (int id = 0; id < s->parameter_count; id++) {
         const value *v = &s->parameters[id];
         if (v->count == 1 && v->from != v->to)
             tell(to, DUFFING_WARNING, "--%s: a range is FROM:TO:COUNT, so this one holds only %g",
-                 options[id].name, v->from);
+                 s->names[id], v->from);
     }
     if (s->ensemble > 1 && s->spread == 0 && s->parameters[PARAMETER_NOISE].to == 0)
         tell(to, DUFFING_WARNING,
@@ -86,6 +90,17 @@ void commentary_warn(const plan *p, const size_t statuses[STATUS_COUNT], const l
              "%zu of %zu point%s flagged as unresolved: the step or single precision is too "
              "coarse; try --steps auto and --precision double",
              coarse, p->points, plural(p->points));
+    else if (coarse && p->settings->dt > 0)
+        tell(to, DUFFING_WARNING,
+             "--dt %g is too coarse for %zu of %zu point%s, flagged as unresolved; use a shorter "
+             "step, or --dt auto",
+             p->settings->dt, coarse, p->points, plural(p->points));
+    else if (coarse && p->model.flow)
+        tell(to, DUFFING_WARNING,
+             "the shortest automatic step, %g, is too coarse for %zu of %zu point%s, flagged as "
+             "unresolved",
+             p->recipe.time / p->recipe.periods / HIGHEST_RUNG, coarse, p->points,
+             plural(p->points));
     else if (coarse && p->settings->steps != AUTOMATIC)
         tell(to, DUFFING_WARNING,
              "--steps %d is too coarse for %zu of %zu point%s, flagged as unresolved; use more "

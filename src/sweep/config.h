@@ -11,6 +11,6 @@ bool config_parse(settings *s, const char *text, const char *origin, failure *wh
 
 /* Every setting that bears on the results, with the axes in their order. The caller frees it;
  * NULL if there is no memory. */
-char *config_text(const settings *s);
+char *config_text(const settings *s, equation_kind kind);
 
 #endif

@@ -1,14 +1,14 @@
 #include "sweep/datasets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "kernels/job.h"
+#include "sweep/model.h"
 
 const char *const regime_names[] = {"unclear", "periodic",    "quasiperiodic",
                                     "chaotic", "equilibrium", NULL};
 const char *const status_names[] = {"ok", "escaped", "unresolved", "pending", NULL};
 const char *const direction_names[] = {"up", "down", NULL};
-const char *const variable_names[] = {"x", "v", NULL};
 
 enum { EITHER = WITH_TWIN | WITH_JACOBIAN };
 
@@ -26,18 +26,27 @@ const dataset datasets[DATASET_COUNT] = {
                            "d(end state) / d(earlier state) over the orbit's period, or over one "
                            "forcing period",
                            .needs = WITH_JACOBIAN,
-                           .extents = {EXTENT_VARIABLE, EXTENT_EARLIER_VARIABLE}},
+                           .extents = {EXTENT_VARIABLE, EXTENT_EARLIER_VARIABLE},
+                           .only = IN_PERIODS},
     [DATASET_REGIME] = {"regime", "kind of motion", TYPE_INT8, .flags = regime_names},
     [DATASET_PERIOD] = {"period", "period of the orbit in forcing periods, 0 for none",
-                        .type = TYPE_INT32},
-    [DATASET_AMPLITUDE] = {"amplitude", "largest |x| over the closing periods",
-                           .type = TYPE_DOUBLE},
+                        .type = TYPE_INT32,
+                        .flow_name = "crossings of the section in one cycle, 0 for none"},
+    [DATASET_AMPLITUDE] =
+        {"amplitude", "largest |x| over the closing periods",
+         .flow_name = "largest size of the first variable over the last eighth of the run"},
     [DATASET_STATE] = {"state", "state at the end of the run", .extents = {EXTENT_VARIABLE}},
+    [DATASET_SECTION] = {"section", "state at the last crossing of the section",
+                         .extents = {EXTENT_VARIABLE}, .only = IN_A_FLOW},
     [DATASET_POINCARE] = {"poincare", "state after each of the last forcing periods",
-                          .extents = {EXTENT_POINCARE, EXTENT_VARIABLE}},
+                          .extents = {EXTENT_POINCARE, EXTENT_VARIABLE},
+                          .flow_name = "state at each of the last crossings of the section"},
     [DATASET_TRAJECTORY] = {"trajectory", "state along the last forcing periods",
-                            .extents = {EXTENT_TRAJECTORY, EXTENT_VARIABLE}},
-    [DATASET_STEPS] = {"steps", "steps in a forcing period", .type = TYPE_INT32},
+                            .extents = {EXTENT_TRAJECTORY, EXTENT_VARIABLE},
+                            .flow_name = "state along the end of the run"},
+    [DATASET_STEPS] = {"steps", "steps in a forcing period", .type = TYPE_INT32,
+                       .flow_name = "steps in one segment of the run"},
+    [DATASET_DT] = {"dt", "step over the measured time", .only = IN_A_FLOW},
     [DATASET_STATUS] = {"status", "whether the point can be trusted", TYPE_INT8,
                         .flags = status_names},
     [DATASET_ATTRACTOR] = {"attractor",
@@ -45,7 +54,9 @@ const dataset datasets[DATASET_COUNT] = {
                            .type = TYPE_INT32},
     [DATASET_ATTRACTOR_PERIOD] = {"attractor_period",
                                   "period of the attractor in forcing periods, 0 for none",
-                                  TYPE_INT32, .extents = {EXTENT_ATTRACTOR}},
+                                  TYPE_INT32, .extents = {EXTENT_ATTRACTOR},
+                                  .flow_name =
+                                      "crossings in one cycle of the attractor, 0 for none"},
     [DATASET_ATTRACTOR_FRACTION] = {"attractor_fraction",
                                     "share of the starts that reach the attractor",
                                     .extents = {EXTENT_ATTRACTOR}},
@@ -56,17 +67,36 @@ const dataset datasets[DATASET_COUNT] = {
 };
 
 const dataset extent_scales[EXTENT_COUNT] = {
-    [EXTENT_VARIABLE] = {"variable", "state variable", TYPE_INT8, .flags = variable_names},
+    [EXTENT_VARIABLE] = {"variable", "state variable", .type = TYPE_INT8},
     [EXTENT_EARLIER_VARIABLE] = {"earlier_variable", "state variable at the earlier time",
-                                 TYPE_INT8, .flags = variable_names},
+                                 .type = TYPE_INT8},
     [EXTENT_EXPONENT] = {"exponent", "rank of the exponent, 0 for the largest", .type = TYPE_INT8},
     [EXTENT_HISTORY] = {"history_time", "forcing periods since the end of the transient",
-                        .type = TYPE_DOUBLE},
-    [EXTENT_POINCARE] = {"poincare_time", "forcing periods since the start", .type = TYPE_DOUBLE},
+                        .flow_name = "time since the end of the transient"},
+    [EXTENT_POINCARE] = {"poincare_time", "forcing periods since the start",
+                         .flow_name = "crossings since the last, which is 0"},
     [EXTENT_TRAJECTORY] = {"trajectory_time", "forcing periods since the start",
-                           .type = TYPE_DOUBLE},
+                           .flow_name = "time since the start"},
     [EXTENT_ATTRACTOR] = {"attractor_index", "index of the attractor", .type = TYPE_INT32},
 };
+
+dataset dataset_describe(const recipe *r, const dataset *d) {
+    dataset own = *d;
+    if (r->model->flow && d->flow_name)
+        own.long_name = d->flow_name;
+    if (d == &extent_scales[EXTENT_VARIABLE] || d == &extent_scales[EXTENT_EARLIER_VARIABLE])
+        own.flags = r->model->variables;
+    return own;
+}
+
+bool dataset_name_is_taken(const char *name) {
+    for (int i = 0; i < DATASET_COUNT + EXTENT_COUNT; i++) {
+        const dataset *d = i < DATASET_COUNT ? &datasets[i] : &extent_scales[i - DATASET_COUNT];
+        if (d->name && strcmp(d->name, name) == 0)
+            return true;
+    }
+    return false;
+}
 
 size_t extent_size(const recipe *r, extent_id e) {
     switch (e) {
@@ -80,26 +110,37 @@ size_t extent_size(const recipe *r, extent_id e) {
     case EXTENT_TRAJECTORY:
         return (size_t)r->trajectory * (size_t)r->samples;
     default:
-        return STATE_SIZE;
+        return (size_t)r->model->dimension;
     }
+}
+
+/* A moment in periods since the start, in the file's unit of time. */
+static double moment(const recipe *r, double periods) {
+    if (!r->model->flow)
+        return periods;
+    if (periods < r->transient)
+        return r->early_time * periods / r->transient;
+    return r->early_time + r->time * (periods - r->transient) / r->periods;
 }
 
 double extent_value(const recipe *r, extent_id e, size_t i) {
     const double from_end = (double)(extent_size(r, e) - 1) - (double)i;
     if (e == EXTENT_POINCARE)
-        return recipe_length(r) - from_end;
+        return (r->model->flow ? 0 : recipe_length(r)) - from_end;
     if (e == EXTENT_TRAJECTORY)
-        return recipe_length(r) - from_end / r->samples;
+        return moment(r, recipe_length(r) - from_end / r->samples);
     if (e != EXTENT_HISTORY)
         return (double)i;
     mark_list marks;
     recipe_marks(r, &marks);
-    return marks.period[marks.history[i]] - r->transient;
+    const double periods = marks.period[marks.history[i]] - r->transient;
+    return r->model->flow ? r->time * periods / r->periods : periods;
 }
 
 size_t dataset_width(const recipe *r, dataset_id id) {
     const dataset *d = &datasets[id];
-    if (d->needs && !(d->needs & r->lyapunov))
+    if ((d->needs && !(d->needs & r->lyapunov)) ||
+        d->only == (r->model->flow ? IN_PERIODS : IN_A_FLOW))
         return 0;
     return extent_size(r, d->extents[0]) * extent_size(r, d->extents[1]);
 }

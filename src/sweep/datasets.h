@@ -17,9 +17,11 @@ typedef enum {
     DATASET_PERIOD,
     DATASET_AMPLITUDE,
     DATASET_STATE,
+    DATASET_SECTION,
     DATASET_POINCARE,
     DATASET_TRAJECTORY,
     DATASET_STEPS,
+    DATASET_DT,
     DATASET_STATUS,
     SOLVED_DATASETS, /* those above come from the solver; those below from a study of basins */
     DATASET_ATTRACTOR = SOLVED_DATASETS,
@@ -47,7 +49,6 @@ typedef enum { STATUS_OK, STATUS_ESCAPED, STATUS_UNRESOLVED, STATUS_PENDING, STA
 extern const char *const regime_names[REGIME_COUNT + 1];
 extern const char *const status_names[STATUS_COUNT + 1];
 extern const char *const direction_names[3];
-extern const char *const variable_names[STATE_SIZE + 1];
 
 enum { MAX_FLAGS = 16 };
 
@@ -72,10 +73,17 @@ typedef struct {
     const char *const *flags; /* the meanings of 0, 1, ... or NULL */
     int needs;                /* any of these features; 0 for none */
     extent_id extents[2];
+    enum { IN_ANY_RUN, IN_PERIODS, IN_A_FLOW } only;
+    const char *flow_name; /* a flow's long name, where that differs */
 } dataset;
 
 extern const dataset datasets[DATASET_COUNT];
 extern const dataset extent_scales[EXTENT_COUNT];
+
+/* A row of either table, as it reads for this recipe's equation. */
+dataset dataset_describe(const recipe *r, const dataset *d);
+
+bool dataset_name_is_taken(const char *name);
 
 /* 1 for EXTENT_NONE. The number of attractors is not the recipe's to know, and counts as 1. */
 size_t extent_size(const recipe *r, extent_id e);

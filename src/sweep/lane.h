@@ -16,13 +16,20 @@ typedef struct {
 /* Everything in a job that follows from the recipe alone. It points to the marks. */
 job lane_job(const recipe *r, const mark_list *marks);
 
-/* Returns whether the cubic model can run the point. */
-bool lane_pack(lane l, const point *p, int steps, const recipe *r);
+/* A point on one rung of the ladder. */
+typedef struct {
+    const point *point;
+    outlook outlook;
+    int steps;
+} trial;
 
-step_evidence lane_evidence(lane l, const point *p, int steps, const recipe *r);
+/* Returns whether the cubic model can run the point. */
+bool lane_pack(lane l, const trial *t, const recipe *r);
+
+step_evidence lane_evidence(lane l, const trial *t, const recipe *r);
 
 /* Writes entry i of every dataset. */
-void lane_unpack(lane l, const point *p, const step_evidence *e, status verdict, const recipe *r,
+void lane_unpack(lane l, const trial *t, const step_evidence *e, status verdict, const recipe *r,
                  const mark_list *marks, results *out, size_t i);
 
 #endif

@@ -1,6 +1,7 @@
 /* Turning text into settings and back, by the table in option_table.c. */
 #include "sweep/options.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -18,19 +19,24 @@ const option *option_find(const char *name) {
     return NULL;
 }
 
-bool option_refuse_unknown(const char *name, const char *prefix, failure *why) {
-    const char *nearest = options[0].name;
+const option *option_nearest(const char *name) {
+    const option *nearest = options;
     size_t least = SIZE_MAX;
-    for (size_t i = 0; i < option_count; i++) {
-        const bool abbreviates =
-            strlen(name) > 2 && strncasecmp(name, options[i].name, strlen(name)) == 0;
-        const size_t distance = abbreviates ? 1 : text_distance(name, options[i].name);
+    for (const option *o = options; o < options + option_count; o++) {
+        const bool abbreviates = strlen(name) > 2 && strncasecmp(name, o->name, strlen(name)) == 0;
+        const size_t distance = abbreviates ? 1 : text_distance(name, o->name);
         if (distance < least)
-            least = distance, nearest = options[i].name;
+            least = distance, nearest = o;
     }
-    if (least > 1 + strlen(nearest) / 3)
+    return least <= 1 + strlen(nearest->name) / 3 ? nearest : NULL;
+}
+
+bool option_refuse_unknown(const char *name, const char *prefix, failure *why) {
+    const option *nearest = option_nearest(name);
+    if (!nearest)
         return REFUSE(why, "unknown option %s%.60s; duffing --help lists them all", prefix, name);
-    return REFUSE(why, "unknown option %s%.60s; did you mean %s%s?", prefix, name, prefix, nearest);
+    return REFUSE(why, "unknown option %s%.60s; did you mean %s%s?", prefix, name, prefix,
+                  nearest->name);
 }
 
 static bool check_limits(const option *o, double least, double most, failure *why) {
@@ -39,34 +45,75 @@ static bool check_limits(const option *o, double least, double most, failure *wh
     if (least < o->least)
         return REFUSE(why, "%s must be at least %.0f", o->name, o->least);
     if (most > o->most)
-        return REFUSE(why, "%s is over the limit of %.0f", o->name, o->most);
+        return REFUSE(why, "%s is over the limit of %.10g", o->name, o->most);
     return true;
 }
 
-static bool set_value(settings *s, const option *o, const char *text, failure *why) {
+int settings_find_parameter(const settings *s, const char *name) {
+    for (int id = 0; id < s->parameter_count; id++)
+        if (strcmp(s->names[id], name) == 0)
+            return id;
+    return NO_PARAMETER;
+}
+
+static bool is_name(const char *text) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    return *text && !isdigit((unsigned char)*text) && !text[strspn(text, letters)] &&
+           strlen(text) < NAME_SIZE;
+}
+
+bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why) {
+    int id = settings_find_parameter(s, name);
     value parsed;
+    if (!is_name(name))
+        return REFUSE(
+            why, "a name has letters, digits and _, and at most %d of them; the start of x' is dx0",
+            NAME_SIZE - 1);
+    if (id == NO_PARAMETER && s->parameter_count == MAX_PARAMETERS)
+        return REFUSE(why, "the names are over the limit of %d", MAX_PARAMETERS - PARAMETER_COUNT);
+    if (!*text)
+        return REFUSE(why, "the value is missing");
     if (!value_parse(text, &parsed, why))
         return false;
-    if (!check_limits(o, parsed.from, parsed.to, why)) {
+    if (id == PARAMETER_NOISE && !check_limits(&options[id], parsed.from, parsed.to, why)) {
         value_free(&parsed);
         return false;
     }
-    const size_t id = (size_t)(o - options);
+    if (id == NO_PARAMETER) {
+        id = s->parameter_count++;
+        snprintf(s->names[id], NAME_SIZE, "%s", name);
+    }
     value_free(&s->parameters[id]);
     s->parameters[id] = parsed;
     int set_before = 0;
-    for (size_t p = 0; p < PARAMETER_COUNT; p++)
-        set_before += s->position[p] > 0;
+    for (int other = 0; other < s->parameter_count; other++)
+        set_before += s->position[other] > 0;
     if (s->position[id] == 0)
         s->position[id] = set_before + 1;
     return true;
+}
+
+static bool assign(settings *s, const char *text, failure *why) {
+    char *copy = strdup(text), *rest = copy;
+    if (!copy)
+        return NO_MEMORY(why);
+    const char *name = text_trim(strsep(&rest, "="));
+    const bool ok = (rest || REFUSE(why, "write NAME=VALUE, as in rho=28")) &&
+                    settings_set_parameter(s, name, text_trim(rest), why);
+    free(copy);
+    return ok;
+}
+
+static bool asks_for_automatic(const option *o, const char *text) {
+    return o->initial && strcmp(o->initial, "auto") == 0 && strcasecmp(text, "auto") == 0;
 }
 
 static bool set_real(const option *o, const char *text, double *field, failure *why) {
     double number = 0;
     if (strpbrk(text, ":,"))
         return REFUSE(why, "%s takes a single number, with no comma or range", o->name);
-    if (!arithmetic_parse(text, &number, why) || !check_limits(o, number, number, why))
+    if (!asks_for_automatic(o, text) &&
+        (!arithmetic_parse(text, &number, why) || !check_limits(o, number, number, why)))
         return false;
     *field = number;
     return true;
@@ -74,9 +121,7 @@ static bool set_real(const option *o, const char *text, double *field, failure *
 
 static bool set_count(const option *o, const char *text, int *field, failure *why) {
     double number = AUTOMATIC;
-    const bool automatic =
-        o->initial && strcmp(o->initial, "auto") == 0 && strcasecmp(text, "auto") == 0;
-    if (!automatic && !set_real(o, text, &number, why))
+    if (!asks_for_automatic(o, text) && !set_real(o, text, &number, why))
         return false;
     if (number != floor(number))
         return REFUSE(why, "%s must be a whole number", o->name);
@@ -114,8 +159,9 @@ static bool set_choice(const char *choices, const char *text, int *field, failur
     return REFUSE(why, "choose one of %s", choices);
 }
 
-static bool set_path(const char *text, char **field, failure *why) {
-    char *copy = strdup(text);
+/* After `earlier` and a comma, unless that is NULL. */
+static bool set_text(const char *earlier, const char *text, char **field, failure *why) {
+    char *copy = text_format("%s%s%s", earlier ? earlier : "", earlier ? "," : "", text);
     if (!copy)
         return NO_MEMORY(why);
     free(*field);
@@ -131,13 +177,15 @@ static bool set_switch(const char *text, int *field, failure *why) {
     return true;
 }
 
-bool settings_set(settings *s, const option *o, const char *text, failure *why) {
+static bool set_field(settings *s, const option *o, const char *text, failure *why) {
     void *field = (char *)s + o->offset;
     if (!*text)
         return REFUSE(why, "the value is missing");
     switch (o->kind) {
     case OPTION_VALUE:
-        return set_value(s, o, text, why);
+        return settings_set_parameter(s, o->name, text, why);
+    case OPTION_ASSIGNMENT:
+        return assign(s, text, why);
     case OPTION_COUNT:
         return set_count(o, text, field, why);
     case OPTION_REAL:
@@ -146,10 +194,35 @@ bool settings_set(settings *s, const option *o, const char *text, failure *why) 
         return set_seed(text, field, why);
     case OPTION_CHOICE:
         return set_choice(o->choices, text, field, why);
-    case OPTION_PATH:
-        return set_path(text, field, why);
+    case OPTION_TEXT:
+        return set_text(NULL, text, field, why);
+    case OPTION_NAMES:
+        return set_text(*(char **)field, text, field, why);
     default:
         return set_switch(text, field, why);
+    }
+}
+
+bool settings_set(settings *s, const option *o, const char *text, failure *why) {
+    const bool ok = set_field(s, o, text, why);
+    s->given |= (uint64_t)ok << (o - options);
+    return ok;
+}
+
+bool settings_given(const settings *s, const char *option_name) {
+    const option *o = option_find(option_name);
+    return o && s->given >> (o - options) & 1;
+}
+
+/* A line break within brackets is mere space, and elsewhere parts two equations. */
+static void print_on_one_line(const char *text, FILE *out) {
+    int depth = 0;
+    for (const char *c = text; c && *c; c++) {
+        depth += (*c == '(') - (*c == ')');
+        if (*c == '\n' && depth == 0)
+            fputs("; ", out);
+        else
+            fputc(isspace((unsigned char)*c) ? ' ' : *c, out);
     }
 }
 
@@ -158,11 +231,13 @@ void settings_print(const settings *s, const option *o, FILE *out) {
     if (o->kind == OPTION_VALUE) {
         value_print(field, out);
     } else if (o->kind == OPTION_REAL) {
-        fputs(text_number(*(const double *)field).text, out);
+        const double number = *(const double *)field;
+        fputs(number == 0 && asks_for_automatic(o, "auto") ? "auto" : text_number(number).text,
+              out);
     } else if (o->kind == OPTION_SEED) {
         fprintf(out, "%" PRIu64, *(const uint64_t *)field);
-    } else if (o->kind == OPTION_PATH) {
-        fputs(*(char *const *)field ? *(char *const *)field : "", out);
+    } else if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES) {
+        print_on_one_line(*(char *const *)field, out);
     } else if (o->kind == OPTION_CHOICE) {
         size_t length = 0;
         const char *word = choice_at(o->choices, *(const int *)field, &length);
@@ -175,24 +250,27 @@ void settings_print(const settings *s, const option *o, FILE *out) {
 }
 
 void settings_init(settings *s) {
-    *s = (settings){0};
+    *s = (settings){.parameter_count = PARAMETER_COUNT};
     failure why;
     for (size_t i = 0; i < option_count; i++) {
         const option *o = &options[i];
+        if (o->kind == OPTION_VALUE)
+            snprintf(s->names[i], NAME_SIZE, "%s", o->name);
         if (o->kind == OPTION_VALUE && o->initial) {
             const double number = strtod(o->initial, NULL);
             s->parameters[i] = (value){VALUE_SINGLE, 1, number, number, NULL};
         } else if (o->initial) {
-            settings_set(s, o, o->initial, &why);
+            set_field(s, o, o->initial, &why);
         }
     }
 }
 
 void settings_free(settings *s) {
-    for (size_t p = 0; p < PARAMETER_COUNT; p++)
-        value_free(&s->parameters[p]);
-    free(s->output);
-    free(s->plots);
+    for (int id = 0; id < s->parameter_count; id++)
+        value_free(&s->parameters[id]);
+    for (const option *o = options; o < options + option_count; o++)
+        if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES)
+            free(*(char **)(void *)((char *)s + o->offset));
     free(s->config_path);
     *s = (settings){0};
 }

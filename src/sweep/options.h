@@ -9,7 +9,8 @@
 #include "base/failure.h"
 #include "sweep/value.h"
 
-/* What can be swept. These are also the first rows of the table, in this order. */
+/* What can be swept, besides the names of a typed equation. These are also the first rows of the
+ * table, in this order. */
 typedef enum {
     PARAMETER_OMEGA,
     PARAMETER_DELTA,
@@ -23,6 +24,7 @@ typedef enum {
     PARAMETER_COUNT
 } parameter;
 
+enum { MAX_PARAMETERS = PARAMETER_COUNT + 48, NO_PARAMETER = -1, NAME_SIZE = 24, MAX_OPTIONS = 64 };
 enum { AUTOMATIC = -1 }; /* a count left to the program */
 enum { MAX_STEPS = 1 << 22 };
 enum { FORCING_SIN, FORCING_COS };
@@ -30,14 +32,20 @@ enum { BACKEND_AUTO, BACKEND_CPU, BACKEND_GPU };
 enum { FORMAT_PNG, FORMAT_PDF, FORMAT_SVG, FORMAT_TERM };
 
 typedef struct {
-    value parameters[PARAMETER_COUNT]; /* omega's count is 0 until it is set */
-    int position[PARAMETER_COUNT];     /* 1 for the first that was set, and so on; else 0 */
+    int parameter_count;
+    value parameters[MAX_PARAMETERS]; /* omega's count is 0 until it is set */
+    char names[MAX_PARAMETERS][NAME_SIZE];
+    int position[MAX_PARAMETERS]; /* 1 for the first that was set, and so on; else 0 */
+    uint64_t given;               /* a bit for each option that was set */
     int forcing;
-    int transient, periods, steps;
+    char *equation, *angles, *section;
+    double time, dt; /* 0 unless set */
+    double transient;
+    int periods, steps;
     int method, precision;
     int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
     int poincare, trajectory;
-    int chained; /* 1 + the parameter that --continue names, or 0 */
+    char *chained; /* what --continue names */
     int ensemble;
     double spread;
     uint64_t seed;
@@ -48,25 +56,38 @@ typedef struct {
 } settings;
 
 typedef enum {
-    OPTION_VALUE,  /* a `value` */
-    OPTION_COUNT,  /* an int, or AUTOMATIC where that is the default */
-    OPTION_REAL,   /* a double */
-    OPTION_SEED,   /* a uint64_t */
-    OPTION_CHOICE, /* an int: the place of a word in `choices` */
-    OPTION_PATH,   /* a char * */
-    OPTION_SWITCH  /* an int, from a flag that takes no value */
+    OPTION_VALUE,      /* a `value` */
+    OPTION_COUNT,      /* an int, or AUTOMATIC where that is the default */
+    OPTION_REAL,       /* a double, or 0 for "auto" where that is the default */
+    OPTION_SEED,       /* a uint64_t */
+    OPTION_CHOICE,     /* an int: the place of a word in `choices` */
+    OPTION_TEXT,       /* a char * */
+    OPTION_NAMES,      /* a char *, to which each use adds a comma and more */
+    OPTION_ASSIGNMENT, /* NAME=VALUE, for any parameter */
+    OPTION_SWITCH      /* an int, from a flag that takes no value */
 } option_kind;
 
 typedef enum {
     TOPIC_EQUATION,
+    TOPIC_TYPED,
     TOPIC_RUN,
     TOPIC_STUDY,
     TOPIC_MACHINE /* changes no result, so it is not stored with one */
 } option_topic;
 
+typedef enum {
+    FOR_BUILT_IN = 1,
+    FOR_FORCED = 2, /* typed, with a forcing period */
+    FOR_FLOW = 4,   /* typed, without */
+    FOR_PERIODIC = FOR_BUILT_IN | FOR_FORCED,
+    FOR_TYPED = FOR_FORCED | FOR_FLOW,
+    FOR_ALL = FOR_BUILT_IN | FOR_TYPED
+} equation_kind;
+
 typedef struct {
     const char *name;
     option_topic topic;
+    equation_kind applies;
     option_kind kind;
     size_t offset;       /* in `settings` */
     const char *initial; /* NULL for none */
@@ -82,6 +103,9 @@ extern const size_t option_count;
 /* NULL if there is none of that name. */
 const option *option_find(const char *name);
 
+/* What `name` is likely a slip for, or NULL. */
+const option *option_nearest(const char *name);
+
 /* Refuses an unknown name, and offers the nearest known one with `prefix` in front of it. */
 bool option_refuse_unknown(const char *name, const char *prefix, failure *why);
 
@@ -90,6 +114,13 @@ void settings_free(settings *s);
 
 /* The message names the cause alone; the caller adds the place. */
 bool settings_set(settings *s, const option *o, const char *text, failure *why);
+
+bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why);
+
+/* NO_PARAMETER if there is none of that name. */
+int settings_find_parameter(const settings *s, const char *name);
+
+bool settings_given(const settings *s, const char *option_name);
 
 /* As text that settings_set takes. */
 void settings_print(const settings *s, const option *o, FILE *out);

@@ -12,32 +12,36 @@ typedef struct {
 static named_point named(const point *p) {
     const double *v = p->value;
     return (named_point){v[PARAMETER_OMEGA], v[PARAMETER_DELTA], v[PARAMETER_ALPHA],
-                         v[PARAMETER_BETA],  v[PARAMETER_GAMMA], v[PARAMETER_X0],
-                         v[PARAMETER_V0],    v[PARAMETER_NOISE]};
+                         v[PARAMETER_BETA],  v[PARAMETER_GAMMA], p->start[0],
+                         p->start[1],        v[PARAMETER_NOISE]};
 }
 
-double oscillator_forcing_period(const point *p) {
-    return FULL_TURN / p->value[PARAMETER_OMEGA];
+model oscillator_model(const settings *s) {
+    const value *delta = &s->parameters[PARAMETER_DELTA];
+    return (model){.dimension = 2,
+                   .variables = {"x", "v"},
+                   .start_of = {PARAMETER_X0, PARAMETER_V0},
+                   .conservative = delta->from == 0 && delta->to == 0,
+                   .coefficient_count = COEF_COUNT,
+                   .waves = {[WAVE_SIN] = {WAVE_OF_SINE, 1}, [WAVE_COS] = {WAVE_OF_COSINE, 1}},
+                   .wave_count = 2};
 }
 
-void oscillator_coefficients(const point *p, int forcing, double *coefficients) {
+bool oscillator_coefficients(const point *p, int forcing, double *c) {
     const named_point q = named(p);
     double sine = 0, cosine = 1;
     if (p->value[PARAMETER_PHASE] != 0)
         same_sincos(p->value[PARAMETER_PHASE] / FULL_TURN, &sine, &cosine);
-    coefficients[COEF_DELTA] = q.delta;
-    coefficients[COEF_ALPHA] = q.alpha;
-    coefficients[COEF_BETA] = q.beta;
-    coefficients[COEF_BY_SIN] = q.gamma * (forcing == FORCING_SIN ? cosine : -sine);
-    coefficients[COEF_BY_COS] = q.gamma * (forcing == FORCING_SIN ? sine : cosine);
-}
-
-bool oscillator_is_cubic(const double *c) {
+    c[COEF_DELTA] = q.delta;
+    c[COEF_ALPHA] = q.alpha;
+    c[COEF_BETA] = q.beta;
+    c[COEF_BY_SIN] = q.gamma * (forcing == FORCING_SIN ? cosine : -sine);
+    c[COEF_BY_COS] = q.gamma * (forcing == FORCING_SIN ? sine : cosine);
     return c[COEF_DELTA] == 0 && c[COEF_ALPHA] == 0 && c[COEF_BETA] == 1 && c[COEF_BY_SIN] == 1 &&
            c[COEF_BY_COS] == 0;
 }
 
-double oscillator_scale(const point *p) {
+static double scale_of(const point *p) {
     const named_point q = named(p);
     const double start = fmax(fabs(q.x0), fabs(q.v0));
     const double push = fabs(q.gamma) + sqrt(q.noise * q.omega);
@@ -52,7 +56,8 @@ double oscillator_scale(const point *p) {
     return fmin(fmax(scale, 1e-90), 1e90);
 }
 
-double oscillator_reach(const point *p, double time) {
+/* A high estimate of the largest x^2 within `time`. */
+static double reach(const point *p, double time) {
     const named_point q = named(p);
     if (q.beta == 0)
         return 0;
@@ -68,16 +73,30 @@ double oscillator_reach(const point *p, double time) {
     return fmax(turning, thrown * thrown + well);
 }
 
-bool oscillator_can_escape(const point *p) {
-    const named_point q = named(p);
-    return q.beta < 0 || q.delta < 0 || (q.beta == 0 && q.alpha < 0);
+static double cube(double x) {
+    return x * x * x;
 }
 
-void oscillator_traits(const point *p, const double *state, motion_evidence *e) {
+outlook oscillator_outlook(const recipe *r, const point *p) {
+    const named_point q = named(p);
+    const double period = recipe_period(r, p), linear = fabs(q.alpha) + q.delta * q.delta;
+    const double stiffest = linear + 3 * fabs(q.beta) * reach(p, period * recipe_length(r));
+    return (outlook){.period = period,
+                     .scale = scale_of(p),
+                     .start_rate = sqrt(fabs(q.alpha)) + fabs(q.delta),
+                     .stiffest = stiffest,
+                     /* Over a free swing in a quartic well, the mean of x^6 is 0.28 of its peak. */
+                     .mean_cube = cube(linear) + 0.3 * (cube(stiffest) - cube(linear)),
+                     .damping = q.delta,
+                     .driven = q.gamma != 0,
+                     .can_escape = q.beta < 0 || q.delta < 0 || (q.beta == 0 && q.alpha < 0)};
+}
+
+void oscillator_traits(const point *p, const outlook *o, const double *state, motion_evidence *e) {
     const named_point q = named(p);
     const bool driven = q.gamma != 0 || q.noise > 0;
     const bool bounded = q.beta != 0 || (q.alpha > 0 && (!driven || q.alpha != q.omega * q.omega));
-    const double x = state[0], size = fmax(fabs(x), oscillator_scale(p));
+    const double x = state[0], size = fmax(fabs(x), o->scale);
     const double spring = fabs(q.alpha) + fabs(q.beta) * size * size;
     const bool balanced = fabs(x * (q.alpha + q.beta * x * x)) <= 1e-6 * spring * size &&
                           fabs(state[1]) <= 1e-6 * sqrt(spring) * size;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/portable.h"
+#include "sweep/model.h"
 
 /* Evenly spaced in the logarithm, as far as whole periods allow. */
 static void history_periods(const recipe *r, int *periods) {
@@ -39,12 +40,19 @@ int recipe_samples(int steps) {
 }
 
 recipe recipe_onward(const recipe *r, int periods) {
-    return (recipe){.forcing = r->forcing,
+    return (recipe){.model = r->model,
+                    .forcing = r->forcing,
                     .method = r->method,
                     .precision = r->precision,
                     .periods = periods,
+                    .time = r->time / r->periods * periods,
+                    .steps = r->steps,
                     .history = 1,
                     .samples = r->samples,
                     .seed = r->seed,
                     .trusted = true};
+}
+
+double recipe_period(const recipe *r, const point *p) {
+    return r->model->flow ? r->time / r->periods : FULL_TURN / p->value[PARAMETER_OMEGA];
 }

@@ -4,22 +4,30 @@
 
 #include <stdint.h>
 
+#include "kernels/job.h"
 #include "sweep/options.h"
 
-enum { STATE_SIZE = 2, MAX_SAMPLES = 64, MAX_BATCHES = 20, MAX_HISTORY = 256 };
+enum { MAX_SAMPLES = 64, MAX_BATCHES = 20, MAX_HISTORY = 256 };
+
+typedef struct model model;
 
 typedef struct {
-    double value[PARAMETER_COUNT]; /* x0 and v0 are the real start: drawn, or the last link's end */
+    double value[PARAMETER_COUNT]; /* but for x0 and v0 */
+    double start[MAX_DIM];         /* as given, as drawn, or where the last link ended */
+    size_t index;                  /* in the sweep, which gives a typed equation's constants */
     uint32_t member;
     int steps; /* in a period, or AUTOMATIC */
 } point;
 
 typedef struct {
+    const model *model;
     int forcing;
     int method, precision;
-    int transient, periods;
-    int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
-    int history;  /* running estimates to keep: at most `periods` and MAX_HISTORY */
+    int transient, periods;  /* for a flow, segments */
+    double early_time, time; /* what those add up to, for a flow */
+    int steps;               /* as given, or AUTOMATIC */
+    int lyapunov;            /* WITH_TWIN | WITH_JACOBIAN */
+    int history;             /* running estimates to keep: at most `periods` and MAX_HISTORY */
     int poincare, trajectory;
     int samples; /* of the trajectory in a period; divides every point's steps */
     uint64_t seed;
@@ -43,10 +51,8 @@ int recipe_samples(int steps);
 /* For following orbits on from the end of a run of `r`: no transient, exponents or detail. */
 recipe recipe_onward(const recipe *r, int periods);
 
-static inline void point_start_at(point *p, const double *state) {
-    p->value[PARAMETER_X0] = state[0];
-    p->value[PARAMETER_V0] = state[1];
-}
+/* The length in time of one measured period. */
+double recipe_period(const recipe *r, const point *p);
 
 static inline int recipe_length(const recipe *r) {
     return r->transient + r->periods;

@@ -19,28 +19,28 @@ static bool read_point(const reader *file, size_t index, point *out, failure *wh
 bool replay_point(const reader *file, size_t index, point *out, failure *why) {
     const plan *p = &file->plan;
     size_t chain = 0, link = 0;
-    double end[STATE_SIZE] = {NAN};
+    double end[MAX_DIM] = {NAN};
     plan_locate(p, index, &chain, &link);
     if (!read_point(file, index, out, why) ||
         (link > 0 &&
          !reader_range(file, DATASET_STATE, plan_chain_index(p, chain, link - 1), 1, end, why)))
         return false;
-    if (!isnan(end[0])) {
-        point_start_at(out, end);
-    } else if (p->settings->spread > 0) {
+    if (!isnan(end[0]))
+        point_start_at(out, &p->model, end);
+    for (int block = 0; isnan(end[0]) && block < plan_start_blocks(p); block++) {
         uint32_t words[4];
-        same_philox(p->recipe.seed, out->member, 0, words);
-        plan_scatter(p, words, out);
+        same_philox(p->recipe.seed, out->member, (uint64_t)block, words);
+        plan_scatter(p, block, words, out);
     }
     return true;
 }
 
 bool replay_point_onward(const reader *file, size_t index, point *out, failure *why) {
-    double end[STATE_SIZE];
+    double end[MAX_DIM];
     if (!read_point(file, index, out, why) ||
         !reader_range(file, DATASET_STATE, index, 1, end, why))
         return false;
-    point_start_at(out, end);
+    point_start_at(out, &file->plan.model, end);
     return true;
 }
 

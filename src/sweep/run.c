@@ -107,6 +107,7 @@ bool run_sweep(const settings *s, const listener *to, run_record *record, failur
     monitor_destroy(r.monitor);
     crew_close(&r.crew);
     writer_close(r.file);
+    plan_free(&r.plan);
     if (!ok) {
         free(record->path);
         record->path = NULL;

@@ -39,10 +39,10 @@ size_t selection_index(const selection *s, const plan *p, size_t k) {
 
 /* Naming a parameter that is not swept is harmless, so long as the value is its own. */
 static bool check_unswept(const plan *p, const char *name, const char *text, failure *why) {
-    const option *o = option_find(name);
+    const int id = settings_find_parameter(p->settings, name);
     double wanted = NAN;
-    if (o && o->kind == OPTION_VALUE && arithmetic_parse(text, &wanted, why) &&
-        fabs(wanted - p->settings->parameters[o - options].from) <= 1e-6 * fabs(wanted))
+    if (id != NO_PARAMETER && arithmetic_parse(text, &wanted, why) &&
+        fabs(wanted - p->settings->parameters[id].from) <= 1e-6 * fabs(wanted))
         return true;
     phrase names = {0};
     for (int a = 0; a < p->rank; a++)
@@ -53,7 +53,7 @@ static bool check_unswept(const plan *p, const char *name, const char *text, fai
 }
 
 static size_t nearest(const plan *p, const axis *a, double wanted, const listener *to) {
-    const value *v = a->id < PARAMETER_COUNT ? &p->settings->parameters[a->id] : NULL;
+    const value *v = axis_is_parameter(a) ? &p->settings->parameters[a->id] : NULL;
     const double within = fmin(fmax(wanted, v ? v->from : 0), v ? v->to : (double)(a->count - 1));
     size_t best = 0;
     double least = INFINITY;

@@ -8,8 +8,8 @@ enum { TILE_BYTES = 160 << 20, WORTH_THREADS = 512 };
 
 /* A point's progress up the ladder. */
 typedef struct {
-    int steps; /* of its next run, or 0 when it is done */
-    bool overflowed;
+    trial next; /* its steps are 0 when it is done */
+    int overflows;
 } attempt;
 
 /* One pass over the points that are not done. */
@@ -35,8 +35,8 @@ size_t solver_tile(const solver *s, const recipe *r) {
     mark_list marks;
     recipe_marks(r, &marks);
     const job j = lane_job(r, &marks);
-    size_t host =
-        (size_t)host_rows(b, &j) * scalar_size(r->precision) + sizeof(point) + 4 * sizeof(size_t);
+    size_t host = (size_t)host_rows(b, &j) * scalar_size(r->precision) + sizeof(point) +
+                  sizeof(attempt) + 4 * sizeof(size_t);
     for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
         host += dataset_bytes(r, id);
     const size_t on_device = b->room / ((size_t)j.row.count * scalar_size(r->precision));
@@ -50,8 +50,8 @@ size_t solver_tile(const solver *s, const recipe *r) {
 static int next_steps(const pass *p, int limit) {
     int steps = 0;
     for (size_t i = 0; i < p->count; i++)
-        if (p->attempts[i].steps < limit && p->attempts[i].steps > steps)
-            steps = p->attempts[i].steps;
+        if (p->attempts[i].next.steps < limit && p->attempts[i].next.steps > steps)
+            steps = p->attempts[i].next.steps;
     return steps;
 }
 
@@ -64,7 +64,7 @@ static bool form_groups(solver *s, pass *p, failure *why) {
         if (group.table < 0)
             return NO_MEMORY(why);
         for (size_t i = 0; i < p->count; i++)
-            if (p->attempts[i].steps == steps) {
+            if (p->attempts[i].next.steps == steps) {
                 p->groups[lanes / width] = group;
                 p->filled[lanes / width] = lanes % width + 1;
                 p->owner[lanes++] = i;
@@ -104,15 +104,15 @@ static void pack(const backend *on, pass *p) {
     reduction(&& : cubic) reduction(|| : noisy)
     for (size_t g = 0; g < groups; g++)
         for (size_t k = 0; k < width; k++) {
-            const point *own = &p->points[p->owner[g * width + k]];
+            const trial *own = &p->attempts[p->owner[g * width + k]].next;
             const lane l = lane_at(&p->batch, width, g, k);
-            cubic = lane_pack(l, own, p->groups[g].steps, p->recipe) && cubic;
-            noisy = noisy || own->value[PARAMETER_NOISE] > 0;
+            cubic = lane_pack(l, own, p->recipe) && cubic;
+            noisy = noisy || own->point->value[PARAMETER_NOISE] > 0;
         }
     p->batch.model = cubic && !noisy ? MODEL_CUBIC : MODEL_DUFFING;
     p->batch.job.features = p->recipe->lyapunov | (noisy ? WITH_NOISE : 0);
     p->batch.instructions =
-        backend_instructions(p->batch.model, p->batch.method, p->batch.job.features);
+        model_instructions(p->recipe, p->batch.model == MODEL_CUBIC, p->batch.job.features);
 }
 
 /* Returns the steps taken by the orbits that stayed finite. */
@@ -123,15 +123,17 @@ static double unpack(const backend *on, pass *p, results *out) {
     for (size_t g = 0; g < groups; g++)
         for (size_t k = 0; k < p->filled[g]; k++) {
             const size_t i = p->owner[g * width + k];
-            const point *own = &p->points[i];
             const lane l = lane_at(&p->batch, width, g, k);
             attempt *a = &p->attempts[i];
-            const step_evidence evidence = lane_evidence(l, own, a->steps, p->recipe);
-            const step_verdict verdict = steps_judge(own, p->recipe, &evidence, a->overflowed);
-            steps += evidence.overflowed ? 0 : a->steps;
-            *a = (attempt){own->steps == AUTOMATIC ? verdict.next : 0, evidence.overflowed};
-            if (a->steps == 0)
-                lane_unpack(l, own, &evidence, verdict.status, p->recipe, &p->marks, out, i);
+            const step_evidence evidence = lane_evidence(l, &a->next, p->recipe);
+            const step_verdict verdict =
+                steps_judge(&a->next.outlook, p->recipe, &evidence, a->overflows);
+            const int next = p->points[i].steps == AUTOMATIC ? verdict.next : 0;
+            if (next == 0)
+                lane_unpack(l, &a->next, &evidence, verdict.status, p->recipe, &p->marks, out, i);
+            steps += evidence.overflowed ? 0 : evidence.steps;
+            a->next.steps = next;
+            a->overflows += verdict.status == STATUS_ESCAPED;
         }
     return steps * p->batch.job.periods;
 }
@@ -140,9 +142,10 @@ static bool climb(solver *s, pass *p, results *out, failure *why) {
 #pragma omp parallel for num_threads(s->backend->host_threads) if (p->count > WORTH_THREADS)
     for (size_t i = 0; i < p->count; i++) {
         const point *own = &p->points[i];
-        const bool automatic = own->steps == AUTOMATIC;
-        p->attempts[i] =
-            (attempt){automatic ? steps_first_guess(own, p->recipe) : own->steps, false};
+        trial first = {own, model_outlook(p->recipe, own), own->steps};
+        if (first.steps == AUTOMATIC)
+            first.steps = steps_first_guess(&first.outlook, p->recipe);
+        p->attempts[i] = (attempt){first, 0};
     }
     for (bool first = true;; first = false) {
         if (!form_groups(s, p, why))
@@ -172,15 +175,18 @@ bool solver_run(solver *s, const recipe *r, const point *points, size_t count, r
               .groups = calloc(groups, sizeof *p.groups),
               .owner = calloc(groups * width, sizeof *p.owner),
               .filled = calloc(groups, sizeof *p.filled)};
-    static const wave waves[] = {[WAVE_SIN] = {WAVE_OF_SINE, 1}, [WAVE_COS] = {WAVE_OF_COSINE, 1}};
     if (!s->waves.entries)
-        s->waves = (wave_tables){
-            .waves = waves, .wave_count = 2, .method = r->method, .precision = r->precision};
+        s->waves = (wave_tables){.waves = r->model->waves,
+                                 .wave_count = r->model->wave_count,
+                                 .method = r->method,
+                                 .precision = r->precision};
     recipe_marks(r, &p.marks);
     p.batch = (batch){.job = lane_job(r, &p.marks),
                       .method = r->method,
                       .precision = r->precision,
-                      .dimension = STATE_SIZE,
+                      .source = model_source(r->model),
+                      .dimension = r->model->dimension,
+                      .flow = r->model->flow,
                       .slice_limit = s->slice_limit};
     p.batch.host_rows = host_rows(s->backend, &p.batch.job);
     const bool ok = ((p.attempts && p.groups && p.owner && p.filled) || NO_MEMORY(why)) &&

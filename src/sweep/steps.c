@@ -5,7 +5,6 @@
 
 #include "base/portable.h"
 #include "kernels/nodes.h"
-#include "sweep/oscillator.h"
 
 #define MAX_LOCAL_ERROR 1e-5
 #define MAX_AMPLITUDE_LOSS 4e-4 /* the promise is 5e-4; the rest covers the sampling */
@@ -34,10 +33,11 @@ int steps_window(const recipe *r) {
 }
 
 /* The time over which the method's damping adds up. After 30 / delta, real damping has left less
- * than a millionth of whatever came before. */
-static double memory(const point *p, const recipe *r) {
-    const double time = oscillator_forcing_period(p) * recipe_length(r);
-    const double delta = p->value[PARAMETER_DELTA];
+ * than a millionth of whatever came before. Each pair of variables gets its share of the trace. */
+static double memory(const outlook *o, const recipe *r, double mean_trace) {
+    const double time = o->period * recipe_length(r);
+    const double delta =
+        (isnan(o->damping) ? -mean_trace : o->damping) / fmax(1, r->model->dimension / 2.0);
     return delta * time > 30 ? 30 / delta : time;
 }
 
@@ -49,16 +49,12 @@ static double cube(double x) {
     return x * x * x;
 }
 
-int steps_first_guess(const point *p, const recipe *r) {
-    const double period = oscillator_forcing_period(p), time = memory(p, r);
-    const double delta = p->value[PARAMETER_DELTA];
-    const double linear = fabs(p->value[PARAMETER_ALPHA]) + delta * delta;
-    const double stiffest = linear + 3 * fabs(p->value[PARAMETER_BETA]) * oscillator_reach(p, time);
+int steps_first_guess(const outlook *o, const recipe *r) {
+    const double period = o->period, time = memory(o, r, 0), mean_cube = o->mean_cube;
     const double step =
-        fmin(methods[r->method].longest_step, methods[r->method].aimed_angle / sqrt(stiffest));
-    int steps = steps_rung(fmax(period / step, methods[r->method].fewest_steps));
-    /* Over a free swing in a quartic well, the mean of x^6 is 0.28 of its peak. */
-    const double mean_cube = cube(linear) + 0.3 * (cube(stiffest) - cube(linear));
+        fmin(methods[r->method].longest_step, methods[r->method].aimed_angle / sqrt(o->stiffest));
+    int steps =
+        steps_rung(fmax(period / step, r->model->flow ? 0 : methods[r->method].fewest_steps));
     for (; steps < HIGHEST_RUNG; steps = steps_rung(steps + 1)) {
         const double h = period / steps;
         if (amplitude_loss(r, mean_cube * cube(h * h), time / h) <= MAX_AMPLITUDE_LOSS)
@@ -68,14 +64,15 @@ int steps_first_guess(const point *p, const recipe *r) {
 }
 
 /* How many times more steps the worst check asks for: at most 1 if all pass. */
-static double shortfall(const point *p, const recipe *r, const step_evidence *e) {
-    const double time = memory(p, r), h = oscillator_forcing_period(p) / e->steps;
-    const double forcing_angle = p->value[PARAMETER_GAMMA] != 0 ? FULL_TURN / e->steps : 0;
-    const double angle = fmax(sqrt(e->stiffness_max), forcing_angle) / methods[r->method].max_angle;
+static double shortfall(const outlook *o, const recipe *r, const step_evidence *e) {
+    const double time = memory(o, r, e->mean_trace), h = o->period / e->steps;
+    const double forcing_angle = o->driven ? FULL_TURN / e->steps : 0;
+    /* With more variables the stiffness adds up several couplings, and overstates the rate. */
+    const double rate = sqrt(e->stiffness_max) / (r->model->dimension > 2 ? 1.5 : 1);
+    const double angle = fmax(rate, forcing_angle) / methods[r->method].max_angle;
     /* In floats the sum of the exponents shows rounding, which shorter steps would not cure. */
-    const double area = r->precision == PRECISION_SINGLE
-                            ? 0
-                            : fabs(e->exponent_sum + p->value[PARAMETER_DELTA]) * time;
+    const double area =
+        r->precision == PRECISION_SINGLE ? 0 : fabs(e->exponent_sum + o->damping) * time;
     const double loss = amplitude_loss(r, e->stiffness_cube, time / h);
     /* These three fall with the power order + 1 of the step. fmax passes over a NaN area. */
     const double worst = fmax(fmax(e->local_error / MAX_LOCAL_ERROR, loss / MAX_AMPLITUDE_LOSS),
@@ -84,11 +81,11 @@ static double shortfall(const point *p, const recipe *r, const step_evidence *e)
 }
 
 /* Whether a float's rounding, as a random walk, keeps to the limit on the amplitude. */
-static bool precision_suffices(const point *p, const recipe *r, int steps) {
+static bool precision_suffices(const outlook *o, const recipe *r, const step_evidence *e) {
     if (r->precision != PRECISION_SINGLE || r->trusted)
         return true;
-    const double scale = oscillator_scale(p);
-    const double walk = sqrt(memory(p, r) / oscillator_forcing_period(p) * steps);
+    const double scale = o->scale;
+    const double walk = sqrt(memory(o, r, e->mean_trace) / o->period * e->steps);
     return FLOAT_ROUNDING * walk <= MAX_AMPLITUDE_LOSS && scale < FLOAT_RANGE &&
            scale > 1 / FLOAT_RANGE;
 }
@@ -98,19 +95,19 @@ static step_verdict refine(status now, int steps, double factor) {
     return (step_verdict){now, steps < HIGHEST_RUNG ? steps_rung(wanted) : 0};
 }
 
-step_verdict steps_judge(const point *p, const recipe *r, const step_evidence *e,
-                         bool overflowed_before) {
-    if (!precision_suffices(p, r, e->steps))
+step_verdict steps_judge(const outlook *o, const recipe *r, const step_evidence *e, int overflows) {
+    if (!precision_suffices(o, r, e))
         return (step_verdict){STATUS_UNRESOLVED, 0};
     if (!e->overflowed) {
-        const double factor = r->trusted ? 0 : shortfall(p, r, e);
+        const double factor = r->trusted ? 0 : shortfall(o, r, e);
         return factor <= 1 ? (step_verdict){STATUS_OK, 0}
                            : refine(STATUS_UNRESOLVED, e->steps, factor);
     }
     /* A step that is too long even for the linear terms overflows whatever the orbit does. */
-    const double rate = sqrt(fabs(p->value[PARAMETER_ALPHA])) + fabs(p->value[PARAMETER_DELTA]);
-    if (!oscillator_can_escape(p) || rate * oscillator_forcing_period(p) / e->steps > 1)
+    if (!o->can_escape || o->start_rate * o->period / e->steps > 1)
         return refine(STATUS_UNRESOLVED, e->steps, 3.9);
-    return overflowed_before ? (step_verdict){STATUS_ESCAPED, 0}
-                             : refine(STATUS_ESCAPED, e->steps, 1.9);
+    /* A typed equation may turn stiff along its orbit, and gets more and bolder tries. */
+    const bool typed = r->model->typed != NULL;
+    return overflows >= (typed ? 3 : 1) ? (step_verdict){STATUS_ESCAPED, 0}
+                                        : refine(STATUS_ESCAPED, e->steps, typed ? 3.9 : 1.9);
 }

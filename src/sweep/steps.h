@@ -3,6 +3,7 @@
 #define DUFFING_SWEEP_STEPS_H
 
 #include "sweep/datasets.h"
+#include "sweep/model.h"
 
 /* The ladder runs 64, 128, 192, 256, 384, 512, 768, ... so that many points share one table of the
  * force. RK4 starts at 256. */
@@ -14,7 +15,7 @@ int steps_rung(double steps);
 /* Steps from one renormalisation to the next. */
 int steps_window(const recipe *r);
 
-int steps_first_guess(const point *p, const recipe *r);
+int steps_first_guess(const outlook *o, const recipe *r);
 
 typedef struct {
     int steps;
@@ -22,7 +23,8 @@ typedef struct {
     double local_error;    /* of the worst probed step, as a share of the orbit's size */
     double stiffness_max;  /* the largest (rate x step)^2 */
     double stiffness_cube; /* the mean of (rate x step)^6 */
-    double exponent_sum;   /* NaN without Jacobians */
+    double mean_trace;
+    double exponent_sum; /* NaN without Jacobians */
 } step_evidence;
 
 typedef struct {
@@ -30,8 +32,7 @@ typedef struct {
     int next;      /* the rung to try instead, or 0 if there is no need or none is left */
 } step_verdict;
 
-/* `overflowed_before` tells of the point's run on a coarser rung. */
-step_verdict steps_judge(const point *p, const recipe *r, const step_evidence *e,
-                         bool overflowed_before);
+/* `overflows` counts the point's runs on coarser rungs that have overflowed. */
+step_verdict steps_judge(const outlook *o, const recipe *r, const step_evidence *e, int overflows);
 
 #endif

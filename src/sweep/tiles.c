@@ -31,31 +31,38 @@ typedef struct {
     failure why;
 } worker;
 
-static bool draw_starts(worker *w) {
-    backend *b = w->solver.backend;
-    for (size_t i = 0; i < w->count; i++)
-        w->members[i] = w->points[i].member;
-    return b->draw(b, w->shared->plan->recipe.seed, 0, w->members, w->count, w->words, &w->why);
+/* The results still hold the link before. A chain that has overflowed starts afresh. */
+static const double *last_end(const worker *w, size_t link, size_t i) {
+    const double *end = results_doubles(&w->results, DATASET_STATE, i);
+    return link > 0 && !isnan(end[0]) ? end : NULL;
 }
 
-/* The results still hold the link before. A chain that has overflowed starts afresh. */
-static bool place_points(worker *w, size_t first_chain, size_t link) {
+static bool scatter_starts(worker *w, size_t link) {
     const plan *p = w->shared->plan;
-    for (size_t i = 0; i < w->count; i++) {
-        w->indices[i] = plan_chain_index(p, first_chain + i, link);
-        plan_point(p, w->indices[i], &w->points[i]);
-    }
-    const bool scattered = p->settings->spread > 0;
-    if (scattered && link == 0 && !draw_starts(w))
-        return false;
-    for (size_t i = 0; (scattered || link > 0) && i < w->count; i++) {
-        const double *end = results_doubles(&w->results, DATASET_STATE, i);
-        if (link > 0 && !isnan(end[0]))
-            point_start_at(&w->points[i], end);
-        else if (scattered)
-            plan_scatter(p, w->words + 4 * i, &w->points[i]);
+    backend *b = w->solver.backend;
+    for (int block = 0; block < plan_start_blocks(p); block++) {
+        if (!b->draw(b, p->recipe.seed, (uint64_t)block, w->members, w->count, w->words, &w->why))
+            return false;
+        for (size_t i = 0; i < w->count; i++)
+            if (!last_end(w, link, i))
+                plan_scatter(p, block, w->words + 4 * i, &w->points[i]);
     }
     return true;
+}
+
+static bool place_points(worker *w, size_t first_chain, size_t link) {
+    const plan *p = w->shared->plan;
+    bool afresh = false;
+    for (size_t i = 0; i < w->count; i++) {
+        const double *end = last_end(w, link, i);
+        w->indices[i] = plan_chain_index(p, first_chain + i, link);
+        plan_point(p, w->indices[i], &w->points[i]);
+        w->members[i] = w->points[i].member;
+        if (end)
+            point_start_at(&w->points[i], &p->model, end);
+        afresh = afresh || !end;
+    }
+    return !afresh || scatter_starts(w, link);
 }
 
 static bool save_results(worker *w) {

@@ -6,12 +6,13 @@
 #include "sweep/solver.h"
 
 typedef struct {
-    point point; /* with the steps that its run took */
+    point point; /* where its run ended, with the steps that it took */
     ending ending;
+    bool on_torus;
     atlas *atlas; /* which learns of the set */
 } scout;
 
-/* The scouts are all chaotic, or none is. */
+/* The scouts all end on clouds, or none does. */
 bool tracing_run(solver *s, const recipe *sweep, const scout *scouts, size_t count, failure *why);
 
 #endif

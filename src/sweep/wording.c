@@ -1,12 +1,14 @@
 #include "sweep/wording.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "sweep/typed.h"
 
 /* NaN for a swept parameter. */
-static double known_value(const settings *s, const point *at, parameter id) {
-    if (at)
-        return at->value[id];
+static double known_value(const settings *s, int id) {
     return s->parameters[id].kind == VALUE_SINGLE ? s->parameters[id].from : NAN;
 }
 
@@ -27,10 +29,10 @@ static void add_term(phrase *out, double coefficient, parameter id, const char *
     phrase_add(out, "%s", factor);
 }
 
-phrase wording_equation(const settings *s, const point *at) {
+static phrase built_in_equation(const settings *s) {
     double known[PARAMETER_COUNT];
     for (parameter id = 0; id < PARAMETER_COUNT; id++)
-        known[id] = known_value(s, at, id);
+        known[id] = known_value(s, (int)id);
     phrase out = {"x''"}, force = {0};
     add_term(&out, known[PARAMETER_DELTA], PARAMETER_DELTA, "x'", false);
     add_term(&out, known[PARAMETER_ALPHA], PARAMETER_ALPHA, "x", false);
@@ -49,16 +51,55 @@ phrase wording_equation(const settings *s, const point *at) {
     return out;
 }
 
-phrase wording_start(const settings *s, const point *at) {
+static phrase typed_equation(const plan *p) {
+    enum { LONGEST = 300 }; /* leaves room for the constants */
+    const settings *s = p->settings;
+    const ode_system *system = p->model.typed->system;
     phrase out = {0};
-    for (int i = 0; i < STATE_SIZE; i++) {
-        const parameter id = i == 0 ? PARAMETER_X0 : PARAMETER_V0;
-        phrase_add(&out, "%s%s = ", i ? ", " : "", variable_names[i]);
-        if (isnan(known_value(s, at, id)))
-            phrase_add(&out, "%s", options[id].name);
-        else
-            phrase_add(&out, "%.7g", known_value(s, at, id));
+    for (const char *c = s->equation; *c && strlen(out.text) < LONGEST; c++)
+        phrase_add(&out, *c == '\n' ? "; " : "%c", isspace((unsigned char)*c) ? ' ' : *c);
+    phrase_add(&out, "%s", strlen(out.text) >= LONGEST ? " ..." : "");
+    const char *joint = ", with ";
+    for (int id = 0; id < s->parameter_count; id++) {
+        const bool shown = id == PARAMETER_NOISE ? known_value(s, id) > 0
+                                                 : system_find_constant(system, s->names[id]) >= 0;
+        if (shown && !isnan(known_value(s, id))) {
+            phrase_add(&out, "%s%s = %.7g", joint, s->names[id], known_value(s, id));
+            joint = ", ";
+        }
     }
+    return out;
+}
+
+phrase wording_equation(const plan *p) {
+    return p->model.typed ? typed_equation(p) : built_in_equation(p->settings);
+}
+
+phrase wording_start(const plan *p) {
+    enum { ALL_SPELT = 4 }; /* with more variables, those at 0 are left out */
+    const model *m = &p->model;
+    phrase out = {0};
+    bool skipped = false;
+    for (int i = 0; i < m->dimension; i++) {
+        const int id = m->start_of[i];
+        const double x = id == NO_PARAMETER ? 0 : known_value(p->settings, id);
+        const char *comma = *out.text ? ", " : "";
+        if (isnan(x))
+            phrase_add(&out, "%s%s = %s", comma, m->variables[i], p->settings->names[id]);
+        else if (x != 0 || m->dimension <= ALL_SPELT)
+            phrase_add(&out, "%s%s = %.7g", comma, m->variables[i], x);
+        else
+            skipped = true;
+    }
+    if (skipped)
+        phrase_add(&out, "%s", *out.text ? " and 0 elsewhere" : "the origin");
+    return out;
+}
+
+phrase wording_state(const model *m, const double *state, int digits) {
+    phrase out = {0};
+    for (int i = 0; i < m->dimension; i++)
+        phrase_add(&out, "%s%s = %.*g", i ? ", " : "", m->variables[i], digits, state[i]);
     return out;
 }
 

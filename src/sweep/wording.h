@@ -5,12 +5,14 @@
 #include "base/text.h"
 #include "sweep/plan.h"
 
-/* "x'' + 0.3 x' - x + x^3 = gamma cos(1.2 t)". A swept parameter stands by its name, unless `at`
- * gives a point. */
-phrase wording_equation(const settings *s, const point *at);
+/* "x'' + 0.3 x' - x + x^3 = gamma cos(1.2 t)". A swept parameter stands by its name. */
+phrase wording_equation(const plan *p);
 
 /* "x = 1, v = v0", likewise. */
-phrase wording_start(const settings *s, const point *at);
+phrase wording_start(const plan *p);
+
+/* "x = 0.25, v = -1.5". */
+phrase wording_state(const model *m, const double *state, int digits);
 
 /* "1.88", or "down". */
 short_text wording_axis_value(const plan *p, const axis *a, size_t i);

@@ -1,0 +1,10 @@
+/* Symbolic differentiation. */
+#ifndef DUFFING_EQUATION_DERIVE_H
+#define DUFFING_EQUATION_DERIVE_H
+
+#include "equation/graph.h"
+
+/* With respect to a leaf. It is exactly ZERO if the expression does not hold the leaf. */
+expression derive(graph *g, expression e, expression leaf);
+
+#endif

@@ -1,0 +1,206 @@
+#include "equation/system.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "equation/derive.h"
+
+#define MISTAKE(s, place, ...) (parse_refuse((s)->text, place, why, __VA_ARGS__), false)
+
+typedef struct {
+    ode_system *system;
+    const syntax *syntax;
+    expression meaning[MAX_SYMBOLS]; /* NO_NODE for a derivative that is being defined */
+    int misplaced;                   /* such a symbol that was met in an expression, or -1 */
+} resolver;
+
+int system_find_variable(const ode_system *s, const char *name) {
+    const size_t length = strcspn(name, "'");
+    for (int i = 0; i < s->dimension; i++) {
+        const state_variable *v = &s->variables[i];
+        if (strcmp(v->name, name) == 0 ||
+            (v->is_velocity && strcmp(name + length, "'") == 0 && strlen(v->name) == length + 1 &&
+             strncmp(v->name + 1, name, length) == 0))
+            return i;
+    }
+    return -1;
+}
+
+int system_find_constant(const ode_system *s, const char *name) {
+    for (int i = 0; i < s->constant_count; i++)
+        if (strcmp(s->constants[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+int system_lone_velocity(const ode_system *s) {
+    int found = -1, count = 0;
+    for (int i = 0; i < s->dimension; i++)
+        if (s->variables[i].is_velocity)
+            found = i, count++;
+    return count == 1 ? found : -1;
+}
+
+int system_find_start(const ode_system *s, const char *name) {
+    for (int i = 0; i < s->dimension; i++) {
+        const size_t length = strlen(s->variables[i].name);
+        if (strncmp(name, s->variables[i].name, length) == 0 && strcmp(name + length, "0") == 0)
+            return i;
+    }
+    return strcmp(name, "v0") == 0 ? system_lone_velocity(s) : -1;
+}
+
+static bool add_variable(ode_system *s, const char *name, bool is_velocity, int place,
+                         failure *why) {
+    state_variable v = {.is_velocity = is_velocity};
+    snprintf(v.name, sizeof v.name, "%s%s", is_velocity ? "d" : "", name);
+    const int earlier = system_find_variable(s, v.name);
+    if (strcmp(name, "t") == 0)
+        return MISTAKE(s, place, "t is the time, and cannot be a variable");
+    if (earlier >= 0 && (is_velocity || s->variables[earlier].is_velocity))
+        return MISTAKE(s, place, "%s is defined twice: it also names the derivative of %s", v.name,
+                       v.name + 1);
+    if (earlier >= 0)
+        return MISTAKE(s, place, "%s is defined twice", name);
+    if (s->dimension == MAX_DIM)
+        return MISTAKE(s, place, "the state is over the limit of %d variables", MAX_DIM);
+    s->variables[s->dimension++] = v;
+    return true;
+}
+
+static bool declare_variables(ode_system *s, const syntax *parsed, failure *why) {
+    s->second_order = true;
+    for (const statement *t = parsed->statements; t < parsed->statements + parsed->statement_count;
+         t++) {
+        const symbol *defined = &parsed->symbols[t->defined];
+        s->second_order = s->second_order && defined->primes == 2;
+        for (int order = 0; order < defined->primes; order++)
+            if (!add_variable(s, defined->name, order == 1, t->defined_place, why))
+                return false;
+    }
+    return true;
+}
+
+static bool resolve_symbol(ode_system *s, const symbol *name, expression *meaning, failure *why) {
+    const int found = system_find_variable(s, name->name), variable = found + name->primes;
+    if (found >= 0) {
+        const bool in_state = name->primes == 0 || (name->primes == 1 && variable < s->dimension &&
+                                                    s->variables[variable].is_velocity);
+        *meaning = in_state ? graph_leaf(&s->graph, OP_STATE, variable) : NO_NODE;
+    } else if (name->primes > 0) {
+        return MISTAKE(s, name->place, "unknown variable %s: no equation defines it", name->name);
+    } else if (strcmp(name->name, "t") == 0) {
+        *meaning = graph_leaf(&s->graph, OP_TIME, 0);
+        s->time_place = name->place;
+    } else if (s->constant_count == MAX_CONSTANTS) {
+        return MISTAKE(s, name->place, "the constants are over the limit of %d", MAX_CONSTANTS);
+    } else {
+        *meaning = graph_leaf(&s->graph, OP_PARAMETER, s->constant_count);
+        s->constants[s->constant_count++] = *name;
+    }
+    return true;
+}
+
+static expression meaning_of(void *user, expression leaf) {
+    resolver *r = user;
+    const int i = r->system->graph.nodes[leaf].index;
+    r->misplaced = r->meaning[i] == NO_NODE ? i : r->misplaced;
+    return r->meaning[i] == NO_NODE ? ZERO : r->meaning[i];
+}
+
+/* The statement solved for its derivative, in which it must be linear. */
+static bool solve(resolver *r, const statement *t, expression *rate, failure *why) {
+    ode_system *s = r->system;
+    graph *g = &s->graph;
+    const expression unknown = graph_leaf(g, OP_SYMBOL, t->defined);
+    const expression balance = graph_subtract(g, t->right, t->left);
+    const expression weight = graph_negate(g, derive(g, balance, unknown));
+    if (!g->full && (weight == ZERO || derive(g, weight, unknown) != ZERO))
+        return MISTAKE(s, t->defined_place, "the equation cannot be solved for this derivative");
+    *rate = graph_substitute(g, graph_divide(g, graph_replace(g, balance, unknown, ZERO), weight),
+                             meaning_of, r);
+    if (r->misplaced < 0)
+        return true;
+    const symbol *name = &r->syntax->symbols[r->misplaced];
+
+    char spelt[MAX_NAME + 3];
+    snprintf(spelt, sizeof spelt, "%s%.*s", name->name, name->primes, "''");
+    const char *use = strstr(s->text + t->defined_place + 1, spelt);
+    return MISTAKE(
+        s, use ? (int)(use - s->text) : name->place,
+        "%s is not part of the state, and so cannot be used here; write out what it equals", spelt);
+}
+
+static bool check_numbers(const ode_system *s, const statement *t, expression rate, failure *why) {
+    expression *order = graph_schedule(&s->graph, &rate, 1);
+    bool finite = true;
+    for (const expression *at = order; at && *at != NO_NODE; at++)
+        finite = finite && isfinite(s->graph.nodes[*at].number);
+    free(order);
+    return finite ||
+           MISTAKE(s, t->defined_place, "a constant in this equation is not a finite number");
+}
+
+static bool find_rates(ode_system *s, const syntax *parsed, failure *why) {
+    resolver r = {.system = s, .syntax = parsed, .misplaced = -1};
+    for (int i = 0; i < parsed->symbol_count; i++)
+        if (!resolve_symbol(s, &parsed->symbols[i], &r.meaning[i], why))
+            return false;
+    expression *rate = s->rates;
+    for (const statement *t = parsed->statements; t < parsed->statements + parsed->statement_count;
+         t++) {
+        if (parsed->symbols[t->defined].primes == 2) {
+            *rate = graph_leaf(&s->graph, OP_STATE, (int)(rate - s->rates) + 1);
+            rate++;
+        }
+        if (!solve(&r, t, rate, why) || !check_numbers(s, t, *rate++, why))
+            return false;
+    }
+    return true;
+}
+
+static void find_jacobian(ode_system *s) {
+    graph *g = &s->graph;
+    s->linear = true;
+    for (int i = 0; i < s->dimension; i++) {
+        for (int k = 0; k < s->dimension; k++) {
+            s->jacobian[i][k] = derive(g, s->rates[i], graph_leaf(g, OP_STATE, k));
+            s->linear = s->linear && !graph_uses(g, s->jacobian[i][k], USES_STATE);
+        }
+        s->trace = graph_add(g, s->trace, s->jacobian[i][i]);
+    }
+}
+
+bool system_check_size(const ode_system *s, failure *why) {
+    return !s->graph.full ||
+           REFUSE(why, "the equations and their derivatives are over the limit of %d operations",
+                  s->graph.count);
+}
+
+ode_system *system_create(const char *text, failure *why) {
+    ode_system *s = calloc(1, sizeof *s);
+    syntax *parsed = malloc(sizeof *parsed);
+    bool ok =
+        (s && parsed && (s->text = strdup(text)) && graph_create(&s->graph)) || NO_MEMORY(why);
+    if (ok)
+        s->time_place = -1;
+    ok = ok && parse_equations(s->text, &s->graph, parsed, why) &&
+         declare_variables(s, parsed, why) && find_rates(s, parsed, why);
+    if (ok)
+        find_jacobian(s);
+    free(parsed);
+    if (ok && system_check_size(s, why))
+        return s;
+    system_destroy(s);
+    return NULL;
+}
+
+void system_destroy(ode_system *s) {
+    if (s) {
+        graph_free(&s->graph);
+        free(s->text);
+    }
+    free(s);
+}

@@ -1,0 +1,49 @@
+#include "sweep/segments.h"
+
+#include <math.h>
+
+#define MAX_SEGMENTS 1e9
+
+enum { FEWEST_STEPS = 64, MOST_STEPS = 4096 }; /* in a segment of a long run */
+
+/* The whole number of `parts` that cover `length`, forgiving the rounding of decimals. */
+static double covering(double length, double part) {
+    return ceil(length / part * (1 - 1e-12));
+}
+
+/* The divisor of both that is nearest `aim` in ratio, from `least` up; or 0. */
+static int nearest_divisor(double a, double b, double aim, double least) {
+    int best = 0;
+    for (int n = (int)ceil(least); n <= 2 * aim; n++)
+        if (fmod(a, n) == 0 && fmod(b, n) == 0 && (best == 0 || (double)n * best < aim * aim))
+            best = n;
+    return best;
+}
+
+/* About one unit of time, if that leaves enough segments for an error bar. */
+static int steps_in_segment(const recipe *r, double dt) {
+    const double total = covering(r->time, dt), early = covering(r->early_time, dt);
+    const double aim =
+        fmax(1, fmin(fmin(fmax(1 / dt, FEWEST_STEPS), MOST_STEPS), total / (2 * MAX_BATCHES)));
+    int steps = nearest_divisor(total, early, aim, aim / 4);
+    if (steps == 0)
+        steps = nearest_divisor(total, 0, aim, total <= 16 * MOST_STEPS ? 1 : aim / 16);
+    return steps ? steps : (int)(aim / FEWEST_STEPS) * FEWEST_STEPS;
+}
+
+bool segments_cut(recipe *r, double dt, failure *why) {
+    r->steps = AUTOMATIC;
+    if (dt > 0 && (r->time + r->early_time) / dt > MAX_SEGMENTS * FEWEST_STEPS)
+        return REFUSE(why, "--time %g in steps of %g is over the limit of %g steps", r->time, dt,
+                      MAX_SEGMENTS * FEWEST_STEPS);
+    if (dt > 0)
+        r->steps = steps_in_segment(r, dt);
+    const double measured =
+        dt > 0 ? covering(r->time, dt * r->steps) : fmax(ceil(r->time), MAX_BATCHES);
+    const double early = covering(r->early_time, r->time / measured);
+    if (measured > MAX_SEGMENTS || early > MAX_SEGMENTS)
+        return REFUSE(why, "--time %g with --transient %g is over the limit of %g segments of %g",
+                      r->time, r->early_time, MAX_SEGMENTS, r->time / measured);
+    r->periods = (int)measured, r->transient = (int)early;
+    return true;
+}
