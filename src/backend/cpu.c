@@ -124,12 +124,16 @@ static bool draw(backend *self, uint64_t seed, uint64_t block, const uint32_t *m
 
 static bool multiply(backend *self, int n, size_t count, const double *a, const double *b,
                      double *c, failure *why) {
-    enum { CHUNK = 512 };
+    enum { CHUNK = 1024, LINE = 64 / sizeof *c };
     const isa_code *code = ((cpu_backend *)self)->code;
-    const size_t whole = count - count % (size_t)code->lanes[PRECISION_DOUBLE];
+    /* The vectors begin where c reaches a cache line. */
+    const size_t to_line = -((uintptr_t)c / sizeof *c) % LINE;
+    const size_t head = to_line < count ? to_line : count;
+    const size_t whole = count - (count - head) % (size_t)code->lanes[PRECISION_DOUBLE];
     (void)why;
+    cpu_matmul_scalar(n, count, 0, head, a, b, c);
 #pragma omp parallel for num_threads(self->host_threads) if (whole > CHUNK)
-    for (size_t from = 0; from < whole; from += CHUNK)
+    for (size_t from = head; from < whole; from += CHUNK)
         code->matmul(n, count, from, from + CHUNK < whole ? from + CHUNK : whole, a, b, c);
     cpu_matmul_scalar(n, count, whole, count, a, b, c);
     return true;
