@@ -3,6 +3,7 @@
 # make test      installs missing packages, builds, and runs every test
 # make check     the same tests, with what is installed already
 # make lint      clang-format, clang-tidy, ruff and mypy
+# make peers     times the same work in other libraries, where they are installed
 # make gallery   redraws the pictures in docs/
 #
 # mk/find.mk lists the variables that steer the build.
@@ -16,7 +17,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-include mk/find.mk mk/build.mk mk/lint.mk
+include mk/find.mk mk/build.mk mk/bench.mk mk/lint.mk
 
 all: $(BUILD)/duffing
 

@@ -14,6 +14,7 @@ enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 int command_run(char **words);
 int command_show(char **words);
 int command_plot(char **words);
+int command_bench(char **words);
 int command_devices(char **words);
 
 void help_print(bool everything);

@@ -11,6 +11,7 @@ static const char USAGE[] =
     "Usage: duffing [CONFIG.ini] [options]     run a sweep; flags override the config\n"
     "       duffing show FILE [--at omega=1.88] [--csv | --config]\n"
     "       duffing plot FILE [--at omega=1.88] [--format TYPE] [--plots DIR]\n"
+    "       duffing bench [--csv] [--threads N] [--backend cpu] [--no-plot]\n"
     "       duffing devices\n"
     "\n"
     "A value V is a number (2*pi), a list (0.2,0.28) or a range FROM:TO:COUNT[:log].\n";

@@ -10,7 +10,10 @@
 static const struct {
     const char *name;
     int (*carry_out)(char **words);
-} commands[] = {{"show", command_show}, {"plot", command_plot}, {"devices", command_devices}};
+} commands[] = {{"show", command_show},
+                {"plot", command_plot},
+                {"bench", command_bench},
+                {"devices", command_devices}};
 
 int complain(const failure *why) {
     progress_clear();

@@ -1,0 +1,62 @@
+/* The benchmark: the devices that take part, and a function that fills each table. */
+#ifndef DUFFING_BENCH_BENCH_H
+#define DUFFING_BENCH_BENCH_H
+
+#include "backend/cpu.h"
+#include "backend/gpu.h"
+#include "bench/sheet.h"
+#include "sweep/options.h"
+
+typedef struct {
+    sheet sheet;
+    double effort; /* 1 in a run of the usual length */
+    cpu_info cpu;
+    int threads;
+    backend *gpu;    /* NULL if none takes part */
+    failure no_gpu;  /* and then why */
+    double start_up; /* seconds, of the GPU */
+} bench;
+
+/* Heeds the settings' backend and threads. DUFFING_BENCH_SECONDS sets the length of the whole.
+ * The caller closes it, whatever the outcome. */
+bool bench_open(bench *b, const settings *s, failure *why);
+void bench_close(bench *b);
+
+/* Each table builds on those before it. */
+bool bench_fill(bench *b, table_id table, failure *why);
+
+/* Where a measurement runs. */
+typedef struct {
+    device_id device;
+    int threads; /* 0 on the GPU */
+} place;
+
+static inline int bench_devices(const bench *b) {
+    return b->gpu ? DEVICE_COUNT : 1;
+}
+
+static inline place bench_whole(const bench *b, int device) {
+    return (place){(device_id)device, device == DEVICE_CPU ? b->threads : 0};
+}
+
+/* The time for the repeats of one measurement. */
+static inline double bench_allowance(const bench *b) {
+    return 0.4 * b->effort;
+}
+
+/* Runs something once, and gives the time of its kernels. */
+typedef bool timed_fn(void *user, double *seconds, failure *why);
+
+/* Lowers `best` to the shortest time of as many runs as fit in `allowance`. Other load on
+ * the machine only ever adds time, so the shortest is the one that repeats. */
+bool bench_repeat(timed_fn *run, void *user, double allowance, double *best, failure *why);
+
+/* FMAs a second, from the table of peaks. Infinite if that has no such row. */
+double bench_peak(const bench *b, place at, int precision);
+
+typedef bool table_fn(bench *b, failure *why);
+
+table_fn measure_peaks, measure_stages, measure_modes, measure_threads, measure_sizes,
+    find_crossover, measure_matmuls;
+
+#endif

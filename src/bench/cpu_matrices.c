@@ -1,0 +1,126 @@
+/* The matmul's stages on the CPU. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "bench/isa.h"
+#include "bench/matrices.h"
+
+/* Elements in each array. All sizes are multiples of the first. */
+enum { LEAST = 1 << 16, USUAL = 1 << 23, MOST = 1 << 25 };
+
+static int threads_of(const matrices *m, const matmul_stage *stage) {
+    return stage->one_thread ? 1 : m->at.threads;
+}
+
+static bool run_copy(const matrices *m, const matmul_stage *self, int n, size_t count,
+                     double *seconds, failure *why) {
+    const size_t entries = count * (size_t)(n * n), threads = (size_t)threads_of(m, self);
+    const double began = monitor_now();
+    (void)why;
+#pragma omp parallel for num_threads(threads_of(m, self))
+    for (size_t t = 0; t < threads; t++) {
+        const size_t from = entries * t / threads, to = entries * (t + 1) / threads;
+        memcpy(m->c + from, m->a + from, (to - from) * sizeof *m->c);
+    }
+    *seconds = monitor_now() - began;
+    return true;
+}
+
+static bool run_loops(const matrices *m, const matmul_stage *self, int n, size_t count,
+                      double *seconds, failure *why) {
+    static cpu_matmul_fn *const *const loops[ISA_COUNT] = {
+        bench_loops_scalar,
+#if defined(__x86_64__)
+        bench_loops_avx2,
+        bench_loops_avx512,
+#endif
+    };
+    const double began = monitor_now();
+    (void)why;
+    loops[m->isa][self->form](n, count, 0, count, m->a, m->b, m->c);
+    *seconds = monitor_now() - began;
+    return true;
+}
+
+static bool run_tuned(const matrices *m, const matmul_stage *self, int n, size_t count,
+                      double *seconds, failure *why) {
+    backend *cpu = cpu_open(m->isa, threads_of(m, self), why);
+    if (!cpu)
+        return false;
+    const double began = monitor_now();
+    const bool ok = cpu->matmul(cpu, n, count, m->a, m->b, m->c, why);
+    *seconds = monitor_now() - began;
+    cpu->close(cpu);
+    return ok;
+}
+
+static const matmul_stage stages[] = {
+    {"copy", run_copy, .one_thread = true, .copy = true},
+    {"copy, OpenMP", run_copy, .copy = true},
+    {"plain loops", run_loops, LOOPS_PLAIN, .one_thread = true},
+    {"reordered loops", run_loops, LOOPS_REORDERED, .one_thread = true},
+    {"SIMD", run_loops, LOOPS_SIMD, .one_thread = true},
+    {"SIMD, prefetch", run_tuned, .one_thread = true},
+    {"OpenMP (in use)", run_tuned, .one_thread = false},
+};
+
+static bool poison(const matrices *m, failure *why) {
+    (void)why;
+#pragma omp parallel for num_threads(m->at.threads)
+    for (size_t i = 0; i < m->elements; i++)
+        m->c[i] = NAN;
+    return true;
+}
+
+static bool fetch(const matrices *m, size_t index, double *entry, failure *why) {
+    (void)why;
+    *entry = m->c[index];
+    return true;
+}
+
+static void release(matrices *m) {
+    free(m->a);
+}
+
+static bool allocate(const bench *b, size_t elements, matrices *m, failure *why) {
+    double *all = aligned_alloc(64, 3 * elements * sizeof *all);
+    if (!all)
+        return NO_MEMORY(why);
+    *m = (matrices){elements,
+                    all,
+                    all + elements,
+                    all + 2 * elements,
+                    bench_whole(b, DEVICE_CPU),
+                    b->cpu.isa,
+                    stages,
+                    COUNT_OF(stages),
+                    poison,
+                    fetch,
+                    release};
+    for (double *array = all; array < m->c; array += elements) {
+#pragma omp parallel for num_threads(b->threads)
+        for (size_t i = 0; i < elements; i++) /* each thread first touches what it will use */
+            array[i] = matrices_entry((size_t)(array - all) + i);
+    }
+    return poison(m, why);
+}
+
+/* Together three times the last cache, as far as memory and the slowest stage's time allow. */
+bool cpu_matrices_open(const bench *b, matrices *m, failure *why) {
+    const double cache = (double)sysconf(_SC_LEVEL3_CACHE_SIZE);
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const matmul_stage slowest = {.form = LOOPS_PLAIN};
+    const size_t count = LEAST / (MAX_DIM * MAX_DIM) - 8;
+    double seconds = 0;
+    if (!allocate(b, LEAST, m, why))
+        return false;
+    run_loops(m, &slowest, MAX_DIM, count, &seconds, why);
+    release(m);
+    const double wanted = fmin(fmax(cache / sizeof(double), USUAL), MOST);
+    const double limit =
+        fmin(memory / 8 / (3 * sizeof(double)), 1.5 * bench_allowance(b) / seconds * LEAST);
+    return allocate(b, (size_t)fmax(fmin(wanted, limit) / LEAST, 1) * LEAST, m, why);
+}

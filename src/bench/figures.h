@@ -1,0 +1,12 @@
+/* The benchmark's tables as pictures. */
+#ifndef DUFFING_BENCH_FIGURES_H
+#define DUFFING_BENCH_FIGURES_H
+
+#include "bench/sheet.h"
+#include "sweep/listener.h"
+
+/* Into FOLDER/bench-*.png and the like, or for FORMAT_TERM into `text`. */
+bool bench_plot(const sheet *s, const char *folder, int format, FILE *text, const listener *to,
+                failure *why);
+
+#endif

@@ -1,0 +1,19 @@
+/* The benchmark's GPU stages in a build without nvcc. */
+#include "bench/gpu_stages.h"
+
+bool gpu_spin(int precision, long rounds, double *instructions, double *seconds, failure *why) {
+    (void)precision, (void)rounds;
+    *instructions = *seconds = 0;
+    return gpu_driver_present(why);
+}
+
+bool gpu_textbook(const sweep *s, answer *answers, double *seconds, failure *why) {
+    (void)s, (void)answers;
+    *seconds = 0;
+    return gpu_driver_present(why);
+}
+
+bool gpu_matrices_open(const bench *b, matrices *m, failure *why) {
+    (void)b, (void)m;
+    return gpu_driver_present(why);
+}

@@ -1,0 +1,69 @@
+/* What the benchmark has measured: rows of numbers, which fall into tables. */
+#ifndef DUFFING_BENCH_SHEET_H
+#define DUFFING_BENCH_SHEET_H
+
+#include <stdio.h>
+
+#include "base/failure.h"
+
+typedef enum {
+    TABLE_PEAK,
+    TABLE_STAGES,
+    TABLE_MODES,
+    TABLE_THREADS,
+    TABLE_SIZES,
+    TABLE_CROSSOVER,
+    TABLE_MATMUL,
+    TABLE_COUNT
+} table_id;
+
+typedef enum {
+    COLUMN_THREADS,
+    COLUMN_N,
+    COLUMN_POINTS,
+    COLUMN_PERIODS,
+    COLUMN_SECONDS,
+    COLUMN_WITH_TRANSFERS,
+    COLUMN_WITH_START_UP,
+    COLUMN_STEP_RATE,
+    COLUMN_INSTRUCTION_RATE,
+    COLUMN_GIGABYTES,
+    COLUMN_GIGAFLOPS,
+    COLUMN_SPEED_UP,
+    COLUMN_EFFICIENCY,
+    COLUMN_OF_PEAK,
+    COLUMN_OF_COPY,
+    COLUMN_COUNT
+} column_id;
+
+typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_COUNT } device_id;
+
+extern const char *const device_names[DEVICE_COUNT];
+
+typedef struct {
+    table_id table;
+    device_id device;
+    const char *stage;
+    double value[COLUMN_COUNT]; /* 0 where a column does not apply */
+} sheet_row;
+
+typedef struct {
+    char hardware[DEVICE_COUNT][160]; /* empty for a device that takes no part */
+    sheet_row *rows;
+    size_t count, room;
+} sheet;
+
+bool sheet_add(sheet *s, sheet_row row, failure *why);
+void sheet_free(sheet *s);
+
+/* Moves `row` on to the table's next, or from NULL to its first. False at the end. */
+bool sheet_next(const sheet *s, table_id table, const sheet_row **row);
+
+/* NULL for an empty table. */
+const sheet_row *sheet_first(const sheet *s, table_id table);
+
+/* Prints nothing for an empty table. */
+void sheet_print_table(const sheet *s, table_id table, FILE *out);
+void sheet_print_csv(const sheet *s, FILE *out);
+
+#endif
