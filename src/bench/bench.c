@@ -54,10 +54,9 @@ void bench_close(bench *b) {
 
 bool bench_fill(bench *b, table_id table, failure *why) {
     static table_fn *const fill[TABLE_COUNT] = {
-        [TABLE_PEAK] = measure_peaks,    [TABLE_STAGES] = measure_stages,
-        [TABLE_MODES] = measure_modes,   [TABLE_THREADS] = measure_threads,
-        [TABLE_SIZES] = measure_sizes,   [TABLE_CROSSOVER] = find_crossover,
-        [TABLE_MATMUL] = measure_matmuls};
+        [TABLE_STAGES] = measure_stages,    [TABLE_MODES] = measure_modes,
+        [TABLE_THREADS] = measure_threads,  [TABLE_SIZES] = measure_sizes,
+        [TABLE_CROSSOVER] = find_crossover, [TABLE_MATMUL] = measure_matmuls};
     return fill[table](b, why);
 }
 

@@ -41,7 +41,7 @@ static inline place bench_whole(const bench *b, int device) {
 
 /* The time for the repeats of one measurement. */
 static inline double bench_allowance(const bench *b) {
-    return 0.4 * b->effort;
+    return 0.33 * b->effort;
 }
 
 /* Runs something once, and gives the time of its kernels. */
@@ -51,12 +51,12 @@ typedef bool timed_fn(void *user, double *seconds, failure *why);
  * the machine only ever adds time, so the shortest is the one that repeats. */
 bool bench_repeat(timed_fn *run, void *user, double allowance, double *best, failure *why);
 
-/* FMAs a second, from the table of peaks. Infinite if that has no such row. */
-double bench_peak(const bench *b, place at, int precision);
+/* Measures the FMAs a second. A processor's speed drifts, so each row has its own. */
+bool bench_peak(const bench *b, place at, int precision, double *peak, failure *why);
 
 typedef bool table_fn(bench *b, failure *why);
 
-table_fn measure_peaks, measure_stages, measure_modes, measure_threads, measure_sizes,
-    find_crossover, measure_matmuls;
+table_fn measure_stages, measure_modes, measure_threads, measure_sizes, find_crossover,
+    measure_matmuls;
 
 #endif

@@ -1,7 +1,6 @@
 /* The matmul's stages on the CPU. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -15,20 +14,7 @@ static int threads_of(const matrices *m, const matmul_stage *stage) {
     return stage->one_thread ? 1 : m->at.threads;
 }
 
-static bool run_copy(const matrices *m, const matmul_stage *self, int n, size_t count,
-                     double *seconds, failure *why) {
-    const size_t entries = count * (size_t)(n * n), threads = (size_t)threads_of(m, self);
-    const double began = monitor_now();
-    (void)why;
-#pragma omp parallel for num_threads(threads_of(m, self))
-    for (size_t t = 0; t < threads; t++) {
-        const size_t from = entries * t / threads, to = entries * (t + 1) / threads;
-        memcpy(m->c + from, m->a + from, (to - from) * sizeof *m->c);
-    }
-    *seconds = monitor_now() - began;
-    return true;
-}
-
+/* Each thread takes an equal share of whole cache lines. */
 static bool run_loops(const matrices *m, const matmul_stage *self, int n, size_t count,
                       double *seconds, failure *why) {
     static cpu_matmul_fn *const *const loops[ISA_COUNT] = {
@@ -38,9 +24,14 @@ static bool run_loops(const matrices *m, const matmul_stage *self, int n, size_t
         bench_loops_avx512,
 #endif
     };
+    const size_t lines = count / CACHE_LINE * (size_t)(self->copy ? n * n : 1);
+    const size_t threads = (size_t)threads_of(m, self);
     const double began = monitor_now();
     (void)why;
-    loops[m->isa][self->form](n, count, 0, count, m->a, m->b, m->c);
+#pragma omp parallel for num_threads(threads_of(m, self))
+    for (size_t t = 0; t < threads; t++)
+        loops[m->isa][self->form](n, count, lines * t / threads * CACHE_LINE,
+                                  lines * (t + 1) / threads * CACHE_LINE, m->a, m->b, m->c);
     *seconds = monitor_now() - began;
     return true;
 }
@@ -58,8 +49,8 @@ static bool run_tuned(const matrices *m, const matmul_stage *self, int n, size_t
 }
 
 static const matmul_stage stages[] = {
-    {"copy", run_copy, .one_thread = true, .copy = true},
-    {"copy, OpenMP", run_copy, .copy = true},
+    {"copy", run_loops, LOOPS_COPY, .one_thread = true, .copy = true},
+    {"copy, OpenMP", run_loops, LOOPS_COPY, .copy = true},
     {"plain loops", run_loops, LOOPS_PLAIN, .one_thread = true},
     {"reordered loops", run_loops, LOOPS_REORDERED, .one_thread = true},
     {"SIMD", run_loops, LOOPS_SIMD, .one_thread = true},
@@ -89,17 +80,17 @@ static bool allocate(const bench *b, size_t elements, matrices *m, failure *why)
     double *all = aligned_alloc(64, 3 * elements * sizeof *all);
     if (!all)
         return NO_MEMORY(why);
-    *m = (matrices){elements,
-                    all,
-                    all + elements,
-                    all + 2 * elements,
-                    bench_whole(b, DEVICE_CPU),
-                    b->cpu.isa,
-                    stages,
-                    COUNT_OF(stages),
-                    poison,
-                    fetch,
-                    release};
+    *m = (matrices){.elements = elements,
+                    .a = all,
+                    .b = all + elements,
+                    .c = all + 2 * elements,
+                    .at = bench_whole(b, DEVICE_CPU),
+                    .isa = b->cpu.isa,
+                    .stages = stages,
+                    .stage_count = COUNT_OF(stages),
+                    .poison = poison,
+                    .fetch = fetch,
+                    .release = release};
     for (double *array = all; array < m->c; array += elements) {
 #pragma omp parallel for num_threads(b->threads)
         for (size_t i = 0; i < elements; i++) /* each thread first touches what it will use */
@@ -112,8 +103,8 @@ static bool allocate(const bench *b, size_t elements, matrices *m, failure *why)
 bool cpu_matrices_open(const bench *b, matrices *m, failure *why) {
     const double cache = (double)sysconf(_SC_LEVEL3_CACHE_SIZE);
     const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const matmul_stage slowest = {.form = LOOPS_PLAIN};
-    const size_t count = LEAST / (MAX_DIM * MAX_DIM) - 8;
+    const matmul_stage slowest = {.form = LOOPS_PLAIN, .one_thread = true};
+    const size_t count = LEAST / (MAX_DIM * MAX_DIM) - CACHE_LINE;
     double seconds = 0;
     if (!allocate(b, LEAST, m, why))
         return false;

@@ -41,15 +41,20 @@ static void draw_bars(canvas *c, const sheet *s, table_id table) {
                    100 * row->value[COLUMN_OF_PEAK]);
         canvas_quote(c, "set ytics add (", name.text, "");
         canvas_say(c, " %g)\n", --y);
-        canvas_quote(c, "set label", figures.text, "");
+        canvas_quote(c, "set label", c->medium->text ? "" : figures.text, "");
         canvas_say(c, " at %g,%g offset 0.7,0\n", row->value[COLUMN_STEP_RATE], y);
     }
     canvas_say(c, "set yrange [%g:-0.4]\n", y - 0.6);
     y = 0;
     for (const sheet_row *row = NULL; sheet_next(s, table, &row);) {
         y--;
-        CANVAS_ROW(c, left, row->value[COLUMN_STEP_RATE], y - 0.3, y + 0.3);
-        canvas_draw(c, PEN_BLOCKS, device_inks[row->device], NULL);
+        if (c->medium->text) {
+            CANVAS_ROW(c, left, y);
+            CANVAS_ROW(c, row->value[COLUMN_STEP_RATE], y);
+        } else {
+            CANVAS_ROW(c, left, row->value[COLUMN_STEP_RATE], y - 0.3, y + 0.3);
+        }
+        canvas_draw(c, c->medium->text ? PEN_LINE : PEN_BLOCKS, device_inks[row->device], NULL);
     }
     canvas_end_panel(c);
 }
@@ -72,33 +77,52 @@ typedef struct {
     ink colour;
 } curve;
 
-static double steps_of(const sheet_row *row) {
-    return row->value[COLUMN_STEP_RATE] * row->value[COLUMN_SECONDS];
+/* A time is shown as the throughput that follows from it, and a peak as a multiple of the first. */
+static double height(const sheet *s, const sheet_row *row, column_id y) {
+    if (row->table == TABLE_SIZES)
+        return row->value[COLUMN_STEP_RATE] * row->value[COLUMN_SECONDS] / row->value[y];
+    return row->value[y] / (y == COLUMN_PEAK ? sheet_first(s, row->table)->value[y] : 1);
 }
 
-/* Sizes are shown by the throughput that follows from the time in column y. */
-static double height(const sheet_row *row, column_id y) {
-    return row->table == TABLE_SIZES ? steps_of(row) / row->value[y] : row->value[y];
+static bool next_on(const sheet *s, const curve *k, const sheet_row **row) {
+    while (sheet_next(s, k->table, row))
+        if ((*row)->device == k->device && (!k->stage || strcmp((*row)->stage, k->stage) == 0))
+            return true;
+    return false;
+}
+
+/* Text has no colours to tell lines apart, so there each curve is a row of its own sign. */
+static void type_curve(canvas *c, const sheet *s, const curve *k) {
+    const char *title = k->title;
+    for (const sheet_row *row = NULL; next_on(s, k, &row); title = "") {
+        if (!isfinite(height(s, row, k->y)))
+            continue;
+        canvas_layer(c);
+        canvas_say(c, "'+' using (%g):(%g) with points pt '%c'", row->value[k->x],
+                   height(s, row, k->y), INK_GLYPH(k->colour));
+        canvas_quote(c, " title", title, "");
+    }
 }
 
 static void draw_curve(canvas *c, const sheet *s, curve k) {
+    if (c->medium->text) {
+        type_curve(c, s, &k);
+        return;
+    }
     for (int marks = 0; marks < 2; marks++) {
-        for (const sheet_row *row = NULL; sheet_next(s, k.table, &row);)
-            if (row->device == k.device && (!k.stage || strcmp(row->stage, k.stage) == 0))
-                CANVAS_ROW(c, row->value[k.x], height(row, k.y));
+        for (const sheet_row *row = NULL; next_on(s, &k, &row);)
+            CANVAS_ROW(c, row->value[k.x], height(s, row, k.y));
         canvas_draw(c, marks ? PEN_MARKS : PEN_LINE, k.colour, marks ? NULL : k.title);
     }
 }
 
 static void mark_crossovers(canvas *c, const sheet *s, span heights) {
-    const sheet_row *started = sheet_first(s, TABLE_CROSSOVER);
-    int count = 0;
-    for (const sheet_row *row = NULL; sheet_next(s, TABLE_CROSSOVER, &row);) {
-        if (row == started)
-            continue;
+    const sheet_row *row = sheet_first(s, TABLE_CROSSOVER); /* leaves out the start-up */
+    for (int i = 0; sheet_next(s, TABLE_CROSSOVER, &row); i++) {
         CANVAS_ROW(c, row->value[COLUMN_POINTS], heights.low / 1.6);
         CANVAS_ROW(c, row->value[COLUMN_POINTS], heights.high * 1.6);
-        canvas_draw(c, PEN_DASHES, count++ ? INK('|', 0x999999) : INK_BLACK, row->stage);
+        canvas_draw(c, PEN_DASHES, i ? INK('|', 0x999999) : INK_BLACK,
+                    i ? "auto switches" : "GPU overtakes");
     }
 }
 
@@ -111,11 +135,11 @@ static void draw_sizes(canvas *c, const sheet *s) {
     } lines[] = {{"CPU", DEVICE_CPU, COLUMN_WITH_TRANSFERS, INK_MAIN},
                  {"GPU, kernels alone", DEVICE_GPU, COLUMN_SECONDS, INK('k', 0xe69f00)},
                  {"with transfers", DEVICE_GPU, COLUMN_WITH_TRANSFERS, INK_ACCENT},
-                 {"with start-up too", DEVICE_GPU, COLUMN_WITH_START_UP, INK('s', 0x882255)}};
+                 {"with startup too", DEVICE_GPU, COLUMN_WITH_START_UP, INK('s', 0x882255)}};
     span heights = span_of(s, TABLE_SIZES, COLUMN_STEP_RATE);
     for (const sheet_row *row = NULL; sheet_next(s, TABLE_SIZES, &row);)
         for (size_t i = 0; i < COUNT_OF(lines); i++)
-            span_add(&heights, height(row, lines[i].time));
+            span_add(&heights, height(s, row, lines[i].time));
     heights.low = fmin(heights.low, heights.high / 200);
     phrase label = {0};
     phrase_add(&label, "points, of %.0f periods each", span_of(s, TABLE_SIZES, COLUMN_PERIODS).low);
@@ -138,13 +162,16 @@ static void draw_scaling(canvas *c, const sheet *s) {
     draw_sizes(c, s);
     canvas_panel(c, (box){0.72, PAGE_RIGHT, PAGE_BOTTOM, 0.87});
     scale_set(c, "x", (scale){range, "CPU threads", ticks, false});
-    scale_set(c, "y", (scale){range, "speed-up", ticks, false});
+    scale_set(c, "y", (scale){range, "speedup", ticks, false});
     canvas_say(c, "set key top left Left reverse samplen 2\n");
     CANVAS_ROW(c, 0, 0);
     CANVAS_ROW(c, range.high, range.high);
     canvas_draw(c, PEN_DASHES, INK_BLACK, "ideal");
     draw_curve(c, s,
-               (curve){"measured", TABLE_THREADS, DEVICE_CPU, NULL, COLUMN_THREADS, COLUMN_SPEED_UP,
+               (curve){"FMA peak", TABLE_THREADS, DEVICE_CPU, NULL, COLUMN_THREADS, COLUMN_PEAK,
+                       INK('p', 0x999999)});
+    draw_curve(c, s,
+               (curve){"sweep", TABLE_THREADS, DEVICE_CPU, NULL, COLUMN_THREADS, COLUMN_SPEED_UP,
                        INK_MAIN});
     canvas_end_panel(c);
 }

@@ -18,7 +18,7 @@ typedef struct {
 /* An odd number of cache lines or warps. A stride with a large power of two in it would crowd the
  * entries of a matrix into a few sets of the cache. */
 static size_t count_for(const matrices *m, int n) {
-    const size_t unit = m->at.device == DEVICE_GPU ? WARP : 8;
+    const size_t unit = m->at.device == DEVICE_GPU ? WARP : CACHE_LINE;
     return ((m->elements / (size_t)(n * n) / unit - 1) | 1) * unit;
 }
 

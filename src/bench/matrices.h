@@ -4,6 +4,8 @@
 
 #include "bench/bench.h"
 
+enum { CACHE_LINE = 8 }; /* doubles */
+
 typedef struct matrices matrices;
 
 /* c = a b for `count` pairs of n x n matrices. A copy moves as many entries from a to c. */

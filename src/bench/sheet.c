@@ -12,7 +12,6 @@ const char *const device_names[DEVICE_COUNT] = {"cpu", "gpu"};
 static const struct {
     const char *name, *title;
 } tables[TABLE_COUNT] = {
-    [TABLE_PEAK] = {"peak", "FMA peak"},
     [TABLE_STAGES] = {"stages", "One sweep, stage by stage: omega 0.1 to 3, twin only, 256 steps"},
     [TABLE_MODES] = {"modes", "Modes and precisions; the speed-up is over doubles"},
     [TABLE_THREADS] = {"threads", "Threads: twin only, 256 steps"},
@@ -36,11 +35,11 @@ static const struct {
     [COLUMN_WITH_TRANSFERS] = {"seconds_with_transfers", "+ transfers", AS_DURATION},
     [COLUMN_WITH_START_UP] = {"seconds_with_start_up", "+ start-up", AS_DURATION},
     [COLUMN_STEP_RATE] = {"steps_per_second", "steps/s", AS_RATE},
-    [COLUMN_INSTRUCTION_RATE] = {"fma_per_second", "FMA/s", AS_RATE},
     [COLUMN_GIGABYTES] = {"gb_per_second", "GB/s", AS_DECIMAL},
     [COLUMN_GIGAFLOPS] = {"gflop_per_second", "GFLOP/s", AS_DECIMAL},
     [COLUMN_SPEED_UP] = {"speed_up", "speed-up", AS_DECIMAL},
     [COLUMN_EFFICIENCY] = {"parallel_efficiency", "efficiency", AS_PERCENT},
+    [COLUMN_PEAK] = {"peak_fma_per_second", "FMA peak", AS_RATE},
     [COLUMN_OF_PEAK] = {"share_of_peak", "of peak", AS_PERCENT},
     [COLUMN_OF_COPY] = {"share_of_copy", "of copy", AS_PERCENT},
 };

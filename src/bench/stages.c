@@ -4,21 +4,22 @@
 
 /* The speed-up is over `base`, in steps a second, which the row sets if it is 0. */
 static bool measure(bench *b, table_id table, trial t, double *base, failure *why) {
+    const sweep_mode mode = t.sweep.mode;
     timing best;
+    double peak = 0;
     if (!trial_size(b, &t, why) || !trial_check(b, &t, why) ||
+        !bench_peak(b, t.at, mode.single ? PRECISION_SINGLE : PRECISION_DOUBLE, &peak, why) ||
         !trial_time(b, &t, 1.5 * bench_allowance(b), &best, why))
         return false;
     sheet_row row = trial_row(&t, table, &best);
     const double rate = row.value[COLUMN_STEP_RATE];
     *base = *base > 0 ? *base : rate;
     row.value[COLUMN_SPEED_UP] = rate / *base;
-    const sweep_mode mode = t.sweep.mode;
     const int features = WITH_TWIN | (mode.both ? WITH_JACOBIAN : 0);
-    if (table == TABLE_THREADS)
-        row.value[COLUMN_EFFICIENCY] = rate / *base / t.at.threads;
-    else
-        row.value[COLUMN_OF_PEAK] = rate * backend_instructions(MODEL_CUBIC, METHOD_RK4, features) /
-                                    bench_peak(b, t.at, mode.single);
+    row.value[COLUMN_PEAK] = peak;
+    row.value[COLUMN_OF_PEAK] =
+        rate * backend_instructions(MODEL_CUBIC, METHOD_RK4, features) / peak;
+    row.value[COLUMN_EFFICIENCY] = table == TABLE_THREADS ? rate / *base / t.at.threads : 0;
     return sheet_add(&b->sheet, row, why);
 }
 

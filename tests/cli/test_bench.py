@@ -37,7 +37,7 @@ def rows(program):
 
 
 def test_the_csv_has_every_table_for_every_device(rows):
-    shared = ("peak", "stages", "modes", "sizes", "matmul")
+    shared = ("stages", "modes", "sizes", "matmul")
     expected = {(table, device) for table in shared for device in backends()} | {("threads", "cpu")}
     expected |= {("crossover", "gpu")} if "gpu" in backends() else set()
     assert {(row["table"], row["device"]) for row in rows} == expected
@@ -51,10 +51,9 @@ def test_speed_ups_and_shares_follow_from_the_rates(rows):
     stages = select(rows, table="stages", device="cpu")
     assert [row["threads"] for row in stages] == [1, 3, 1, 3]
     for row in stages:
-        (peak,) = select(rows, table="peak", stage="double", threads=row["threads"])
-        rate = row["steps_per_second"]
+        rate, peak = row["steps_per_second"], row["peak_fma_per_second"]
         assert row["speed_up"] == pytest.approx(rate / stages[0]["steps_per_second"], rel=1e-3)
-        assert row["share_of_peak"] == pytest.approx(36 * rate / peak["fma_per_second"], rel=1e-3)
+        assert row["share_of_peak"] == pytest.approx(36 * rate / peak, rel=1e-3)
 
 
 def test_thread_counts_run_from_one_to_those_asked_for(rows):

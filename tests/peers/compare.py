@@ -48,10 +48,12 @@ def vector_loop(programs):
         flags["with plots"] = ""
     else:
         print("  with plots: skipped, as gnuplot is not installed")
-    theirs, *ours = best_of_rounds(
+    theirs, kernels, *ours = best_of_rounds(
         lambda: peer_rate(programs, path, 4096, 4000),
+        lambda: programs.ours(f"{sweep(4096, 4000)} --no-plot").kernel_rate,
         *(lambda line=line: whole_rate(programs, 4096, 4000, line) for line in flags.values()),
     )
+    print_rates("our kernels alone", kernels, theirs)
     for label, rate in zip(flags, ours, strict=True):
         print_rates(label, rate, theirs)
 

@@ -41,4 +41,17 @@ static void simd(int n, size_t stride, size_t from, size_t to, const double *a, 
         matmul_columns(n, 0, n, (long long)stride, a + i, b + i, c + i);
 }
 
-cpu_matmul_fn *const ENTRY[LOOPS_COUNT] = {plain, reordered, simd};
+/* Past the caches, as the tuned matmul writes. memcpy does so only from some size on. */
+static void copy(int n, size_t stride, size_t from, size_t to, const double *a, const double *b,
+                 double *c) {
+    (void)n, (void)stride, (void)b;
+#if defined(ISA_AVX512) || defined(ISA_AVX2)
+    for (size_t i = from; i < to; i += LANES)
+        ON_REALS(stream)(c + i, load(a + i));
+    _mm_sfence();
+#else
+    memcpy(c + from, a + from, (to - from) * sizeof *c);
+#endif
+}
+
+cpu_matmul_fn *const ENTRY[LOOPS_COUNT] = {plain, reordered, simd, copy};

@@ -1,11 +1,9 @@
-/* The FMA peak of each device, against which the other tables are set. */
+/* The FMA peak of each device, against which the sweeps are set. */
 #include <math.h>
 
 #include "bench/bench.h"
 #include "bench/gpu_stages.h"
 #include "bench/isa.h"
-
-static const char *const precision_names[PRECISION_COUNT] = {"double", "single"};
 
 typedef struct {
     isa_id isa;
@@ -36,42 +34,20 @@ static bool run_spin(void *user, double *seconds, failure *why) {
     return true;
 }
 
-static bool measure_peak(bench *b, place at, int precision, failure *why) {
+bool bench_peak(const bench *b, place at, int precision, double *peak, failure *why) {
     const double allowance = bench_allowance(b);
     spin s = {b->cpu.isa, at, precision, .rounds = 16};
     double best = 0;
     /* Two runs a size, lest the first use of a thread or a kernel end the search. */
-    while (best < allowance / 20) {
+    while (best < allowance / 50) {
         double again = 0;
         s.rounds *= 2;
         if (!run_spin(&s, &best, why) || !run_spin(&s, &again, why))
             return false;
         best = fmin(best, again);
     }
-    if (!bench_repeat(run_spin, &s, allowance, &best, why))
+    if (!bench_repeat(run_spin, &s, allowance / 2, &best, why))
         return false;
-    const sheet_row row = {
-        TABLE_PEAK,
-        at.device,
-        precision_names[precision],
-        {[COLUMN_THREADS] = at.threads, [COLUMN_INSTRUCTION_RATE] = s.instructions / best}};
-    return sheet_add(&b->sheet, row, why);
-}
-
-bool measure_peaks(bench *b, failure *why) {
-    if (b->threads > 1 && !measure_peak(b, (place){DEVICE_CPU, 1}, PRECISION_DOUBLE, why))
-        return false;
-    for (int device = 0; device < bench_devices(b); device++)
-        for (int precision = 0; precision < PRECISION_COUNT; precision++)
-            if (!measure_peak(b, bench_whole(b, device), precision, why))
-                return false;
+    *peak = s.instructions / best;
     return true;
-}
-
-double bench_peak(const bench *b, place at, int precision) {
-    for (const sheet_row *row = NULL; sheet_next(&b->sheet, TABLE_PEAK, &row);)
-        if (row->device == at.device && row->value[COLUMN_THREADS] == at.threads &&
-            row->stage == precision_names[precision])
-            return row->value[COLUMN_INSTRUCTION_RATE];
-    return INFINITY;
 }
