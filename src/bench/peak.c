@@ -34,19 +34,29 @@ static bool run_spin(void *user, double *seconds, failure *why) {
     return true;
 }
 
-bool bench_peak(const bench *b, place at, int precision, double *peak, failure *why) {
-    const double allowance = bench_allowance(b);
-    spin s = {b->cpu.isa, at, precision, .rounds = 16};
-    double best = 0;
-    /* Two runs a size, lest the first use of a thread or a kernel end the search. */
-    while (best < allowance / 50) {
-        double again = 0;
-        s.rounds *= 2;
-        if (!run_spin(&s, &best, why) || !run_spin(&s, &again, why))
+/* On one thread, as a wait for others that a busy machine holds up would end the search early. Each
+ * size runs twice, since a kernel's first use is slow. */
+static bool find_rounds(spin s, double wanted, long *rounds, failure *why) {
+    s.at.threads = 1;
+    for (s.rounds = 16;; s.rounds *= 4) {
+        double first = 0, second = 0;
+        if (!run_spin(&s, &first, why) || !run_spin(&s, &second, why))
             return false;
-        best = fmin(best, again);
+        const double factor = wanted / fmin(first, second);
+        if (factor < 8) {
+            *rounds = (long)ceil((double)s.rounds * factor);
+            return true;
+        }
     }
-    if (!bench_repeat(run_spin, &s, allowance / 2, &best, why))
+}
+
+bool bench_peak(const bench *b, place at, int precision, double *peak, failure *why) {
+    const double allowance = bench_allowance(b) / 2;
+    const double crowding = fmax(1, (double)at.threads / b->cpu.threads);
+    spin s = {b->cpu.isa, at, precision, .rounds = 0};
+    double best = INFINITY;
+    if (!find_rounds(s, allowance / 5 / crowding, &s.rounds, why) ||
+        !bench_repeat(run_spin, &s, allowance, &best, why))
         return false;
     *peak = s.instructions / best;
     return true;
