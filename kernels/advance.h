@@ -123,12 +123,17 @@ FN void take_steps(int features, int in_flight, const stretch *s, orbit *o) {
     EACH_IN_FLIGHT (u, in_flight)
         first_forces(o[u].c, s->table, step, &f[u]);
 #if defined(__CUDACC__)
-    if (STEPS_UNROLLED > 1 && !(features & WITH_NOISE) && !(features & WATCHING && FLOW)) {
-        UNROLL(1)
-        for (; step + STEPS_UNROLLED <= s->to; step += STEPS_UNROLLED)
-            EACH (k, STEPS_UNROLLED)
-                step_all(features, in_flight, s, step + k, f, o);
-    }
+#define RUNS_OF(length)                                                                            \
+    UNROLL(1)                                                                                      \
+    for (; step + (length) <= s->to; step += (length))                                             \
+        EACH (k, length)                                                                           \
+    step_all(features, in_flight, s, step + k, f, o)
+    /* In a long run the compiler settles into pairing the orbit's FMAs with the twin's, which share
+     * an operand and so save a read of a register. */
+    if (STEPS_UNROLLED == 16 && features == WITH_TWIN)
+        RUNS_OF(STEPS_UNROLLED == 16 ? 32 : 1);
+    else if (STEPS_UNROLLED > 1 && !(features & WITH_NOISE) && !(features & WATCHING && FLOW))
+        RUNS_OF(STEPS_UNROLLED);
     UNROLL(1)
 #endif
     for (; step < s->to; step++)

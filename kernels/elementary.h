@@ -64,8 +64,9 @@ FN real taylor(real r, int first, int stride, int terms) {
 #if !defined(__CUDACC__)
 #pragma GCC unroll 20
 #endif
-    EACH (k, terms - 1)
-        sum = FMA(sum, r, splat(inverse[first + stride * (terms - 2 - k)]));
+    EACH (k, 16) /* a fixed count, so that the loop unrolls before it is inlined */
+        if (15 - k < terms - 1)
+            sum = FMA(sum, r, splat(inverse[first + stride * (15 - k)]));
     return sum;
 }
 

@@ -76,35 +76,43 @@ FN real enter_period(const job *j, const scalar *block, int steps, real period, 
     return h;
 }
 
+/* On the GPU: the first step that a warp holds, and where step 0 would lie in its block's room. */
+typedef struct {
+    int first, origin;
+} staging;
+
 #if defined(__CUDACC__)
 /* A warp keeps the part of its tables that it is working through in shared memory. */
 enum { WARPS_IN_BLOCK = BLOCK_THREADS / WARP, STAGING_BYTES = 4096 };
 enum { WINDOW_BYTES = AT_LEAST_ONE(WAVES) * LONGEST_WINDOW * (int)sizeof(wave_entry) };
 enum { STAGED = AT_LEAST_ONE(STAGING_BYTES / WINDOW_BYTES) * LONGEST_WINDOW };
 
-/* `staged` is the first step that it holds, or -1. */
-FN wave_table table_for_window(wave_table whole, int steps, int from, int *staged) {
-    __shared__ wave_entry room[WARPS_IN_BLOCK][AT_LEAST_ONE(WAVES)][STAGED + 1];
-    wave_entry(*own)[STAGED + 1] = room[__shfl_sync(~0U, threadIdx.x / GROUP, 0)];
-    const int first = from / STAGED * STAGED;
-    if (WAVES > 0 && first != *staged) {
-        *staged = first;
+FN wave_table table_for_window(const job *j, job_group group, int from, staging *staged) {
+    enum { WAVE_ROOM = STAGED + 1, WARP_ROOM = AT_LEAST_ONE(WAVES) * WAVE_ROOM };
+    __shared__ wave_entry room[WARPS_IN_BLOCK * WARP_ROOM];
+    if (WAVES > 0 && (unsigned)(from - staged->first) >= STAGED) {
+        const wave_table whole = table_of(j, group, 0);
+        const int first = from / STAGED * STAGED;
+        const int own = __shfl_sync(~0U, (int)threadIdx.x / WARP, 0) * WARP_ROOM;
+        staged->first = first, staged->origin = own + 1 - first;
         __syncwarp();
-        EACH (round, STAGED / GROUP + 1)
+        EACH (round, STAGED / WARP + 1)
             EACH (w, WAVES) {
-                const int k = round * GROUP + (int)threadIdx.x % GROUP;
-                if (k <= STAGED && first + k <= steps)
-                    own[w][k] = whole.first[w * whole.stride + first + k - 1];
+                const int k = round * WARP + (int)threadIdx.x % WARP;
+                if (k <= STAGED && first + k <= group.steps)
+                    room[own + w * WAVE_ROOM + k] = whole.first[w * whole.stride + first + k - 1];
             }
         __syncwarp();
     }
-    wave_table table = {own[0] + 1 - first, STAGED + 1};
+    wave_table table = {room + staged->origin, WAVE_ROOM};
     return table;
 }
 #else
-FN wave_table table_for_window(wave_table whole, int steps, int from, const int *staged) {
-    (void)steps, (void)from, (void)staged;
-    return whole;
+enum { STAGED = 0 };
+
+FN wave_table table_for_window(const job *j, job_group group, int from, const staging *staged) {
+    (void)from, (void)staged;
+    return table_of(j, group, 0);
 }
 #endif
 

@@ -19,7 +19,11 @@ typedef struct {
     job_group group;
     word scale_exponent[MAX_IN_FLIGHT];
     real twin_doublings[MAX_IN_FLIGHT];
-    int staged;
+    staging staged;
+    int until_probe; /* windows */
+    /* Of the period under way. */
+    int sample_spacing; /* in steps; 0 if its trajectory is not kept */
+    int watching;
     run_clock clock;
 } flight;
 
@@ -71,41 +75,64 @@ FN void save_orbit(int features, const flight *f, int u, const orbit *o) {
     }
 }
 
-/* A window is cut into stretches at its probe and at the trajectory's samples. */
-FN void run_window(int features, int in_flight, flight *f, long long window, orbit *o) {
+FN void begin_period(int features, flight *f) {
     const job *j = f->j;
-    const int steps = f->group.steps, leads = !(features & FOLLOWER);
+    const int left = features & FOLLOWER ? j->periods + 1 : j->periods - f->clock.period;
+    f->sample_spacing = left <= j->trajectory ? f->group.steps / j->samples : 0;
+    f->watching = left <= j->watched;
+}
+
+FN void take_sample(const flight *f, int step, const orbit *o) {
+    const job *j = f->j;
+    const int period = f->clock.period - (j->periods - j->trajectory);
+    real y[DIM];
+    leave_method(&o->s, o->y, y);
+    put_rows(o->block,
+             j->row.trajectory + (period * j->samples + step / f->sample_spacing - 1) * DIM, DIM,
+             y);
+}
+
+/* A window is cut into stretches at its probe and at the trajectory's samples. Most have neither.
+ */
+FN void run_window(int features, int in_flight, flight *f, const job_slice *slice, int w,
+                   orbit *o) {
+    const job *j = f->j;
+    const int steps = f->group.steps, spacing = f->sample_spacing;
     const int from = f->clock.window * j->window;
     const int to = from + j->window < steps ? from + j->window : steps;
-    const int probed = leads ? probe_step(window, from, to) : -1;
-    const int periods_left = j->periods - f->clock.period;
-    const int spacing = leads && periods_left <= j->trajectory ? steps / j->samples : 0;
     stretch s = {j,
-                 table_for_window(table_of(j, f->group, 0), steps, from, &f->staged),
+                 table_for_window(j, f->group, from, &f->staged),
                  from,
                  to,
                  f->clock.period,
                  START_BLOCKS + (unsigned long long)f->clock.period * (unsigned)steps};
-    for (; s.from < to; s.from = s.to) {
-        if (s.from == probed)
-            EACH (u, in_flight)
-                probe(j, f->group, o[u].block, window, o[u].c, &o[u].s, s.from, o[u].y);
-        s.to = probed > s.from ? probed : to;
-        if (spacing && (s.from / spacing + 1) * spacing < s.to)
-            s.to = (s.from / spacing + 1) * spacing;
-        if (always_watching(features) || (leads && periods_left <= j->watched))
+    int probed = -1;
+    if (!(features & FOLLOWER) && f->until_probe-- == 0) {
+        probed = probe_step((unsigned)(slice->first + w), from, to);
+        f->until_probe = windows_to_probe((unsigned)(slice->first + w + 1));
+    }
+    const int eventful = probed >= 0 || spacing;
+    do {
+        if (eventful) {
+            if (s.from == probed)
+                EACH (u, in_flight)
+                    probe(j, f->group, o[u].block, slice->first + w, o[u].c, &o[u].s, s.from,
+                          o[u].y);
+            s.to = probed > s.from ? probed : to;
+            if (spacing && (s.from / spacing + 1) * spacing < s.to)
+                s.to = (s.from / spacing + 1) * spacing;
+        }
+        if (always_watching(features) || (!(features & FOLLOWER) && f->watching))
             advance(features | WATCHING, in_flight, &s, o);
         else
             advance(features, in_flight, &s, o);
-        if (spacing && s.to % spacing == 0) {
-            const int sample = (j->trajectory - periods_left) * j->samples + s.to / spacing - 1;
-            EACH (u, in_flight) {
-                real y[DIM];
-                leave_method(&o[u].s, o[u].y, y);
-                put_rows(o[u].block, j->row.trajectory + sample * DIM, DIM, y);
-            }
-        }
-    }
+        if (!eventful)
+            return;
+        if (spacing && s.to % spacing == 0)
+            EACH (u, in_flight)
+                take_sample(f, s.to, &o[u]);
+        s.from = s.to;
+    } while (s.from < to);
 }
 
 /* Where there are Jacobians, the marks are theirs, and the twin needs only the first and last. */
@@ -185,7 +212,8 @@ FN void integrate(int features, int in_flight, int first_column, const job *j, j
     flight f;
     orbit o[MAX_IN_FLIGHT];
     int alive = 0;
-    f.j = j, f.group = group, f.staged = -1;
+    f.j = j, f.group = group, f.staged.first = -STAGED, f.staged.origin = 0;
+    f.until_probe = windows_to_probe((unsigned)slice->first);
     f.clock = clock_at(j, group.steps, slice);
     EACH (u, in_flight) {
         o[u].block = block + (long long)u * j->row.count * GROUP;
@@ -194,10 +222,11 @@ FN void integrate(int features, int in_flight, int first_column, const job *j, j
     }
     if (!alive)
         return;
+    begin_period(features, &f);
     for (int w = 0; w < f.clock.count; w++, jacobians += slice->stride * DIM * DIM) {
         EACH (u, in_flight)
             open_window(features, first_column, &o[u]);
-        run_window(features, in_flight, &f, slice->first + w, o);
+        run_window(features, in_flight, &f, slice, w, o);
         EACH (u, in_flight)
             close_window(features, &f, u, &o[u],
                          jacobians + first_column * slice->stride + u * GROUP, slice->stride);
@@ -206,6 +235,7 @@ FN void integrate(int features, int in_flight, int first_column, const job *j, j
                 end_period(features, &f, u, &o[u]);
             if (f.clock.period == f.clock.mark_period)
                 aim_at_mark(j, &f.clock);
+            begin_period(features, &f);
         }
     }
     EACH (u, features & FOLLOWER ? 0 : in_flight)

@@ -9,7 +9,8 @@
 #include "start.h"
 
 /* A kernel for a chip that is not full may take all the registers that shorten its steps. */
-#define FULL_CHIP __launch_bounds__(BLOCK_THREADS, DIM <= 2 && ORDER == 4 && !DAMPED ? 5 : 1)
+#define FULL_CHIP                                                                                  \
+    __launch_bounds__(BLOCK_THREADS, DIM <= 2 && ORDER == 4 && !DAMPED ? BY_PRECISION(4, 6) : 1)
 #define IDLE_CHIP __launch_bounds__(BLOCK_THREADS, 1)
 #define KERNEL(bounds, name)                                                                       \
     KERNEL_LINKAGE __global__ void bounds name(const __grid_constant__ job j, int groups,          \

@@ -15,15 +15,25 @@ FN unsigned scramble(unsigned n) {
     return (n ^ n >> 15) * 0x85ebca6bU >> 16;
 }
 
-/* The step to probe in [from, to), or -1. Scrambling keeps the probes from locking onto one phase
- * of the forcing, and the alignment leaves the inner loop its unrolled stretches. Window 0 is
- * probed at its very start. */
-FN int probe_step(long long window, int from, int to) {
-    const unsigned w = (unsigned)window,
-                   alignment = (to - from) % (2 * PROBE_ALIGNMENT) == 0 ? PROBE_ALIGNMENT : 1;
-    if (window >= FIRST_PROBES && (scramble(w / PROBE_SPACING) ^ w) % PROBE_SPACING != 0)
-        return -1;
-    return from + (int)(scramble(w) * (unsigned)(to - from) >> 16 & -alignment);
+/* How many windows pass before the next that is probed, from `window` on. Scrambling keeps the
+ * probes from locking onto one phase of the forcing. */
+FN int windows_to_probe(unsigned window) {
+    const unsigned run = window / PROBE_SPACING, place = window % PROBE_SPACING;
+    const unsigned chosen = scramble(run) % PROBE_SPACING;
+    if (window < FIRST_PROBES)
+        return 0;
+    return (int)((chosen >= place
+                      ? chosen
+                      : PROBE_SPACING +
+                            scramble((window + PROBE_SPACING) / PROBE_SPACING) % PROBE_SPACING) -
+                 place);
+}
+
+/* The step to probe in [from, to). The alignment leaves the inner loop its unrolled stretches.
+ * Window 0 is probed at its very start. */
+FN int probe_step(unsigned window, int from, int to) {
+    const unsigned alignment = (to - from) % (2 * PROBE_ALIGNMENT) == 0 ? PROBE_ALIGNMENT : 1;
+    return from + (int)(scramble(window) * (unsigned)(to - from) >> 16 & -alignment);
 }
 
 /* The largest error that `step` would make from y, by step doubling: two steps of h err by 2 e,

@@ -29,7 +29,11 @@ int steps_rung(double steps) {
 }
 
 int steps_window(const recipe *r) {
-    return methods[r->method].window / (r->precision == PRECISION_SINGLE ? 2 : 1);
+    /* A float has room for less stretching. The built-in equation's real rates are known ahead, so
+     * there the first guess shortens the steps instead, where it must. */
+    const bool halved =
+        r->precision == PRECISION_SINGLE && (r->model->typed || r->method != METHOD_RK4);
+    return methods[r->method].window / (halved ? 2 : 1);
 }
 
 /* The time over which the method's damping adds up. After 30 / delta, real damping has left less
@@ -52,7 +56,9 @@ static double cube(double x) {
 int steps_first_guess(const outlook *o, const recipe *r) {
     const double period = o->period, time = memory(o, r, 0), mean_cube = o->mean_cube;
     const double step =
-        fmin(methods[r->method].longest_step, methods[r->method].aimed_angle / sqrt(o->stiffest));
+        fmin(methods[r->method].longest_step,
+             methods[r->method].aimed_angle /
+                 fmax(sqrt(o->stiffest), r->precision == PRECISION_SINGLE ? 2 * o->start_rate : 0));
     int steps =
         steps_rung(fmax(period / step, r->model->flow ? 0 : methods[r->method].fewest_steps));
     for (; steps < HIGHEST_RUNG; steps = steps_rung(steps + 1)) {
