@@ -17,7 +17,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-include mk/find.mk mk/build.mk mk/bench.mk mk/lint.mk
+include mk/find.mk mk/build.mk mk/bench.mk mk/mpi.mk mk/lint.mk
 
 all: $(BUILD)/duffing
 

@@ -38,7 +38,7 @@ flags_of = -DENTRY=$(1) $(foreach word,$(subst _, ,$(1)),$(FLAGS_$(word)))
 
 # These are compiled several times over, by the rules below.
 TEMPLATES := $(addprefix src/backend/,cpu_kernels.c cpu_matmul.c gpu_kernels.cu)
-SOURCES := $(filter-out $(TEMPLATES) src/cli/% $(if $(NVCC),%/gpu_absent.c,%.cu),\
+SOURCES := $(filter-out $(TEMPLATES) src/cli/% src/mpi/% $(if $(NVCC),%/gpu_absent.c,%.cu),\
     $(wildcard src/*/*.cu src/*.c src/*/*.c))
 VARIANTS := $(if $(NVCC),$(KERNEL_SETS:%=gpu_kernels_%)) $(CPU_SETS:%=cpu_kernels_%) \
     $(ISAS:%=cpu_matmul_%)

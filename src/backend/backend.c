@@ -1,5 +1,11 @@
 #include "backend/backend.h"
 
+#include <math.h>
+
+double pace_seconds(const pace *p, int precision, double all, double serial) {
+    return fmax(all / p->rate[precision], serial * p->delay[precision]);
+}
+
 double batch_window_worth(const batch *b) {
     double windows = 0;
     for (int g = 0; g < b->group_count; g++)

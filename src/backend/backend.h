@@ -24,12 +24,24 @@ typedef struct {
     int instructions; /* in one step, roughly */
     int group_count;
     int host_rows; /* rows to a block in job.data */
+    /* The leg of the run to take, in windows. Unless it is the whole run, job.data holds every row.
+     */
+    long long from, until;
     size_t table_bytes;
     int slice_limit; /* the most windows in one slice; 0 leaves it to the backend */
     double steps;    /* of all its points together, padding left out */
 } batch;
 
 typedef struct backend backend;
+
+/* How fast a device is, roughly. */
+typedef struct {
+    double rate[PRECISION_COUNT];  /* instructions a second, over all its lanes */
+    double delay[PRECISION_COUNT]; /* seconds an instruction, along one orbit */
+} pace;
+
+/* For `all` instructions, of which `serial` follow one another. */
+double pace_seconds(const pace *p, int precision, double all, double serial);
 
 struct backend {
     char name[160];
@@ -38,6 +50,7 @@ struct backend {
     size_t good_tile; /* enough points to keep it busy */
     size_t round;     /* the points that it works on side by side; a tile is best a multiple */
     size_t room;      /* bytes of its own memory that a batch's blocks may take */
+    pace pace;
     int host_threads; /* for the host's share of the work */
 
     /* Reads the input rows, and fills the output rows. Typed batches must all be of one model. */
@@ -67,6 +80,10 @@ enum { NOISE_INSTRUCTIONS = 80 };
 
 /* The floating-point instructions in one step of a built-in model's inner loop. */
 int backend_instructions(model_id model, int method, int features);
+
+static inline bool batch_ends(const batch *b) {
+    return b->until >= batch_windows(b, b->job.groups[0].steps);
+}
 
 /* What one window of one group adds to the batch's progress. */
 double batch_window_worth(const batch *b);

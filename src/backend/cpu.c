@@ -51,6 +51,17 @@ int cpu_lanes(isa_id isa, int precision) {
     return codes[isa].lanes[precision];
 }
 
+/* Measured with `duffing bench`. Without vectors, an FMA is a call of the library. */
+pace cpu_pace(isa_id isa, int cores) {
+    const double lane_rate = isa == ISA_ID_SCALAR ? 4e8 : 3.2e9;
+    pace p;
+    for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+        p.rate[precision] = lane_rate * cpu_lanes(isa, precision) * cores;
+        p.delay[precision] = 1 / lane_rate;
+    }
+    return p;
+}
+
 /* Wide tasks do more per second, but near the end narrow ones keep all threads busy. */
 static int split_into_tasks(const batch *b, int wide, int threads, task *tasks) {
     const job_group *groups = b->job.groups;
@@ -70,18 +81,20 @@ static int split_into_tasks(const batch *b, int wide, int threads, task *tasks) 
 static void run_task(const cpu_kernels *kernels, const batch *b, task t, job_slice slice,
                      double worth, monitor *m) {
     const long long windows = batch_windows(b, b->job.groups[t.first].steps);
-    long long reported = 0;
-    for (int u = 0; u < t.count; u++)
+    const long long end = b->until < windows ? b->until : windows;
+    long long reported = slice.first;
+    for (int u = 0; u < t.count && b->from == 0; u++)
         kernels->start(&b->job, t.first + u);
-    while (slice.first < windows && !monitor_stopped(m)) {
+    while (slice.first < end && !monitor_stopped(m)) {
+        slice.count = slice.first + slice.count < end ? slice.count : (int)(end - slice.first);
         kernels->run_slice(&b->job, t.first, t.count > 1, &slice);
-        slice.first = slice.first + slice.count < windows ? slice.first + slice.count : windows;
-        if (slice.first - reported >= 4096 || slice.first == windows) {
+        slice.first += slice.count;
+        if (slice.first - reported >= 4096 || slice.first == end) {
             monitor_advance(m, worth * t.count * (double)(slice.first - reported));
             reported = slice.first;
         }
     }
-    for (int u = 0; u < t.count && slice.first == windows; u++)
+    for (int u = 0; u < t.count && slice.first >= end && batch_ends(b); u++)
         kernels->finish(&b->job, t.first + u);
 }
 
@@ -116,7 +129,7 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
         for (int t = 0; t < count; t++) {
             char *own = jacobians + per_thread * (size_t)omp_get_thread_num();
-            run_task(kernels, b, tasks[t], (job_slice){0, windows, own, stride}, worth, m);
+            run_task(kernels, b, tasks[t], (job_slice){b->from, windows, own, stride}, worth, m);
         }
         monitor_note_kernels(m, began, monitor_now());
     }
@@ -170,7 +183,8 @@ backend *cpu_open(isa_id isa, int threads, failure *why) {
         .group_size = {cpu_lanes(isa, PRECISION_DOUBLE), cpu_lanes(isa, PRECISION_SINGLE)},
         .in_place = true,
         .good_tile = (size_t)threads * 2048 + 8192,
-        .round = 16,
+        .round = (size_t)threads * 48, /* whole wide tasks of two, three or four vectors */
+        .pace = cpu_pace(isa, threads < omp_get_num_procs() ? threads : omp_get_num_procs()),
         .room = SIZE_MAX,
         .host_threads = threads,
         .run = run,

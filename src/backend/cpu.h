@@ -17,6 +17,7 @@ extern const char *const isa_names[ISA_COUNT];
 
 bool cpu_supports(isa_id isa);
 bool cpu_describe(cpu_info *info, failure *why);
+pace cpu_pace(isa_id isa, int cores);
 int cpu_lanes(isa_id isa, int precision);
 
 /* NULL on failure. `threads` 0 takes all. */

@@ -64,18 +64,20 @@ static bool upload(gpu_backend *gpu, const batch *b, job *j, failure *why) {
     j->tables = gpu->tables.data;
     j->marks = (const int *)gpu->marks.data;
     return cuda_ok(cudaMemcpy2DAsync(j->data, pitch, b->job.data, block_bytes(b, b->host_rows),
-                                     block_bytes(b, j->row.inputs_end), groups,
-                                     cudaMemcpyHostToDevice, gpu->stream),
+                                     block_bytes(b, b->from > 0 ? j->row.count : j->row.inputs_end),
+                                     groups, cudaMemcpyHostToDevice, gpu->stream),
                    why);
 }
 
 static bool download(gpu_backend *gpu, const batch *b, const job &j, failure *why) {
     const size_t skipped = block_bytes(b, j.row.state);
-    return cuda_ok(cudaMemcpy2DAsync((char *)b->job.data + skipped, block_bytes(b, b->host_rows),
-                                     (char *)j.data + skipped, block_bytes(b, j.row.count),
-                                     block_bytes(b, j.row.outputs_end - j.row.state),
-                                     (size_t)b->group_count, cudaMemcpyDeviceToHost, gpu->stream),
-                   why) &&
+    return cuda_ok(
+               cudaMemcpy2DAsync(
+                   (char *)b->job.data + skipped, block_bytes(b, b->host_rows),
+                   (char *)j.data + skipped, block_bytes(b, j.row.count),
+                   block_bytes(b, (batch_ends(b) ? j.row.outputs_end : j.row.count) - j.row.state),
+                   (size_t)b->group_count, cudaMemcpyDeviceToHost, gpu->stream),
+               why) &&
            cuda_ok(cudaStreamSynchronize(gpu->stream), why);
 }
 
@@ -109,13 +111,30 @@ static bool launch_slice(const gpu_backend *gpu, const batch *b, launcher *l, fa
            l->launch(GPU_PROPAGATE, why);
 }
 
-/* Every group moves on by the same number of windows in a launch. The longest come first, so those
- * still at work are always the leading ones. The host stays one slice ahead of the device. */
+/* The longest groups come first, so those still at work are always the leading ones. Returns the
+ * windows that those which have ended were short of the slices so far. */
+static double retire_groups(const batch *b, launcher *l) {
+    double idle = 0;
+    for (; l->groups > 0; l->groups--) {
+        const long long left =
+            batch_windows(b, b->job.groups[l->groups - 1].steps) - l->slice.first;
+        if (left > 0)
+            break;
+        idle -= (double)left;
+    }
+    return idle;
+}
+
+/* Every group moves on by the same number of windows in a launch. The host stays one slice ahead of
+ * the device. */
 static bool run_slices(gpu_backend *gpu, const batch *b, launcher l, monitor *m, failure *why) {
     const double worth = batch_window_worth(b);
     double under_way = 0;
-    for (int turn = 0; l.groups > 0; turn ^= 1) {
-        l.slice.count = slice_windows(gpu, b, l.groups);
+    l.slice.first = b->from;
+    retire_groups(b, &l);
+    for (int turn = 0; l.groups > 0 && l.slice.first < b->until; turn ^= 1) {
+        l.slice.count =
+            (int)fmin(slice_windows(gpu, b, l.groups), (double)(b->until - l.slice.first));
         l.slice.stride = (long long)l.groups * WARP;
         if (!launch_slice(gpu, b, &l, why) ||
             !cuda_ok(cudaEventRecord(gpu->slice_done[turn], gpu->stream), why) ||
@@ -126,13 +145,7 @@ static bool run_slices(gpu_backend *gpu, const batch *b, launcher l, monitor *m,
             return INTERRUPTED(why);
         l.slice.first += l.slice.count;
         under_way = (double)l.groups * l.slice.count;
-        for (; l.groups > 0; l.groups--) {
-            const long long left =
-                batch_windows(b, b->job.groups[l.groups - 1].steps) - l.slice.first;
-            if (left > 0)
-                break;
-            under_way += (double)left;
-        }
+        under_way -= retire_groups(b, &l);
     }
     monitor_advance(m, under_way * worth);
     return true;
@@ -173,8 +186,9 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
         return false;
     l.slice.jacobians = gpu->jacobians.data;
     float start = 0, length = 0; /* in ms */
-    if (!cuda_ok(cudaEventRecord(gpu->began, gpu->stream), why) || !l.launch(GPU_START, why) ||
-        !run_slices(gpu, b, l, m, why) || !l.launch(GPU_FINISH, why) ||
+    if (!cuda_ok(cudaEventRecord(gpu->began, gpu->stream), why) ||
+        (b->from == 0 && !l.launch(GPU_START, why)) || !run_slices(gpu, b, l, m, why) ||
+        (batch_ends(b) && !l.launch(GPU_FINISH, why)) ||
         !cuda_ok(cudaEventRecord(gpu->ended, gpu->stream), why) ||
         !cuda_ok(cudaEventSynchronize(gpu->ended), why) ||
         !cuda_ok(cudaEventElapsedTime(&start, gpu->epoch, gpu->began), why) ||
@@ -274,6 +288,7 @@ backend *gpu_open(int device, int host_threads, failure *why) {
     base->group_size[PRECISION_DOUBLE] = base->group_size[PRECISION_SINGLE] = WARP;
     base->round = (size_t)schedulers(gpu) * WARP;
     base->good_tile = 12 * base->round;
+    base->pace = gpu_pace(&gpu->info);
     base->host_threads = host_threads;
     base->run = run, base->draw = draw, base->matmul = multiply, base->close = release;
     return base;

@@ -24,6 +24,17 @@ bool gpu_driver_present(failure *why);
 bool gpu_count(int *count, failure *why);
 bool gpu_describe(int device, gpu_info *info, failure *why);
 
+/* Measured with `duffing bench`. A warp that has a scheduler to itself waits on its own results. */
+static inline pace gpu_pace(const gpu_info *info) {
+    pace p;
+    for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+        const double issue = (double)WARP * info->multiprocessors / info->rate[precision];
+        p.rate[precision] = 0.8 * info->rate[precision];
+        p.delay[precision] = issue > 1e-9 ? issue : 1e-9;
+    }
+    return p;
+}
+
 /* NULL on failure. */
 backend *gpu_open(int device, int host_threads, failure *why);
 

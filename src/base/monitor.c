@@ -102,6 +102,16 @@ double monitor_kernel_seconds(monitor *m) {
     return seconds;
 }
 
+struct timespec monitor_deadline(double seconds) {
+    enum { NANOSECONDS = 1000000000 };
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += (long)(seconds * NANOSECONDS);
+    until.tv_sec += until.tv_nsec / NANOSECONDS;
+    until.tv_nsec %= NANOSECONDS;
+    return until;
+}
+
 double monitor_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -4,6 +4,7 @@
 #define DUFFING_BASE_MONITOR_H
 
 #include <stdbool.h>
+#include <time.h>
 
 typedef struct monitor monitor;
 
@@ -27,6 +28,9 @@ double monitor_kernel_steps(monitor *m);
 
 /* The time during which any kernel ran: kernels that overlapped are not counted twice. */
 double monitor_kernel_seconds(monitor *m);
+
+/* For pthread's timed waits: that many seconds from now, at most 1. */
+struct timespec monitor_deadline(double seconds);
 
 /* Seconds since some fixed moment. */
 double monitor_now(void);

@@ -11,7 +11,10 @@ enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
 #define DEFAULT_PLOTS "plots"
 
-int command_run(char **words);
+/* `others` is NULL but under MPI. */
+int cli_main(char **words, const struct partners *others);
+
+int command_run(char **words, const struct partners *others);
 int command_show(char **words);
 int command_plot(char **words);
 int command_bench(char **words);

@@ -61,10 +61,11 @@ static bool sweep(duffing *d) {
 }
 
 static void print_record(const run_record *r) {
-    report_line(stdout, "backend", "%s", r->backend);
-    report_line(stdout, "speed", "%.3g steps/s: %.3g steps in %s of kernel time, and %s in all",
-                r->steps / r->kernel_seconds, r->steps, text_duration(r->kernel_seconds).text,
-                text_duration(r->seconds).text);
+    report_line(stdout, "backend", "%s", r->backend.text);
+    if (r->steps > 0)
+        report_line(stdout, "speed", "%.3g steps/s: %.3g steps in %s of kernel time, and %s in all",
+                    r->steps / r->kernel_seconds, r->steps, text_duration(r->kernel_seconds).text,
+                    text_duration(r->seconds).text);
     report_line(stdout, "results", "%s", r->path);
 }
 
@@ -85,13 +86,14 @@ static bool present(duffing *d, const reader *file) {
     return true;
 }
 
-int command_run(char **words) {
+int command_run(char **words, const struct partners *others) {
     failure why;
     duffing *d = duffing_create();
     if (!d) {
         (void)NO_MEMORY(&why);
         return complain(&why);
     }
+    d->settings.partners = others;
     bool ok = (*words || REFUSE(&d->why, "--omega is required: try duffing --omega 0.1:3.0:4096, "
                                          "or duffing --help")) &&
               read_config(d, words) && apply_flags(d, words) && check_plots(d) && sweep(d);

@@ -22,8 +22,9 @@ static bool take_flag(void *user, const argument *a, failure *why) {
 
 static bool print_summary(const view *v, failure *why) {
     const listener terminal = {.message = print_message};
-    report_line(stdout, "file", "%s, from duffing %s on the %s", v->file->path, v->file->version,
-                v->file->backend);
+    report_line(stdout, "file", "%s, from duffing %s%s%s", v->file->path, v->file->version,
+                v->file->backend ? " on the " : "; the run is unfinished",
+                v->file->backend ? v->file->backend : "");
     commentary_describe(&v->file->plan, &terminal);
     if (v->at.fixed)
         report_line(stdout, "at", "%s",

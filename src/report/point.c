@@ -99,7 +99,9 @@ bool report_point(const reader *file, size_t index, FILE *out, failure *why) {
     plan_point(&file->plan, index, &p);
     const model *m = &file->plan.model;
     const char *verdict = status_names[(int)*f.of[DATASET_STATUS]];
-    if (m->flow)
+    if (*f.of[DATASET_STATUS] == STATUS_PENDING)
+        report_line(out, "status", "%s", verdict);
+    else if (m->flow)
         report_line(out, "status", "%s, at a step of %.6g", verdict, *f.of[DATASET_DT]);
     else
         report_line(out, "status", "%s, at %.0f steps a period", verdict, *f.of[DATASET_STEPS]);

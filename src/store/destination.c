@@ -6,7 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "store/reader.h"
+#include "store/resume.h"
 #include "store/writer.h"
 
 #define DEFAULT_FOLDER "output"
@@ -23,29 +23,46 @@ static char *default_name(const plan *p) {
     return name;
 }
 
-static bool may_take(const char *path, const char *config) {
+static bool is_free_or_ours(const char *path, const plan *p) {
     struct stat existing;
-    if (writer_is_busy(path))
-        return false;
-    if (lstat(path, &existing) != 0)
-        return true;
-    failure ignored;
-    reader *earlier = reader_open(path, &ignored);
-    const bool same = earlier && strcmp(earlier->config, config) == 0 &&
-                      strcmp(earlier->version, DUFFING_VERSION) == 0;
-    reader_close(earlier);
-    return same;
+    return lstat(path, &existing) != 0 || resume_inspect(path, p, NULL) > LEFT_OTHER;
 }
 
+typedef enum { TAKEN, FREE, RESUMABLE } availability;
+
+static availability examine(const char *path, const plan *p) {
+    char *partial = text_format("%s.partial", path);
+    const leftover found = partial ? resume_inspect(partial, p, NULL) : LEFT_OTHER;
+    free(partial);
+    if (found == LEFT_OTHER || !is_free_or_ours(path, p))
+        return TAKEN;
+    /* Under --resume a second copy of a running job is to be refused, not doubled. */
+    if (found != LEFT_NOTHING && p->settings->resume)
+        return RESUMABLE;
+    return writer_is_busy(path) ? TAKEN : FREE;
+}
+
+static char *numbered(const char *name, int number) {
+    return number == 1 ? text_format(DEFAULT_FOLDER "/%s.h5", name)
+                       : text_format(DEFAULT_FOLDER "/%s-%d.h5", name, number);
+}
+
+/* A run to resume may lie beyond numbers that have come free since. */
 static char *first_free(const plan *p) {
-    char *name = default_name(p), *config = plan_config(p);
-    char *path = name && config ? text_format(DEFAULT_FOLDER "/%s.h5", name) : NULL;
-    for (int number = 2; path && !may_take(path, config); number++) {
+    enum { LOOK_AHEAD = 100 };
+    char *name = default_name(p);
+    int chosen = 0, last = 0;
+    for (int number = 1; name && (!chosen || number <= last); number++) {
+        char *path = numbered(name, number);
+        const availability found = path ? examine(path, p) : FREE;
         free(path);
-        path = text_format(DEFAULT_FOLDER "/%s-%d.h5", name, number);
+        if (found == RESUMABLE || (found == FREE && !chosen)) {
+            chosen = number;
+            last = found == FREE && p->settings->resume ? number + LOOK_AHEAD : 0;
+        }
     }
+    char *path = name ? numbered(name, chosen) : NULL;
     free(name);
-    free(config);
     return path;
 }
 

@@ -27,7 +27,11 @@ static hid_t create_set(hid_t file, const dataset *d, const hdf_shape *shape) {
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     const hid_t space = H5Screate_simple(shape->rank, shape->size, NULL);
     H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
-    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    const int8_t pending = STATUS_PENDING;
+    H5Pset_fill_time(creation,
+                     d->flags == status_names ? H5D_FILL_TIME_ALLOC : H5D_FILL_TIME_NEVER);
+    if (d->flags == status_names)
+        H5Pset_fill_value(creation, H5T_NATIVE_INT8, &pending);
     H5Pset_obj_track_times(creation, false);
     H5Pset_attr_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
     const hid_t set =
@@ -100,6 +104,23 @@ bool layout_create(const char *path, const plan *p, off_t offsets[POINT_DATASETS
     const bool closed = H5Fclose(file) >= 0;
     hdf_leave();
     return made && closed;
+}
+
+bool layout_find(const char *path, const plan *p, off_t offsets[POINT_DATASETS]) {
+    hdf_enter();
+    const hid_t file = hdf_open_file(path, H5F_ACC_RDONLY);
+    /* Tables without the rest of a file's completion are the trace of a crash within it. */
+    bool ok = H5Lexists(file, extent_scales[EXTENT_ATTRACTOR].name, H5P_DEFAULT) == 0;
+    for (dataset_id id = 0; ok && id < POINT_DATASETS; id++)
+        if (plan_yields(p, id)) {
+            const hid_t set = H5Dopen2(file, datasets[id].name, H5P_DEFAULT);
+            const haddr_t offset = H5Dget_offset(set);
+            offsets[id] = (off_t)offset;
+            ok = H5Dclose(set) >= 0 && offset != HADDR_UNDEF;
+        }
+    H5Fclose(file);
+    hdf_leave();
+    return ok;
 }
 
 /* Returns the end of what it wrote. */

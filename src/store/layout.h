@@ -7,9 +7,12 @@
 #include "analysis/census.h"
 #include "sweep/plan.h"
 
-/* Makes the file with room for every point, and tells where each dataset's bytes begin. The
+/* Makes the file with every point pending, and tells where each dataset's bytes begin. The
  * datasets are contiguous, so that any thread can fill them without HDF5. */
 bool layout_create(const char *path, const plan *p, off_t offsets[POINT_DATASETS]);
+
+/* The same offsets, from a file that is laid out already. False if it is not fit to go on with. */
+bool layout_find(const char *path, const plan *p, off_t offsets[POINT_DATASETS]);
 
 /* Adds what is known only at the end. `found` matters only where the plan has basins. */
 bool layout_complete(const char *path, const plan *p, const char *backend, const census *found);

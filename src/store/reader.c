@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,11 +39,11 @@ static bool read_attributes(reader *r, failure *why) {
                     r->path, format, FORMAT_VERSION);
     if (format < 1 || !r->config || !r->version)
         return FAIL(why, "%s is an HDF5 file, but not one that duffing wrote", r->path);
-    if (!r->backend)
-        return FAIL(why, "%s is from a run that has not finished", r->path);
     if (config_parse(&r->settings, r->config, "config", why) &&
-        plan_make(&r->plan, &r->settings, why))
+        plan_make(&r->plan, &r->settings, why)) {
+        r->plan.basins = r->plan.basins && r->backend; /* they are found at the very end */
         return true;
+    }
     why->code = DUFFING_FAILED;
     return FAIL_AT(why, "%s is damaged: ", r->path);
 }
@@ -123,7 +124,7 @@ static bool in_range(const reader *r, dataset_id id, const double *values, size_
     if (id == DATASET_ATTRACTOR)
         least = -1, end = (double)r->attractors;
     else if (id == DATASET_STEPS)
-        least = 1, end = MAX_STEPS + 1;
+        end = MAX_STEPS + 1;
     else if (id == DATASET_PERIOD || id == DATASET_ATTRACTOR_PERIOD)
         end = MAX_PERIOD + 1;
     else if (datasets[id].flags)
@@ -135,8 +136,8 @@ static bool in_range(const reader *r, dataset_id id, const double *values, size_
 }
 
 /* A box if `sizes` is given, else a range. */
-static bool fetch(const reader *r, dataset_id id, size_t first, size_t count, const size_t *sizes,
-                  double *values, failure *why) {
+static bool fetch_stored(const reader *r, dataset_id id, size_t first, size_t count,
+                         const size_t *sizes, double *values, failure *why) {
     const hdf_shape shape = hdf_shape_of(&r->plan, id, r->attractors);
     size_t corner[MAX_AXES] = {0};
     for (int a = 0; sizes && a < r->plan.rank; a++) {
@@ -151,6 +152,27 @@ static bool fetch(const reader *r, dataset_id id, size_t first, size_t count, co
     hdf_leave();
     return (ok && in_range(r, id, values, count)) ||
            FAIL(why, "%s is damaged: cannot read the dataset %s", r->path, datasets[id].name);
+}
+
+/* A crash can leave anything at a point that is still pending. */
+static bool fetch(const reader *r, dataset_id id, size_t first, size_t count, const size_t *sizes,
+                  double *values, failure *why) {
+    if (!fetch_stored(r, id, first, count, sizes, values, why))
+        return false;
+    if (r->backend || id == DATASET_STATUS)
+        return true;
+    size_t points = count;
+    for (int a = 0; sizes && a < r->plan.rank; a++)
+        points *= sizes[a];
+    const size_t width = reader_width(r, id);
+    double *statuses = malloc((points + 1) * sizeof *statuses);
+    const bool ok = (statuses || NO_MEMORY(why)) &&
+                    fetch_stored(r, DATASET_STATUS, first, count, sizes, statuses, why);
+    for (size_t i = 0; ok && i < points * width; i++)
+        if (statuses[i / width] == STATUS_PENDING)
+            values[i] = datasets[id].type == TYPE_DOUBLE ? NAN : 0;
+    free(statuses);
+    return ok;
 }
 
 bool reader_range(const reader *r, dataset_id id, size_t first, size_t count, double *values,

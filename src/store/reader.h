@@ -6,7 +6,7 @@
 
 typedef struct {
     char *path;
-    char *config, *backend, *version; /* the root attributes */
+    char *config, *backend, *version; /* the root attributes; no backend in a partial file */
     settings settings;                /* parsed from the config */
     plan plan;                        /* plan_yields tells which datasets the file has */
     size_t attractors;                /* rows in each slice's table of attractors */

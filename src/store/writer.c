@@ -10,18 +10,20 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "store/journal.h"
 #include "store/layout.h"
-
-enum { WORTH_FLUSHING = 1 << 18 }; /* bytes */
+#include "store/resume.h"
 
 struct writer {
     const plan *plan;
-    char *name;    /* as the user knows it */
-    char *target;  /* behind any symbolic link */
-    char *partial; /* beside the target */
+    char *name;        /* as the user knows it */
+    char *target;      /* behind any symbolic link */
+    char *partial;     /* beside the target */
+    char *checkpoints; /* beside that */
     int file;
     bool owns_partial;
-    off_t offsets[POINT_DATASETS];
+    leftover found; /* in the partial file, until it is laid out afresh */
+    journal *journal;
 };
 
 static bool cannot_write(const writer *w, int cause, failure *why) {
@@ -68,7 +70,19 @@ static bool claim(writer *w, failure *why) {
         fstat(w->file, &held) != 0 || stat(w->partial, &named) != 0 || held.st_ino != named.st_ino)
         return FAIL(why, "cannot write %s: another run is writing it", w->name);
     w->owns_partial = true;
-    return ftruncate(w->file, 0) == 0 || cannot_write(w, errno, why);
+    phrase difference = {0};
+    w->found = resume_inspect(w->partial, w->plan, &difference);
+    if (w->found == LEFT_OTHER && w->plan->settings->resume)
+        return REFUSE(
+            why,
+            "cannot resume %s.partial: %s; use the same settings, or leave --resume out to "
+            "start afresh",
+            w->name, difference.text);
+    return true;
+}
+
+static bool resumes(const writer *w) {
+    return w->plan->settings->resume && w->found != LEFT_NOTHING;
 }
 
 static bool check_space(const writer *w, failure *why) {
@@ -79,19 +93,13 @@ static bool check_space(const writer *w, failure *why) {
     struct statvfs disk;
     if (fstatvfs(w->file, &disk) != 0 || disk.f_blocks == 0)
         return true;
-    const double room = (double)disk.f_bavail * (double)disk.f_frsize;
+    struct stat held = {0};
+    fstat(w->file, &held);
+    const double room =
+        (double)disk.f_bavail * (double)disk.f_frsize + 512.0 * (double)held.st_blocks;
     return bytes <= room ||
            FAIL(why, "cannot write %s: it needs %s of space, and the disk has %s free", w->name,
                 text_bytes(bytes).text, text_bytes(room).text);
-}
-
-static bool lay_out(writer *w, failure *why) {
-    errno = 0;
-    if (!layout_create(w->partial, w->plan, w->offsets))
-        return cannot_write(w, errno, why);
-    const off_t size = lseek(w->file, 0, SEEK_END);
-    return fallocate(w->file, 0, 0, size) == 0 || (errno != ENOSPC && errno != EDQUOT) ||
-           cannot_write(w, errno, why);
 }
 
 writer *writer_open(const char *path, const plan *p, failure *why) {
@@ -102,51 +110,46 @@ writer *writer_open(const char *path, const plan *p, failure *why) {
     }
     *w = (writer){.plan = p, .name = strdup(path), .target = target_of(path), .file = -1};
     w->partial = w->target ? text_format("%s.partial", w->target) : NULL;
-    if (((w->name && w->partial) || NO_MEMORY(why)) && check_target(w, why) && claim(w, why) &&
-        check_space(w, why) && lay_out(w, why))
+    w->checkpoints = w->partial ? text_format("%s.state", w->partial) : NULL;
+    if (((w->name && w->checkpoints) || NO_MEMORY(why)) && check_target(w, why) && claim(w, why) &&
+        check_space(w, why))
         return w;
-    writer_close(w);
+    writer_close(w, false);
     return NULL;
 }
 
-/* Exactly one of `from` and `to` is given. */
-static bool move_bytes(writer *w, off_t offset, size_t bytes, const char *from, char *to,
-                       failure *why) {
-    for (size_t done = 0; done < bytes;) {
-        const off_t at = offset + (off_t)done;
-        const ssize_t moved = from ? pwrite(w->file, from + done, bytes - done, at)
-                                   : pread(w->file, to + done, bytes - done, at);
-        if (moved == 0 || (moved < 0 && errno != EINTR))
-            return cannot_write(w, moved == 0 ? EIO : errno, why);
-        done += moved > 0 ? (size_t)moved : 0;
-    }
-    /* The disk then works during the run, and leaves little for the final fsync. */
-    if (from && bytes >= WORTH_FLUSHING)
-        sync_file_range(w->file, offset, (off_t)bytes, SYNC_FILE_RANGE_WRITE);
-    return true;
+bool writer_is_complete(const writer *w) {
+    return resumes(w) && w->found == LEFT_FINISHED;
 }
 
-static bool move_entries(writer *w, dataset_id id, const size_t *indices, size_t count,
-                         const char *from, char *to, failure *why) {
-    const size_t size = dataset_bytes(&w->plan->recipe, id);
-    for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && indices[end] == indices[end - 1] + 1;)
-            end++;
-        if (!move_bytes(w, w->offsets[id] + (off_t)(indices[first] * size), (end - first) * size,
-                        from ? from + first * size : NULL, to ? to + first * size : NULL, why))
-            return false;
-    }
-    return true;
+bool writer_would_discard(const writer *w) {
+    return !resumes(w) && w->found != LEFT_NOTHING;
 }
 
-bool writer_put(writer *w, dataset_id id, const size_t *indices, size_t count, const void *from,
-                failure *why) {
-    return move_entries(w, id, indices, count, from, NULL, why);
+/* The checkpoints go first, so that they can never be taken for those of the new file. */
+static bool lay_out(writer *w, off_t *offsets, failure *why) {
+    if ((unlink(w->checkpoints) != 0 && errno != ENOENT) || ftruncate(w->file, 0) != 0)
+        return cannot_write(w, errno, why);
+    w->found = LEFT_NOTHING;
+    errno = 0;
+    if (!layout_create(w->partial, w->plan, offsets))
+        return cannot_write(w, errno, why);
+    const off_t size = lseek(w->file, 0, SEEK_END);
+    return fallocate(w->file, 0, 0, size) == 0 || (errno != ENOSPC && errno != EDQUOT) ||
+           cannot_write(w, errno, why);
 }
 
-bool writer_get(writer *w, dataset_id id, const size_t *indices, size_t count, void *to,
-                failure *why) {
-    return move_entries(w, id, indices, count, NULL, to, why);
+depot *writer_start(writer *w, failure *why) {
+    journal_setup setup = {
+        .plan = w->plan, .name = w->name, .checkpoints = w->checkpoints, .file = w->file};
+    setup.resumed = resumes(w) && layout_find(w->partial, w->plan, setup.offsets);
+    if (setup.resumed || lay_out(w, setup.offsets, why))
+        w->journal = journal_open(&setup, why);
+    return w->journal ? journal_depot(w->journal) : NULL;
+}
+
+bool writer_settle(writer *w, failure *why) {
+    return journal_settle(w->journal, why);
 }
 
 /* Makes the rename itself survive a power cut, where the file system allows. */
@@ -162,25 +165,33 @@ static void sync_folder(const char *path) {
 
 bool writer_commit(writer *w, const char *backend, const census *found, failure *why) {
     errno = 0;
-    if (!layout_complete(w->partial, w->plan, backend, found) || fsync(w->file) != 0)
+    if ((!writer_is_complete(w) && !layout_complete(w->partial, w->plan, backend, found)) ||
+        fsync(w->file) != 0)
         return cannot_write(w, errno, why);
-    w->owns_partial = false;
+    unlink(w->checkpoints);
     if (rename(w->partial, w->target) != 0)
-        return FAIL(why, "cannot replace %s: %s; the results are in %s", w->name, strerror(errno),
-                    w->partial);
+        return FAIL(why, "cannot replace %s: %s", w->name, strerror(errno));
+    w->owns_partial = false;
     sync_folder(w->target);
     return true;
 }
 
-void writer_close(writer *w) {
+bool writer_close(writer *w, bool keep) {
     if (!w)
-        return;
-    if (w->owns_partial)
+        return false;
+    const bool worked = journal_has_work(w->journal) || (keep && w->journal);
+    const bool kept = w->owns_partial && (worked || w->found != LEFT_NOTHING);
+    journal_close(w->journal);
+    if (w->owns_partial && !kept) {
+        unlink(w->checkpoints);
         unlink(w->partial);
+    }
     if (w->file >= 0)
         close(w->file);
     free(w->name);
     free(w->target);
     free(w->partial);
+    free(w->checkpoints);
     free(w);
+    return kept && (worked || keep);
 }

@@ -3,26 +3,33 @@
 #define DUFFING_STORE_WRITER_H
 
 #include "analysis/census.h"
-#include "sweep/plan.h"
+#include "sweep/depot.h"
 
 typedef struct writer writer;
 
-/* Claims the name and the disk space, or gives NULL. The plan must outlive the writer. */
+/* Claims the name and the disk space, or gives NULL. Under --resume it takes up a partial file with
+ * the same settings. The plan must outlive the writer. */
 writer *writer_open(const char *path, const plan *p, failure *why);
 
 /* Whether another run has claimed the name. */
 bool writer_is_busy(const char *path);
 
-/* Store and fetch the entries of some points, in the dataset's own type. Threads may do so side by
- * side. Runs of consecutive indices go fastest. */
-bool writer_put(writer *w, dataset_id id, const size_t *indices, size_t count, const void *from,
-                failure *why);
-bool writer_get(writer *w, dataset_id id, const size_t *indices, size_t count, void *to,
-                failure *why);
+/* Whether the partial file lacks nothing but its name. It then needs no writer_start. */
+bool writer_is_complete(const writer *w);
+
+/* Whether writer_start will discard an unfinished run. */
+bool writer_would_discard(const writer *w);
+
+/* Lays the file out, unless it is resumed. NULL on failure. */
+depot *writer_start(writer *w, failure *why);
+
+/* Once all points are put: brings their statuses into the file. */
+bool writer_settle(writer *w, failure *why);
 
 bool writer_commit(writer *w, const char *backend, const census *found, failure *why);
 
-/* Removes the partial file, unless it was committed. Takes NULL too. */
-void writer_close(writer *w);
+/* Returns whether it has left a partial file to resume, which it does if that holds any work or if
+ * `keep` asks for it. Takes NULL too. */
+bool writer_close(writer *w, bool keep);
 
 #endif

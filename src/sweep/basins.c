@@ -13,7 +13,7 @@ enum { CHUNK = 32768, BLOCK_SLICES = 2048, MOST_SCOUTS = 256, SCOUTS_OF_A_LONE_S
 
 typedef struct {
     const plan *plan;
-    writer *file;
+    depot *file;
     solver *follower;
     size_t starts;
     /* The block. */
@@ -46,10 +46,10 @@ static bool read_chunk(study *s, size_t first, failure *why) {
     for (size_t i = 0; i < s->count; i++)
         s->slice[i] = plan_slice_of(s->plan, s->index[i]) - s->first_slice;
     return (!s->plan->model.flow ||
-            writer_get(s->file, DATASET_SECTION, s->index, s->count, s->section, why)) &&
-           writer_get(s->file, DATASET_STATE, s->index, s->count, s->state, why) &&
-           writer_get(s->file, DATASET_REGIME, s->index, s->count, s->regime, why) &&
-           writer_get(s->file, DATASET_STEPS, s->index, s->count, s->steps, why);
+            s->file->get(s->file, DATASET_SECTION, s->index, s->count, s->section, why)) &&
+           s->file->get(s->file, DATASET_STATE, s->index, s->count, s->state, why) &&
+           s->file->get(s->file, DATASET_REGIME, s->index, s->count, s->regime, why) &&
+           s->file->get(s->file, DATASET_STEPS, s->index, s->count, s->steps, why);
 }
 
 /* A flow ends anywhere on its orbit, and is known by its last crossing unless it stands still. */
@@ -106,7 +106,7 @@ static bool label_chunk(study *s, failure *why) {
         s->label[i] =
             has_settled(s, i) ? atlas_count(&s->atlases[s->slice[i]], &end) : NO_ATTRACTOR;
     }
-    return writer_put(s->file, DATASET_ATTRACTOR, s->index, s->count, s->label, why);
+    return s->file->put(s->file, DATASET_ATTRACTOR, s->index, s->count, s->label, why);
 }
 
 static size_t box_side(const axis *a) {
@@ -138,7 +138,7 @@ static bool measure_entropy(study *s, size_t slice, double *entropy, failure *wh
         const size_t count = size_min(fit, boxes - box);
         for (size_t i = 0; i < count * cells; i++)
             s->index[i] = first + cell_offset(p, box + i / cells, i % cells);
-        if (!writer_get(s->file, DATASET_ATTRACTOR, s->index, count * cells, s->label, why))
+        if (!s->file->get(s->file, DATASET_ATTRACTOR, s->index, count * cells, s->label, why))
             return false;
         for (size_t b = 0; b < count; b++)
             sum += entropy_of_box(s->label + b * cells, cells);
@@ -177,7 +177,7 @@ static bool study_block(study *s, census *found, failure *why) {
     return ok;
 }
 
-bool basins_find(const plan *p, writer *file, solver *follower, census *found, failure *why) {
+bool basins_find(const plan *p, depot *file, solver *follower, census *found, failure *why) {
     study *s = calloc(1, sizeof *s);
     if (!s)
         return NO_MEMORY(why);

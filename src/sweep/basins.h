@@ -2,11 +2,11 @@
 #ifndef DUFFING_SWEEP_BASINS_H
 #define DUFFING_SWEEP_BASINS_H
 
-#include "store/writer.h"
+#include "analysis/census.h"
 #include "sweep/solver.h"
 
 /* Reads the points from `file` and writes their labels to it. `follower` follows a few orbits
  * further, to trace the sets that they lie on. */
-bool basins_find(const plan *p, writer *file, solver *follower, census *found, failure *why);
+bool basins_find(const plan *p, depot *file, solver *follower, census *found, failure *why);
 
 #endif

@@ -1,19 +1,19 @@
 #include "sweep/choice.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
 
-#include "base/text.h"
+#include "sweep/partners.h"
 #include "sweep/steps.h"
 
 /* Measured with `duffing bench`; see docs/performance.md. */
 #define GPU_START_SECONDS 0.35
-#define GPU_BATCH_SECONDS 2e-4       /* copies and launches */
-#define GPU_INSTRUCTION_DELAY 1.5e-9 /* when a warp has a scheduler to itself */
-#define CPU_LANE_RATE 3.2e9          /* instructions a second in each lane of a core's vectors */
-#define CPU_SCALAR_RATE 4e8          /* without vectors, an FMA is a library call */
-#define GPU_POINT_SECONDS 2e-7       /* a point's way there and back */
-#define EFFICIENCY 0.8
+#define GPU_BATCH_SECONDS 2e-4 /* copies and launches */
+#define GPU_POINT_SECONDS 2e-7 /* a point's way there and back */
 #define BEST_GPU_RATE 1.7e13
+/* The CPU joins in if it adds this share to the speed. Less would go into serving the GPUs. */
+#define WORTH_HELP 0.1
 
 enum { SAMPLE = 61, SHARED_TILE = 65536 };
 
@@ -42,18 +42,65 @@ workload choice_workload(const plan *p) {
         .precision = p->recipe.precision};
 }
 
-double choice_cpu_seconds(const workload *w, const cpu_info *cpu, int threads) {
-    const double rate = cpu->isa == ISA_ID_SCALAR ? CPU_SCALAR_RATE : CPU_LANE_RATE;
-    const double lanes = (double)cpu_lanes(cpu->isa, w->precision) * fmin(threads, cpu->cores);
-    return fmax(w->steps / lanes, w->serial_steps) * w->instructions / rate;
+/* What this process may use. */
+typedef struct {
+    workload work; /* its part */
+    cpu_info cpu;
+    int threads;
+    int gpus[MAX_GPUS], gpu_count;
+} means;
+
+static double seconds_at(const pace *speed, const workload *w, int devices) {
+    return pace_seconds(speed, w->precision, w->steps * w->instructions / devices,
+                        w->serial_steps * w->instructions);
 }
 
-double choice_gpu_seconds(const workload *w, const gpu_info *gpu) {
-    const double rate = gpu->rate[w->precision];
-    const double delay = fmax(GPU_INSTRUCTION_DELAY, 32.0 * gpu->multiprocessors / rate);
-    const double busy = fmax(w->steps / (rate * EFFICIENCY), w->serial_steps * delay);
-    return GPU_START_SECONDS + busy * w->instructions +
+static pace own_cpu_pace(const means *m) {
+    return cpu_pace(m->cpu.isa, m->threads < m->cpu.cores ? m->threads : m->cpu.cores);
+}
+
+/* Start-up included. */
+static double gpu_seconds(const workload *w, const gpu_info *gpu, int devices) {
+    const pace speed = gpu_pace(gpu);
+    return GPU_START_SECONDS + seconds_at(&speed, w, devices) +
            w->links * (GPU_BATCH_SECONDS + w->chains * GPU_POINT_SECONDS);
+}
+
+static bool parse_gpus(const char *text, means *m, failure *why) {
+    for (const char *next = text;; next++) {
+        char *end = NULL;
+        const long number = strtol(next, &end, 10);
+        if (end == next || number < 0 || number > INT16_MAX || (*end && *end != ','))
+            return REFUSE(
+                why, "--gpus %.60s: list the numbers that duffing devices shows, as in 0,1", text);
+        if (m->gpu_count == MAX_GPUS)
+            return REFUSE(why, "--gpus: the list is over the limit of %d", MAX_GPUS);
+        m->gpus[m->gpu_count++] = (int)number;
+        next = end;
+        if (!*next)
+            return true;
+    }
+}
+
+/* The listed GPUs or else all, shared out among the processes on this machine. */
+static bool find_gpus(const settings *s, means *m, failure *why) {
+    int present = 0;
+    if (!gpu_count(&present, why))
+        return false;
+    for (int i = 0; i < m->gpu_count; i++)
+        if (m->gpus[i] >= present)
+            return REFUSE(why, "there is no GPU %d; duffing devices shows the %d that there %s",
+                          m->gpus[i], present, present == 1 ? "is" : "are");
+    for (; !s->gpus && m->gpu_count < present && m->gpu_count < MAX_GPUS; m->gpu_count++)
+        m->gpus[m->gpu_count] = m->gpu_count;
+    const int first = s->partners ? s->partners->on_node % m->gpu_count : 0;
+    const int stride = s->partners ? s->partners->node_size : 1;
+    int kept = 0;
+    for (int i = first; i < m->gpu_count; i += stride)
+        m->gpus[kept++] = m->gpus[i];
+    /* A further GPU is not worth starting for less than a tile. */
+    m->gpu_count = (int)fmin(kept, s->gpus ? kept : ceil(m->work.chains / SHARED_TILE * 4));
+    return true;
 }
 
 void crew_close(crew *c) {
@@ -63,55 +110,100 @@ void crew_close(crew *c) {
     }
 }
 
+static bool enlist(crew *c, backend *member, int precision, int streams) {
+    if (!member) {
+        crew_close(c);
+        return false;
+    }
+    c->speed[c->count] = member->pace.rate[precision] / streams;
+    c->members[c->count++] = member;
+    return true;
+}
+
 /* Several streams pay only where there are several tiles. */
-static bool open_gpu(const workload *w, int threads, crew *out, failure *why) {
-    do {
-        backend *member = gpu_open(0, threads, why);
-        if (!member) {
-            crew_close(out);
+static bool open_gpus(const means *m, crew *out, failure *why) {
+    const int streams = (int)fmin(GPU_STREAMS, ceil(m->work.chains / m->gpu_count / SHARED_TILE));
+    const int all = streams * m->gpu_count;
+    for (int i = 0; i < all; i++)
+        if (!enlist(out, gpu_open(m->gpus[i / streams], (m->threads + all - 1) / all, why),
+                    m->work.precision, streams))
             return false;
-        }
-        out->members[out->count++] = member;
-    } while (out->count < GPU_STREAMS && w->chains > out->count * SHARED_TILE);
-    for (int i = 0; i < out->count; i++)
-        out->members[i]->host_threads = (threads + out->count - 1) / out->count;
+    for (int i = 0; i < all; i += streams)
+        phrase_add(&out->name, "%s%s", i ? " + " : "", out->members[i]->name);
+    return true;
+}
+
+static bool open_cpu(const means *m, int threads, crew *out, failure *why) {
+    if (!enlist(out, cpu_open(m->cpu.isa, threads, why), m->work.precision, 1))
+        return false;
+    phrase_add(&out->name, "%s%s", out->count > 1 ? " + " : "", out->members[out->count - 1]->name);
     return true;
 }
 
 /* A GPU's speed is known only once it has started, so the first question is whether any could
  * win. */
-static bool gpu_wins(const workload *w, double cpu_seconds, failure *why) {
+static bool gpus_win(const settings *s, means *m, failure *why) {
+    const pace cpu = own_cpu_pace(m);
+    const double cpu_seconds = seconds_at(&cpu, &m->work, 1);
     gpu_info gpu = {.rate = {BEST_GPU_RATE, 2 * BEST_GPU_RATE}, .multiprocessors = 1};
-    int count = 0;
     if (!gpu_driver_present(why))
         return false;
-    if (choice_gpu_seconds(w, &gpu) >= cpu_seconds)
+    if (gpu_seconds(&m->work, &gpu, 1) >= cpu_seconds)
         return FAIL(why, "it finishes this sweep sooner than a GPU, start-up counted");
-    if (!gpu_count(&count, why) || !gpu_describe(0, &gpu, why))
+    if (!find_gpus(s, m, why) || !gpu_describe(m->gpus[0], &gpu, why))
         return false;
-    return choice_gpu_seconds(w, &gpu) - GPU_START_SECONDS / 2 < cpu_seconds ||
+    const pace speed = gpu_pace(&gpu);
+    const bool shareable = m->work.chains > SHARED_TILE &&
+                           speed.rate[m->work.precision] > WORTH_HELP * cpu.rate[m->work.precision];
+    return shareable ||
+           gpu_seconds(&m->work, &gpu, m->gpu_count) - GPU_START_SECONDS / 2 < cpu_seconds ||
            FAIL(why, "it is faster at this precision than the %s", gpu.name);
+}
+
+/* Whether its share would still leave the GPUs full. DUFFING_SHARE makes it help regardless. */
+static bool cpu_helps(const means *m, const crew *gpus) {
+    double speed = 0, round = 0;
+    for (int i = 0; i < gpus->count; i++)
+        speed += gpus->speed[i], round += (double)gpus->members[i]->round;
+    return getenv("DUFFING_SHARE") ||
+           (own_cpu_pace(m).rate[m->work.precision] > WORTH_HELP * speed &&
+            m->work.chains > 4 * round);
+}
+
+static bool take_stock(const settings *s, const workload *w, means *m, failure *why) {
+    *m = (means){.work = *w};
+    if (!cpu_describe(&m->cpu, why) || (s->gpus && !parse_gpus(s->gpus, m, why)))
+        return false;
+    if (s->gpus && s->backend == BACKEND_CPU)
+        return REFUSE(why, "--gpus does not apply to --backend cpu");
+    m->threads = s->threads == AUTOMATIC ? m->cpu.threads : s->threads;
+    if (!s->partners)
+        return true;
+    m->work.steps /= s->partners->processes, m->work.chains /= s->partners->processes;
+    const double fair = floor((double)sysconf(_SC_NPROCESSORS_ONLN) / s->partners->node_size);
+    if (s->threads == AUTOMATIC)
+        m->threads = (int)fmax(1, fmin(m->threads, fair));
+    return true;
 }
 
 bool choice_open(const plan *p, const workload *w, const listener *to, crew *out, failure *why) {
     const settings *s = p->settings;
-    cpu_info cpu;
-    int devices = 0;
+    means m;
+    failure cause;
     *out = (crew){0};
-    if (!cpu_describe(&cpu, why))
+    if (!take_stock(s, w, &m, why))
         return false;
-    const int threads = s->threads == AUTOMATIC ? cpu.threads : s->threads;
-    if (s->backend == BACKEND_GPU)
-        return (gpu_count(&devices, why) && open_gpu(w, threads, out, why)) ||
-               FAIL_AT(why, "--backend gpu: ");
-    if (s->backend == BACKEND_AUTO) {
-        failure cause;
-        if (gpu_wins(w, choice_cpu_seconds(w, &cpu, threads), &cause) &&
-            open_gpu(w, threads, out, &cause))
-            return true;
+    if (s->backend == BACKEND_CPU)
+        return open_cpu(&m, m.threads, out, why);
+    if (s->backend == BACKEND_GPU || s->gpus) {
+        if (!find_gpus(s, &m, why) || !open_gpus(&m, out, why))
+            return s->gpus ? FAIL_AT(why, "--gpus %.60s: ", s->gpus)
+                           : FAIL_AT(why, "--backend gpu: ");
+    } else if (!gpus_win(s, &m, &cause) || !open_gpus(&m, out, &cause)) {
         tell(to, DUFFING_NOTE, "using the CPU: %s", cause.message);
+        return open_cpu(&m, m.threads, out, why);
     }
-    out->members[0] = cpu_open(cpu.isa, threads, why);
-    out->count = out->members[0] != NULL;
-    return out->count > 0;
+    if (s->backend == BACKEND_GPU || !cpu_helps(&m, out))
+        return true;
+    return open_cpu(&m, m.threads > m.gpu_count ? m.threads - m.gpu_count : 1, out, why);
 }

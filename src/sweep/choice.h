@@ -1,9 +1,10 @@
-/* Choosing the backend that ends a sweep first, and opening it. */
+/* Choosing the devices that end a sweep first, and opening them. */
 #ifndef DUFFING_SWEEP_CHOICE_H
 #define DUFFING_SWEEP_CHOICE_H
 
 #include "backend/cpu.h"
 #include "backend/gpu.h"
+#include "base/text.h"
 #include "sweep/listener.h"
 #include "sweep/plan.h"
 
@@ -19,14 +20,14 @@ typedef struct {
 
 workload choice_workload(const plan *p);
 
-/* Estimated seconds. The GPU's include its start-up. */
-double choice_cpu_seconds(const workload *w, const cpu_info *cpu, int threads);
-double choice_gpu_seconds(const workload *w, const gpu_info *gpu);
+enum { MAX_GPUS = 32, MAX_CREW = MAX_GPUS * GPU_STREAMS + 1 };
 
-/* Backends on one device, a thread for each. */
+/* Backends, a thread for each. A CPU that helps GPUs comes last. */
 typedef struct {
-    backend *members[GPU_STREAMS];
+    backend *members[MAX_CREW];
+    double speed[MAX_CREW]; /* each one's part of its device's rate */
     int count;
+    phrase name;
 } crew;
 
 bool choice_open(const plan *p, const workload *w, const listener *to, crew *out, failure *why);

@@ -50,6 +50,9 @@ typedef struct {
     double spread;
     uint64_t seed;
     int backend, threads;
+    char *gpus;
+    int resume;
+    const struct partners *partners; /* NULL for a process on its own */
     char *output, *plots;
     int format, no_plot, quiet;
     char *config_path; /* of the last config that was read */

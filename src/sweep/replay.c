@@ -12,6 +12,8 @@ static bool read_point(const reader *file, size_t index, point *out, failure *wh
     if (!reader_range(file, DATASET_STEPS, index, 1, &steps, why))
         return false;
     out->steps = (int)steps;
+    if (out->steps == 0)
+        return FAIL(why, "that point of %s is still pending", file->path);
     return out->steps % file->plan.recipe.samples == 0 ||
            FAIL(why, "%s is damaged: its steps do not fit its config", file->path);
 }

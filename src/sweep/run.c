@@ -1,28 +1,32 @@
 #include "sweep/run.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/array.h"
 #include "store/destination.h"
+#include "store/writer.h"
 #include "sweep/basins.h"
 #include "sweep/commentary.h"
+#include "sweep/partners.h"
 #include "sweep/tiles.h"
 
-enum { PROGRESS_NANOSECONDS = 100000000, NANOSECONDS = 1000000000 };
+#define PROGRESS_SECONDS 0.1
 
 typedef struct {
     plan plan;
+    workload work;
     writer *file;
+    depot *depot;
     crew crew;
     monitor *monitor;
-    size_t statuses[STATUS_COUNT];
     census attractors;
     run_record *record;
     failure *why;
     bool computed;
+    bool served;         /* the partners, */
+    failure their_cause; /* or else why not */
 } run;
 
 /* Tracing follows few orbits for long, which suits the CPU whatever ran the sweep. */
@@ -32,15 +36,38 @@ static bool find_basins(run *r) {
                        .monitor = r->monitor};
     if (!follower.backend)
         return false;
-    const bool ok = basins_find(&r->plan, r->file, &follower, &r->attractors, r->why);
+    const bool ok = basins_find(&r->plan, r->depot, &follower, &r->attractors, r->why);
     solver_free(&follower);
     follower.backend->close(follower.backend);
     return ok;
 }
 
+static void *serve(void *own) {
+    run *r = own;
+    r->served = r->plan.settings->partners->serve(&r->plan, &r->work, r->depot, r->monitor,
+                                                  &r->their_cause);
+    return NULL;
+}
+
+static bool take_tiles(run *r) {
+    const struct partners *others = r->plan.settings->partners;
+    pthread_t server;
+    r->depot->processes = others ? others->processes : 1;
+    const int cause = others ? pthread_create(&server, NULL, serve, r) : 0;
+    if (cause != 0)
+        return FAIL(r->why, "cannot start a thread: %s", strerror(cause));
+    const bool ok = tiles_run(&r->plan, &r->work, &r->crew, r->depot, r->monitor, r->why);
+    if (!others)
+        return ok;
+    pthread_join(server, NULL);
+    if (!r->served && (ok || r->why->code == DUFFING_INTERRUPTED))
+        *r->why = r->their_cause;
+    return ok && r->served;
+}
+
 static void *compute(void *own) {
     run *r = own;
-    r->computed = tiles_run(&r->plan, &r->crew, r->file, r->monitor, r->statuses, r->why);
+    r->computed = take_tiles(r) && writer_settle(r->file, r->why);
     r->record->steps = monitor_kernel_steps(r->monitor);
     r->record->kernel_seconds = monitor_kernel_seconds(r->monitor);
     r->computed = r->computed && (!r->plan.basins || find_basins(r));
@@ -48,11 +75,7 @@ static void *compute(void *own) {
 }
 
 static bool ends_soon(pthread_t thread) {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += PROGRESS_NANOSECONDS;
-    until.tv_sec += until.tv_nsec / NANOSECONDS;
-    until.tv_nsec %= NANOSECONDS;
+    const struct timespec until = monitor_deadline(PROGRESS_SECONDS);
     return pthread_timedjoin_np(thread, NULL, &until) == 0;
 }
 
@@ -69,32 +92,73 @@ static bool compute_and_watch(run *r, const listener *to) {
     return r->computed;
 }
 
+static bool count_statuses(run *r, size_t counts[STATUS_COUNT]) {
+    enum { CHUNK = 8192 };
+    size_t indices[CHUNK];
+    int8_t statuses[CHUNK];
+    memset(counts, 0, STATUS_COUNT * sizeof *counts);
+    for (size_t first = 0; first < r->plan.points; first += CHUNK) {
+        const size_t count = size_min(CHUNK, r->plan.points - first);
+        for (size_t i = 0; i < count; i++)
+            indices[i] = first + i;
+        if (!r->depot->get(r->depot, DATASET_STATUS, indices, count, statuses, r->why))
+            return false;
+        for (size_t i = 0; i < count; i++)
+            counts[(uint8_t)statuses[i] % STATUS_COUNT]++;
+    }
+    return true;
+}
+
 static bool open_crew(run *r, const listener *to) {
-    const workload work = choice_workload(&r->plan);
-    const double began = monitor_now();
-    if (!choice_open(&r->plan, &work, to, &r->crew, r->why))
+    const struct partners *others = r->plan.settings->partners;
+    r->work = choice_workload(&r->plan);
+    if (!choice_open(&r->plan, &r->work, to, &r->crew, r->why))
         return false;
-    r->record->start_seconds = monitor_now() - began;
-    snprintf(r->record->backend, sizeof r->record->backend, "%s", r->crew.members[0]->name);
+    r->record->backend = r->crew.name;
+    if (others && others->processes > 1)
+        phrase_add(&r->record->backend, " on the first of %d MPI ranks", others->processes);
     r->monitor = monitor_create();
-    monitor_expect(r->monitor, work.steps);
+    monitor_expect(r->monitor, r->work.steps);
     return r->monitor || NO_MEMORY(r->why);
+}
+
+static bool start_file(run *r, const listener *to) {
+    size_t statuses[STATUS_COUNT];
+    if (writer_would_discard(r->file))
+        tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as there is no --resume",
+             r->record->path);
+    r->depot = writer_start(r->file, r->why);
+    if (!r->depot || !r->depot->resumed)
+        return r->depot != NULL;
+    if (!count_statuses(r, statuses))
+        return false;
+    tell(to, DUFFING_NOTE, "resuming %s.partial, with %zu of %zu point%s done", r->record->path,
+         r->plan.points - statuses[STATUS_PENDING], r->plan.points, plural(r->plan.points));
+    return true;
 }
 
 /* Whatever can be refused is tried before anything slow. */
 static bool carry_out(run *r, const settings *s, const listener *to) {
+    size_t statuses[STATUS_COUNT];
     if (!plan_make(&r->plan, s, r->why))
         return false;
     r->record->path = destination_choose(&r->plan, r->why);
     r->file = r->record->path ? writer_open(r->record->path, &r->plan, r->why) : NULL;
-    if (!r->file || !open_crew(r, to))
+    if (r->file && writer_is_complete(r->file)) {
+        phrase_add(&r->record->backend, "none, as the run had finished");
+        return writer_commit(r->file, NULL, NULL, r->why);
+    }
+    if (!r->file || !open_crew(r, to) || !start_file(r, to))
         return false;
     commentary_describe(&r->plan, to);
     commentary_advise(&r->plan, to);
-    if (!compute_and_watch(r, to) ||
-        !writer_commit(r->file, r->record->backend, &r->attractors, r->why))
+    if (!compute_and_watch(r, to) || !count_statuses(r, statuses))
         return false;
-    commentary_warn(&r->plan, r->statuses, to);
+    if (statuses[STATUS_PENDING] > 0)
+        return FAIL(r->why, "%zu points were left undone", statuses[STATUS_PENDING]);
+    if (!writer_commit(r->file, r->record->backend.text, &r->attractors, r->why))
+        return false;
+    commentary_warn(&r->plan, statuses, to);
     return true;
 }
 
@@ -106,7 +170,12 @@ bool run_sweep(const settings *s, const listener *to, run_record *record, failur
     census_free(&r.attractors);
     monitor_destroy(r.monitor);
     crew_close(&r.crew);
-    writer_close(r.file);
+    if (writer_close(r.file, !ok && why->code == DUFFING_INTERRUPTED)) {
+        const failure cause = *why;
+        failure_set(why, cause.code,
+                    "%.1200s; %.600s.partial has the work so far, and --resume goes on from there",
+                    cause.message, record->path);
+    }
     plan_free(&r.plan);
     if (!ok) {
         free(record->path);

@@ -2,16 +2,17 @@
 #ifndef DUFFING_SWEEP_RUN_H
 #define DUFFING_SWEEP_RUN_H
 
+#include "base/text.h"
 #include "sweep/listener.h"
 #include "sweep/options.h"
 
 typedef struct {
     char *path; /* of the result file; the caller frees it */
-    char backend[160];
+    phrase backend;
     double steps;          /* of all points, reruns on finer rungs included */
     double kernel_seconds; /* during which a kernel was at work */
-    double start_seconds;  /* spent opening the backend */
-    double seconds;        /* in all */
+
+    double seconds; /* in all */
 } run_record;
 
 bool run_sweep(const settings *s, const listener *to, run_record *record, failure *why);

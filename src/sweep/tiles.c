@@ -2,9 +2,7 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "sweep/solver.h"
@@ -12,130 +10,179 @@
 /* A tile is a run of chains, which advance side by side, a link at a time. */
 typedef struct {
     const plan *plan;
-    writer *file;
-    size_t chains, tile;
-    atomic_size_t next_chain;
-} tiling;
-
-typedef struct {
-    tiling *shared;
+    const workload *work;
     solver solver;
     pthread_t thread;
-    size_t count; /* chains in the tile under way */
+    size_t tile;
+    size_t reserve; /* it leaves the last this many chains to faster devices */
     size_t *indices;
+    int8_t *statuses;
+    double *ends; /* of the links before */
     point *points;
     uint32_t *members, *words; /* for an ensemble's starts */
     results results;
-    size_t statuses[STATUS_COUNT];
     bool ok;
     failure why;
 } worker;
 
-/* The results still hold the link before. A chain that has overflowed starts afresh. */
+/* Leaves the link's points that are still to do in `indices`, and returns them in `*count`. */
+static bool list_pending(worker *w, size_t first_chain, size_t link, size_t *count) {
+    depot *d = w->solver.depot;
+    for (size_t i = 0; i < *count; i++)
+        w->indices[i] = plan_chain_index(w->plan, first_chain + i, link);
+    if (!d->resumed)
+        return true;
+    if (!d->get(d, DATASET_STATUS, w->indices, *count, w->statuses, &w->why))
+        return false;
+    size_t pending = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (w->statuses[i] == STATUS_PENDING)
+            w->indices[pending++] = w->indices[i];
+    monitor_expect(w->solver.monitor,
+                   -(double)(*count - pending) * w->work->steps / (double)w->plan->points);
+    *count = pending;
+    return true;
+}
+
+/* NULL for the first link, and after one that has overflowed: such a chain starts afresh. */
 static const double *last_end(const worker *w, size_t link, size_t i) {
-    const double *end = results_doubles(&w->results, DATASET_STATE, i);
+    const double *end = w->ends + i * (size_t)w->plan->model.dimension;
     return link > 0 && !isnan(end[0]) ? end : NULL;
 }
 
-static bool scatter_starts(worker *w, size_t link) {
-    const plan *p = w->shared->plan;
+static bool continue_chains(worker *w, size_t link, size_t count) {
+    depot *d = w->solver.depot;
+    for (size_t i = 0; i < count; i++) {
+        size_t chain = 0, own_link = 0;
+        plan_locate(w->plan, w->points[i].index, &chain, &own_link);
+        w->indices[i] = plan_chain_index(w->plan, chain, link - 1);
+    }
+    if (!d->get(d, DATASET_STATE, w->indices, count, w->ends, &w->why))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (last_end(w, link, i))
+            point_start_at(&w->points[i], &w->plan->model, last_end(w, link, i));
+    return true;
+}
+
+static bool scatter_starts(worker *w, size_t link, size_t count) {
     backend *b = w->solver.backend;
-    for (int block = 0; block < plan_start_blocks(p); block++) {
-        if (!b->draw(b, p->recipe.seed, (uint64_t)block, w->members, w->count, w->words, &w->why))
-            return false;
-        for (size_t i = 0; i < w->count; i++)
-            if (!last_end(w, link, i))
-                plan_scatter(p, block, w->words + 4 * i, &w->points[i]);
-    }
-    return true;
-}
-
-static bool place_points(worker *w, size_t first_chain, size_t link) {
-    const plan *p = w->shared->plan;
-    bool afresh = false;
-    for (size_t i = 0; i < w->count; i++) {
-        const double *end = last_end(w, link, i);
-        w->indices[i] = plan_chain_index(p, first_chain + i, link);
-        plan_point(p, w->indices[i], &w->points[i]);
+    bool any_fresh = false;
+    for (size_t i = 0; i < count; i++) {
         w->members[i] = w->points[i].member;
-        if (end)
-            point_start_at(&w->points[i], &p->model, end);
-        afresh = afresh || !end;
+        any_fresh = any_fresh || !last_end(w, link, i);
     }
-    return !afresh || scatter_starts(w, link);
+    for (int block = 0; any_fresh && block < plan_start_blocks(w->plan); block++) {
+        if (!b->draw(b, w->plan->recipe.seed, (uint64_t)block, w->members, count, w->words,
+                     &w->why))
+            return false;
+        for (size_t i = 0; i < count; i++)
+            if (!last_end(w, link, i))
+                plan_scatter(w->plan, block, w->words + 4 * i, &w->points[i]);
+    }
+    return true;
 }
 
-static bool save_results(worker *w) {
-    for (size_t i = 0; i < w->count; i++)
-        w->statuses[*results_int8(&w->results, DATASET_STATUS, i)]++;
-    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
-        if (w->results.column[id] &&
-            !writer_put(w->shared->file, id, w->indices, w->count, w->results.column[id], &w->why))
-            return false;
-    return true;
+static bool take_link(worker *w, size_t first_chain, size_t link, size_t count) {
+    if (!list_pending(w, first_chain, link, &count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        plan_point(w->plan, w->indices[i], &w->points[i]);
+    return count == 0 ||
+           ((link == 0 || continue_chains(w, link, count)) && scatter_starts(w, link, count) &&
+            solver_run(&w->solver, &w->plan->recipe, w->points, count, &w->results, &w->why));
 }
 
 static bool take_tiles(worker *w) {
-    tiling *t = w->shared;
-    for (size_t first; (first = atomic_fetch_add(&t->next_chain, t->tile)) < t->chains;) {
-        w->count = size_min(t->tile, t->chains - first);
-        for (size_t link = 0; link < plan_links(t->plan); link++)
-            if (!place_points(w, first, link) ||
-                !solver_run(&w->solver, &t->plan->recipe, w->points, w->count, &w->results,
-                            &w->why) ||
-                !save_results(w))
+    depot *d = w->solver.depot;
+    for (;;) {
+        size_t first = 0, count = w->tile;
+        if (!d->claim(d, &first, &count, &w->why))
+            return false;
+        for (size_t link = 0; count > 0 && link < plan_links(w->plan); link++)
+            if (!take_link(w, first, link, count))
                 return false;
+        if ((double)(first + count + w->reserve) >= w->work->chains)
+            return true;
     }
-    return true;
 }
 
 static void *work(void *own) {
     worker *w = own;
-    const size_t tile = w->shared->tile;
-    w->indices = malloc(tile * sizeof *w->indices);
-    w->points = malloc(tile * sizeof *w->points);
-    w->members = malloc(tile * sizeof *w->members);
-    w->words = malloc(tile * 4 * sizeof *w->words);
-    w->ok = ((w->indices && w->points && w->members && w->words) || NO_MEMORY(&w->why)) &&
-            results_create(&w->results, &w->shared->plan->recipe, tile, &w->why) && take_tiles(w);
+    w->indices = malloc(w->tile * sizeof *w->indices);
+    w->statuses = malloc(w->tile * sizeof *w->statuses);
+    w->ends = malloc(w->tile * (size_t)w->plan->model.dimension * sizeof *w->ends);
+    w->points = malloc(w->tile * sizeof *w->points);
+    w->members = malloc(w->tile * sizeof *w->members);
+    w->words = malloc(w->tile * 4 * sizeof *w->words);
+    w->ok = ((w->indices && w->statuses && w->ends && w->points && w->members && w->words) ||
+             NO_MEMORY(&w->why)) &&
+            results_create(&w->results, &w->plan->recipe, w->tile, &w->why) && take_tiles(w);
     if (!w->ok)
         monitor_stop(w->solver.monitor);
     results_free(&w->results);
     solver_free(&w->solver);
     free(w->indices);
+    free(w->statuses);
+    free(w->ends);
     free(w->points);
     free(w->members);
     free(w->words);
     return NULL;
 }
 
-/* DUFFING_TILE and DUFFING_SLICE cut the work finer, to show that the cuts change nothing. */
+/* DUFFING_TILE, DUFFING_SLICE and DUFFING_LEG cut the work finer, to show that the cuts change
+ * nothing. */
 static size_t limit_from(const char *variable, size_t usual) {
     const char *text = getenv(variable);
     const long limit = text ? strtol(text, NULL, 10) : 0;
     return limit > 0 ? size_min((size_t)limit, usual) : usual;
 }
 
-/* Equal tiles, as many for one worker as for another, so that none is left to finish alone. */
-static size_t tile_size(const worker *first, size_t workers) {
-    const tiling *t = first->shared;
-    const size_t most = solver_tile(&first->solver, &t->plan->recipe);
-    const size_t round = first->solver.backend->round;
-    const size_t tiles = (t->chains + most * workers - 1) / (most * workers) * workers;
-    const size_t rounds = ((t->chains + tiles - 1) / tiles + round - 1) / round;
-    return limit_from("DUFFING_TILE", size_min(size_min(rounds * round, most), t->chains));
+/* A worker's share of the chains, in equal tiles, so that none is left to finish alone. Processes
+ * of unknown speed take theirs in several helpings. */
+static size_t tile_size(const worker *w, double share) {
+    enum { HELPINGS = 4 };
+    const backend *b = w->solver.backend;
+    const int processes = w->solver.depot->processes;
+    const double own = ceil(w->work->chains * share / processes);
+    const double instructions = w->work->steps / (double)w->plan->points * w->work->instructions;
+    const size_t most = solver_tile_in_time(&w->solver, &w->plan->recipe, instructions);
+    const double tiles =
+        fmax(ceil(own / (double)most), processes > 1 && b->in_place ? HELPINGS : 1);
+    const size_t even = (size_t)ceil(own / tiles);
+    /* Less than a round is better shared out than rounded up. */
+    const size_t unit =
+        even >= b->round ? b->round : (size_t)b->group_size[w->plan->recipe.precision];
+    const size_t rounded = size_min((even + unit - 1) / unit * unit, most);
+    return limit_from("DUFFING_TILE", size_min(rounded, (size_t)w->work->chains));
 }
 
-bool tiles_run(const plan *p, const crew *c, writer *file, monitor *m,
-               size_t statuses[STATUS_COUNT], failure *why) {
-    tiling shared = {.plan = p, .file = file, .chains = p->points / plan_links(p)};
-    worker workers[GPU_STREAMS];
-    const int slice_limit = (int)limit_from("DUFFING_SLICE", INT32_MAX);
-    for (int i = 0; i < GPU_STREAMS; i++)
-        workers[i] = (worker){
-            .shared = &shared,
-            .solver = {.backend = c->members[i], .monitor = m, .slice_limit = slice_limit}};
-    shared.tile = tile_size(workers, (size_t)c->count);
+static void hire(worker *workers, const plan *p, const workload *load, const crew *c, depot *d,
+                 monitor *m) {
+    double total = 0;
+    for (int i = 0; i < c->count; i++)
+        total += c->speed[i];
+    for (int i = 0; i < c->count; i++) {
+        worker *w = &workers[i];
+        w->plan = p, w->work = load;
+        w->solver = (solver){.backend = c->members[i],
+                             .monitor = m,
+                             .depot = d,
+                             .slice_limit = (int)limit_from("DUFFING_SLICE", INT32_MAX),
+                             .leg_limit = (int)(limit_from("DUFFING_LEG", INT32_MAX) % INT32_MAX)};
+        w->tile = tile_size(w, c->speed[i] / total);
+        if (c->count > 1 && c->members[i]->in_place) /* what the GPUs do during one of its tiles */
+            w->reserve = (size_t)((double)w->tile * (total / c->speed[i] - 1));
+    }
+}
+
+bool tiles_run(const plan *p, const workload *load, const crew *c, depot *d, monitor *m,
+               failure *why) {
+    worker *workers = calloc((size_t)c->count, sizeof *workers);
+    if (!workers)
+        return NO_MEMORY(why);
+    hire(workers, p, load, c, d, m);
     int started = 1; /* this thread is the first, and takes the tiles of any that cannot start */
     while (started < c->count &&
            pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
@@ -145,12 +192,11 @@ bool tiles_run(const plan *p, const crew *c, writer *file, monitor *m,
     for (const worker *w = workers; w < workers + started; w++) {
         if (w > workers)
             pthread_join(w->thread, NULL);
-        for (int s = 0; s < STATUS_COUNT; s++)
-            statuses[s] += w->statuses[s];
         /* One worker's failure interrupts the others, and is the cause to report. */
         if (!w->ok && (ok || why->code == DUFFING_INTERRUPTED))
             *why = w->why;
         ok = ok && w->ok;
     }
+    free(workers);
     return ok;
 }

@@ -1,0 +1,63 @@
+/* The depot of a rank other than 0. */
+#include <pthread.h>
+
+#include "base/array.h"
+#include "mpi/wire.h"
+
+static pthread_mutex_t line = PTHREAD_MUTEX_INITIALIZER;
+
+static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
+    const request asked = {.kind = ASK_CLAIM, .count = *count};
+    reply answer;
+    (void)self;
+    pthread_mutex_lock(&line);
+    wire_send(0, TAG_REQUEST, &asked, sizeof asked);
+    wire_receive(0, TAG_REPLY, &answer, sizeof answer);
+    pthread_mutex_unlock(&line);
+    *first = answer.first, *count = answer.count;
+    return answer.go_on || INTERRUPTED(why);
+}
+
+/* Exactly one of `from` and `to` is given. */
+static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t count,
+                     const char *from, char *to, failure *why) {
+    const size_t size = depot_entry_bytes(((remote_depot *)self)->recipe, id);
+    const size_t most = size_max(1, MESSAGE_BYTES / size_max(size, sizeof *indices));
+    reply answer = {.go_on = true};
+    for (size_t first = 0; answer.go_on && first < count; first += most) {
+        const request asked = {
+            .kind = from ? ASK_PUT : ASK_GET, .id = id, .count = size_min(most, count - first)};
+        pthread_mutex_lock(&line);
+        wire_send(0, TAG_REQUEST, &asked, sizeof asked);
+        wire_send(0, TAG_INDICES, indices + first, asked.count * sizeof *indices);
+        if (from)
+            wire_send(0, TAG_ENTRIES, from + first * size, asked.count * size);
+        wire_receive(0, TAG_REPLY, &answer, sizeof answer);
+        if (to && answer.go_on)
+            wire_receive(0, TAG_ENTRIES, to + first * size, asked.count * size);
+        pthread_mutex_unlock(&line);
+    }
+    return answer.go_on || INTERRUPTED(why);
+}
+
+static bool put(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,
+                failure *why) {
+    return exchange(self, id, indices, count, from, NULL, why);
+}
+
+static bool get(depot *self, dataset_id id, const size_t *indices, size_t count, void *to,
+                failure *why) {
+    return exchange(self, id, indices, count, NULL, to, why);
+}
+
+remote_depot wire_connect(const recipe *r, depot known) {
+    known.claim = claim, known.put = put, known.get = get;
+    return (remote_depot){known, r};
+}
+
+void wire_leave(double steps, const failure *why) {
+    const request asked = {.kind = ASK_LEAVE, .steps = steps, .ok = !why};
+    wire_send(0, TAG_REQUEST, &asked, sizeof asked);
+    if (why)
+        wire_send(0, TAG_ENTRIES, why, sizeof *why);
+}

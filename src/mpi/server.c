@@ -1,0 +1,94 @@
+/* Rank 0's side of the wire. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "mpi/wire.h"
+
+typedef struct {
+    const plan *plan;
+    depot *depot;
+    monitor *monitor;
+    double point_steps;
+    size_t *indices;
+    char *entries;
+    size_t index_room, entry_room;
+    int present; /* ranks that have not left */
+    bool ok;
+    failure *why;
+} server;
+
+/* The first real failure is the cause to report; it stops everyone else. */
+static void note_failure(server *s, const failure *why) {
+    if (s->ok || s->why->code == DUFFING_INTERRUPTED)
+        *s->why = *why;
+    s->ok = false;
+    monitor_stop(s->monitor);
+}
+
+static void see_off(server *s, int rank, const request *asked) {
+    failure why;
+    s->present--;
+    monitor_note_steps(s->monitor, asked->steps);
+    if (asked->ok)
+        return;
+    wire_receive(rank, TAG_ENTRIES, &why, sizeof why);
+    if (why.code != DUFFING_INTERRUPTED)
+        failure_prefix(&why, "rank %d: ", rank);
+    note_failure(s, &why);
+}
+
+/* Even after a stop, what a rank has finished is still taken in. */
+static void answer(server *s, int rank, const request *asked) {
+    depot *d = s->depot;
+    const size_t bytes = asked->count * depot_entry_bytes(&s->plan->recipe, asked->id);
+    reply out = {.count = asked->count};
+    failure why;
+    bool ok = false;
+    if (asked->kind == ASK_CLAIM) {
+        ok = d->claim(d, &out.first, &out.count, &why);
+    } else {
+        if (!ARRAY_RESERVE(s->indices, s->index_room, asked->count) ||
+            !ARRAY_RESERVE(s->entries, s->entry_room, bytes))
+            MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE); /* the message cannot be declined */
+        wire_receive(rank, TAG_INDICES, s->indices, asked->count * sizeof *s->indices);
+        if (asked->kind == ASK_PUT)
+            wire_receive(rank, TAG_ENTRIES, s->entries, bytes);
+        ok = asked->kind == ASK_PUT
+                 ? d->put(d, asked->id, s->indices, asked->count, s->entries, &why)
+                 : d->get(d, asked->id, s->indices, asked->count, s->entries, &why);
+    }
+    if (!ok)
+        note_failure(s, &why);
+    const bool delivering = asked->kind == ASK_PUT && asked->id < DATASET_STATUS;
+    out.go_on = ok && (delivering || !monitor_stopped(s->monitor));
+    wire_send(rank, TAG_REPLY, &out, sizeof out);
+    if (asked->kind == ASK_GET && out.go_on)
+        wire_send(rank, TAG_ENTRIES, s->entries, bytes);
+    if (asked->kind == ASK_PUT && asked->id == DATASET_STATUS)
+        monitor_advance(s->monitor, s->point_steps * (double)asked->count);
+}
+
+bool wire_serve(const plan *p, depot *d, monitor *m, double point_steps, failure *why) {
+    const double began = monitor_now();
+    server s = {.plan = p,
+                .depot = d,
+                .monitor = m,
+                .point_steps = point_steps,
+                .present = d->processes - 1,
+                .ok = true,
+                .why = why};
+    while (s.present > 0) {
+        const int rank = wire_await(MPI_ANY_SOURCE, TAG_REQUEST);
+        request asked;
+        wire_receive(rank, TAG_REQUEST, &asked, sizeof asked);
+        if (asked.kind == ASK_LEAVE)
+            see_off(&s, rank, &asked);
+        else
+            answer(&s, rank, &asked);
+    }
+    if (d->processes > 1)
+        monitor_note_kernels(m, began, monitor_now());
+    free(s.indices);
+    free(s.entries);
+    return s.ok;
+}

@@ -1,0 +1,50 @@
+/* A depot over MPI. Rank 0 holds the file and serves it; the other ranks ask, one thread at a time.
+ */
+#ifndef DUFFING_MPI_WIRE_H
+#define DUFFING_MPI_WIRE_H
+
+#include <mpi.h>
+
+#include "base/monitor.h"
+#include "sweep/depot.h"
+
+enum { TAG_REQUEST, TAG_INDICES, TAG_ENTRIES, TAG_REPLY };
+
+typedef enum { ASK_CLAIM, ASK_PUT, ASK_GET, ASK_LEAVE } request_kind;
+
+/* Indices follow a put or a get, and then a put's entries. */
+typedef struct {
+    request_kind kind;
+    dataset_id id;
+    size_t count;
+    double steps; /* on leaving: how many the rank has taken */
+    bool ok;      /* and whether it has done its part; if not, a `failure` follows as entries */
+} request;
+
+/* A get's entries follow. */
+typedef struct {
+    bool go_on;
+    size_t first, count;
+} reply;
+
+enum { MESSAGE_BYTES = 32 << 20 }; /* the most entries in one request, unless one is larger */
+
+/* MPI's own waits spin, and would take a core from the kernels. Returns the sender. */
+int wire_await(int source, int tag);
+
+void wire_send(int rank, int tag, const void *bytes, size_t size);
+void wire_receive(int rank, int tag, void *bytes, size_t size);
+
+/* On rank 0: answers the others until all have left. */
+bool wire_serve(const plan *p, depot *d, monitor *m, double point_steps, failure *why);
+
+/* On the others: `known` has the facts of rank 0's depot. */
+typedef struct {
+    depot depot;
+    const recipe *recipe;
+} remote_depot;
+
+remote_depot wire_connect(const recipe *r, depot known);
+void wire_leave(double steps, const failure *why);
+
+#endif

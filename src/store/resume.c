@@ -1,0 +1,54 @@
+#include "store/resume.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "store/reader.h"
+
+enum { NAMED = 3, SHOWN = 50 }; /* lines of each config; bytes of each line */
+
+static bool has_line(const char *text, const char *line, size_t length) {
+    for (; *text; text += strcspn(text, "\n"), text += *text == '\n')
+        if (strcspn(text, "\n") == length && strncmp(text, line, length) == 0)
+            return true;
+    return false;
+}
+
+static phrase lines_missing(const char *text, const char *from) {
+    phrase out = {0};
+    for (int named = 0; *text && named < NAMED; text += *text == '\n') {
+        const size_t length = strcspn(text, "\n");
+        if (!has_line(from, text, length))
+            phrase_add(&out, "%s%.*s%s", named++ ? ", " : "", length > SHOWN ? SHOWN : (int)length,
+                       text, length > SHOWN ? "..." : "");
+        text += length;
+    }
+    return out;
+}
+
+static void name_difference(const reader *earlier, const char *config, phrase *out) {
+    const phrase then = lines_missing(earlier->config, config),
+                 now = lines_missing(config, earlier->config);
+    if (strcmp(earlier->version, DUFFING_VERSION) != 0)
+        phrase_add(out, "it is from duffing %.30s, and this is " DUFFING_VERSION, earlier->version);
+    else if (*then.text || *now.text)
+        phrase_add(out, "it has %s where this run has %s", *then.text ? then.text : "nothing",
+                   *now.text ? now.text : "nothing");
+    else
+        phrase_add(out, "its axes are in another order");
+}
+
+leftover resume_inspect(const char *path, const plan *p, phrase *difference) {
+    failure ignored;
+    reader *earlier = reader_open(path, &ignored);
+    char *config = earlier ? plan_config(p) : NULL;
+    leftover found = earlier ? LEFT_OTHER : LEFT_NOTHING;
+    if (config && strcmp(earlier->config, config) == 0 &&
+        strcmp(earlier->version, DUFFING_VERSION) == 0)
+        found = earlier->backend ? LEFT_FINISHED : LEFT_UNFINISHED;
+    else if (config && difference)
+        name_difference(earlier, config, difference);
+    free(config);
+    reader_close(earlier);
+    return found;
+}

@@ -1,0 +1,60 @@
+#include "sweep/checkpoint.h"
+
+#include <string.h>
+
+#include "sweep/depot.h"
+
+static size_t bytes_for(int rows, int precision) {
+    return sizeof(checkpoint_header) + ((size_t)rows * scalar_size(precision) + 7) / 8 * 8;
+}
+
+size_t checkpoint_bytes(const recipe *r) {
+    mark_list marks;
+    recipe_marks(r, &marks);
+    return bytes_for(lane_job(r, &marks).row.count, r->precision);
+}
+
+size_t depot_entry_bytes(const recipe *r, dataset_id id) {
+    return id == CHECKPOINTS ? checkpoint_bytes(r) : dataset_bytes(r, id);
+}
+
+static uint64_t checksum(const char *record, size_t bytes) {
+    uint64_t sum = bytes;
+    for (size_t at = sizeof sum; at < bytes; at += sizeof sum) {
+        uint64_t word = 0;
+        memcpy(&word, record + at, sizeof word);
+        sum = ((sum << 23 | sum >> 41) ^ word) * 0x9e3779b97f4a7c15;
+    }
+    return sum;
+}
+
+static void copy_rows(size_t size, int rows, char *to, size_t to_step, const char *from,
+                      size_t from_step) {
+    for (int row = 0; row < rows; row++, to += to_step * size, from += from_step * size)
+        if (size == sizeof(double)) /* a constant size makes the copy a single move */
+            memcpy(to, from, sizeof(double));
+        else
+            memcpy(to, from, sizeof(float));
+}
+
+void checkpoint_write(lane l, checkpoint_header header, void *to) {
+    const size_t size = scalar_size(l.precision), bytes = bytes_for(l.row->count, l.precision);
+    char *record = to;
+    memset(record + bytes - sizeof header.check, 0, sizeof header.check);
+    memcpy(record, &header, sizeof header);
+    copy_rows(size, l.row->count, record + sizeof header, 1, (char *)l.data + l.first * size,
+              l.stride);
+    header.check = checksum(record, bytes);
+    memcpy(record, &header, sizeof header);
+}
+
+bool checkpoint_inspect(const void *from, size_t bytes, size_t index, checkpoint_header *header) {
+    memcpy(header, from, sizeof *header);
+    return header->steps > 0 && header->index == index && header->check == checksum(from, bytes);
+}
+
+void checkpoint_restore(lane l, const void *from) {
+    const size_t size = scalar_size(l.precision);
+    copy_rows(size, l.row->count, (char *)l.data + l.first * size, l.stride,
+              (const char *)from + sizeof(checkpoint_header), 1);
+}

@@ -1,0 +1,15 @@
+/* Other processes that share a run. This one holds the file. */
+#ifndef DUFFING_SWEEP_PARTNERS_H
+#define DUFFING_SWEEP_PARTNERS_H
+
+#include "sweep/choice.h"
+#include "sweep/depot.h"
+
+struct partners {
+    int processes;          /* this one included */
+    int on_node, node_size; /* its place among those on the same machine */
+    /* Lets the others draw on the depot, and returns when they have all left. */
+    bool (*serve)(const plan *p, const workload *work, depot *d, monitor *m, failure *why);
+};
+
+#endif
