@@ -10,9 +10,12 @@ EXACT_CUDA := --fmad=false
 
 WARNINGS := -Wall -Wextra $(if $(STRICT),-Wconversion -Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(comma)undefined -fno-sanitize-recover=all -O1 -g)
+# One set of objects serves the command and both libraries. Hidden symbols are reached directly, so
+# the code is as fast as an executable's.
+SHAREABLE := -fPIC -fvisibility=hidden
 INCLUDES := -I. -Isrc -Iinclude -D_GNU_SOURCE
 C_OPTIONS := -std=c11 -fopenmp -pthread $(INCLUDES) $(HDF5_INCLUDES) $(CPPFLAGS) $(CFLAGS) \
-    $(SANITIZERS) $(EXACT)
+    $(SHAREABLE) $(SANITIZERS) $(EXACT)
 LIBS := $(HDF5_LIBS) $(CUDA_LIBS) -ldl -lm
 COMPILE = $(CC) $(C_OPTIONS) $(WARNINGS) -MMD -MP -c $< -o $@
 LINK = $(CC) -fopenmp -pthread $(SANITIZERS) $(LDFLAGS) $^ $(LIBS) -o $@
@@ -20,7 +23,7 @@ LINK = $(CC) -fopenmp -pthread $(SANITIZERS) $(LDFLAGS) $^ $(LIBS) -o $@
 PTX := compute_$(firstword $(KNOWN_ARCHS))
 CUDA_TARGETS := $(subst $(space),$(comma),$(addprefix sm_,$(CUDA_ARCHS)) $(PTX))
 CUDA_OPTIONS := -std=c++17 -O3 $(INCLUDES) -arch=$(PTX) -code=$(CUDA_TARGETS) \
-    -Wno-deprecated-gpu-targets -Xcompiler $(subst $(space),$(comma),$(strip $(WARNINGS))) \
+    -Wno-deprecated-gpu-targets -Xcompiler $(subst $(space),$(comma),$(strip $(WARNINGS) $(SHAREABLE))) \
     $(if $(STRICT),-Werror all-warnings) -DCUDA_FOLDER='"$(CUDA_ROOT)/lib64"' $(NVCCFLAGS) $(EXACT_CUDA)
 COMPILE_CUDA = $(NVCC) $(CUDA_OPTIONS) -MMD -MP -c $< -o $@
 
