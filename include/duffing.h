@@ -1,9 +1,13 @@
-/* duffing: parameter sweeps of x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase).
+/* duffing: parameter sweeps of x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase), or
+ * of an equation of your own.
  *
- * Make a handle, set options by the names that the command line uses, and run. The library never
- * prints, exits or handles signals. A handle serves one thread at a time. */
+ * Make a handle, set options by the names that the command line uses, run, and ask for results. The
+ * library never prints, exits or handles signals, and ignores the locale. A handle serves one
+ * thread at a time; several handles can run side by side. */
 #ifndef DUFFING_H
 #define DUFFING_H
+
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,6 +41,8 @@ void duffing_destroy(duffing *d);
 
 /* For example duffing_set(d, "omega", "0.1:3.0:4096"). A later value replaces an earlier one. */
 duffing_code duffing_set(duffing *d, const char *name, const char *value);
+
+/* Sets the options in a file. After a failure, some of them may have been set. */
 duffing_code duffing_read_config(duffing *d, const char *path);
 
 /* Either function may be NULL. */
@@ -46,8 +52,17 @@ void duffing_listen(duffing *d, duffing_message_fn *message, duffing_progress_fn
 /* Runs the sweep and writes its result file. On failure an existing file is left as it was. */
 duffing_code duffing_run(duffing *d);
 
-/* The file that the last run wrote, or NULL if it failed. Valid until the next run. */
+/* The same, but the results stay in memory and no file is left, whatever "output" says. */
+duffing_code duffing_run_in_memory(duffing *d);
+
+/* The file that the last run wrote, or NULL if there is none. Valid until the next run. */
 const char *duffing_output(const duffing *d);
+
+/* A dataset or an axis of the last run, by its name in the result file, such as "lyapunov" or
+ * "omega": shape[0] * ... * shape[rank - 1] doubles in row-major order, or one for a rank of 0.
+ * Pass NULL for what you do not need. The handle owns the memory until its next run. */
+duffing_code duffing_result(duffing *d, const char *name, const double **values, int *rank,
+                            const size_t **shape);
 
 /* Why the last call failed. */
 const char *duffing_error(const duffing *d);

@@ -2,12 +2,14 @@
 #ifndef DUFFING_HANDLE_H
 #define DUFFING_HANDLE_H
 
+#include "store/arrays.h"
 #include "sweep/run.h"
 
 struct duffing {
     settings settings;
     listener listener;
     run_record record; /* of the last run */
+    arrays *results;   /* of the last run, or NULL if it failed */
     failure why;
 };
 
