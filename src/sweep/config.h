@@ -6,7 +6,7 @@
 
 bool config_read(settings *s, const char *path, failure *why);
 
-/* `origin` names the text in messages. */
+/* The text is UTF-8. `origin` names the text in messages. */
 bool config_parse(settings *s, const char *text, const char *origin, failure *why);
 
 /* Every setting that bears on the results, with the axes in their order. The caller frees it;

@@ -10,13 +10,29 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "equation/parse.h"
 #include "sweep/arithmetic.h"
+#include "sweep/spelling.h"
+
+static bool spells(const char *typed, const char *name) {
+    for (; *typed && *name; typed++, name++)
+        if (tolower((unsigned char)*typed) != *name && !(*name == '-' && strchr("_ ", *typed)))
+            return false;
+    return *typed == *name;
+}
 
 const option *option_find(const char *name) {
-    for (size_t i = 0; i < option_count; i++)
-        if (strcmp(options[i].name, name) == 0)
-            return &options[i];
-    return NULL;
+    failure ignored;
+    char *plain = spelling_plain(name, &ignored);
+    const option *o = options;
+    while (o < options + option_count && !spells(plain ? plain : name, o->name))
+        o++;
+    free(plain);
+    return o < options + option_count ? o : NULL;
+}
+
+bool option_is_path(const option *o) {
+    return o->offset == offsetof(settings, output) || o->offset == offsetof(settings, plots);
 }
 
 const option *option_nearest(const char *name) {
@@ -49,11 +65,17 @@ static bool check_limits(const option *o, double least, double most, failure *wh
     return true;
 }
 
-int settings_find_parameter(const settings *s, const char *name) {
+static int find_exactly(const settings *s, const char *name) {
     for (int id = 0; id < s->parameter_count; id++)
         if (strcmp(s->names[id], name) == 0)
             return id;
     return NO_PARAMETER;
+}
+
+int settings_find_parameter(const settings *s, const char *name) {
+    const int id = find_exactly(s, name);
+    const option *o = id == NO_PARAMETER && !s->equation ? option_find(name) : NULL;
+    return o && o->kind == OPTION_VALUE ? (int)(o - options) : id;
 }
 
 static bool is_name(const char *text) {
@@ -62,8 +84,8 @@ static bool is_name(const char *text) {
            strlen(text) < NAME_SIZE;
 }
 
-bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why) {
-    int id = settings_find_parameter(s, name);
+static bool set_parameter(settings *s, const char *name, const char *text, failure *why) {
+    int id = find_exactly(s, name);
     value parsed;
     if (!is_name(name))
         return REFUSE(
@@ -93,13 +115,20 @@ bool settings_set_parameter(settings *s, const char *name, const char *text, fai
     return true;
 }
 
+bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why) {
+    char *plain = spelling_plain(text, why);
+    const bool ok = plain && set_parameter(s, name, plain, why);
+    free(plain);
+    return ok;
+}
+
 static bool assign(settings *s, const char *text, failure *why) {
     char *copy = strdup(text), *rest = copy;
     if (!copy)
         return NO_MEMORY(why);
     const char *name = text_trim(strsep(&rest, "="));
     const bool ok = (rest || REFUSE(why, "write NAME=VALUE, as in rho=28")) &&
-                    settings_set_parameter(s, name, text_trim(rest), why);
+                    set_parameter(s, name, text_trim(rest), why);
     free(copy);
     return ok;
 }
@@ -119,8 +148,18 @@ static bool set_real(const option *o, const char *text, double *field, failure *
     return true;
 }
 
+/* Where the comma marks decimals, 1.000 is a thousand. */
+static bool refuse_thousands(const char *text, failure *why) {
+    const int digits = (int)strspn(text, "0123456789");
+    if (digits < 1 || digits > 3 || *text == '0' || strcmp(text + digits, ".000") != 0)
+        return true;
+    return REFUSE(why, "the point is ambiguous: write %.*s or %.*s000", digits, text, digits, text);
+}
+
 static bool set_count(const option *o, const char *text, int *field, failure *why) {
     double number = AUTOMATIC;
+    if (!refuse_thousands(text, why))
+        return false;
     if (!asks_for_automatic(o, text) && !set_real(o, text, &number, why))
         return false;
     if (number != floor(number))
@@ -161,6 +200,9 @@ static bool set_choice(const char *choices, const char *text, int *field, failur
 
 /* After `earlier` and a comma, unless that is NULL. */
 static bool set_text(const char *earlier, const char *text, char **field, failure *why) {
+    if ((earlier ? strlen(earlier) : 0) + strlen(text) > MAX_EQUATION_BYTES)
+        return REFUSE(why, "the text is too long: it is over the limit of %d bytes",
+                      MAX_EQUATION_BYTES);
     char *copy = text_format("%s%s%s", earlier ? earlier : "", earlier ? "," : "", text);
     if (!copy)
         return NO_MEMORY(why);
@@ -183,7 +225,7 @@ static bool set_field(settings *s, const option *o, const char *text, failure *w
         return REFUSE(why, "the value is missing");
     switch (o->kind) {
     case OPTION_VALUE:
-        return settings_set_parameter(s, o->name, text, why);
+        return set_parameter(s, o->name, text, why);
     case OPTION_ASSIGNMENT:
         return assign(s, text, why);
     case OPTION_COUNT:
@@ -203,8 +245,19 @@ static bool set_field(settings *s, const option *o, const char *text, failure *w
     }
 }
 
+/* MAX:x becomes max:x, while the name after the colon keeps its case. */
+static void lower_prefix(char *text) {
+    const size_t length = strcspn(text, ":");
+    for (size_t i = 0; text[length] && i < length; i++)
+        text[i] = (char)tolower((unsigned char)text[i]);
+}
+
 bool settings_set(settings *s, const option *o, const char *text, failure *why) {
-    const bool ok = set_field(s, o, text, why);
+    char *plain = option_is_path(o) ? NULL : spelling_plain(text, why);
+    if (plain && o->offset == offsetof(settings, section))
+        lower_prefix(plain);
+    const bool ok = (plain || option_is_path(o)) && set_field(s, o, plain ? plain : text, why);
+    free(plain);
     s->given |= (uint64_t)ok << (o - options);
     return ok;
 }
@@ -228,7 +281,11 @@ static void print_on_one_line(const char *text, FILE *out) {
 
 void settings_print(const settings *s, const option *o, FILE *out) {
     const void *field = (const char *)s + o->offset;
-    if (o->kind == OPTION_VALUE) {
+    const int chained =
+        field == &s->chained && s->chained ? settings_find_parameter(s, s->chained) : NO_PARAMETER;
+    if (chained != NO_PARAMETER) {
+        fputs(s->names[chained], out);
+    } else if (o->kind == OPTION_VALUE) {
         value_print(field, out);
     } else if (o->kind == OPTION_REAL) {
         const double number = *(const double *)field;

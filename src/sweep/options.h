@@ -100,8 +100,11 @@ typedef struct {
 extern const option options[];
 extern const size_t option_count;
 
-/* NULL if there is none of that name. */
+/* In any case, in Greek, or with _ for -. NULL if there is none of that name. */
 const option *option_find(const char *name);
+
+/* A path is taken byte for byte, where any other text is first given its plain spelling. */
+bool option_is_path(const option *o);
 
 /* What `name` is likely a slip for, or NULL. */
 const option *option_nearest(const char *name);
@@ -117,7 +120,7 @@ bool settings_set(settings *s, const option *o, const char *text, failure *why);
 
 bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why);
 
-/* NO_PARAMETER if there is none of that name. */
+/* NO_PARAMETER if there is none of that name. Case matters only with a typed equation. */
 int settings_find_parameter(const settings *s, const char *name);
 
 bool settings_given(const settings *s, const char *option_name);

@@ -1,8 +1,10 @@
 #include "sweep/value.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/portable.h"
 #include "base/text.h"
@@ -88,7 +90,7 @@ static bool parse_range(char *text, value *v, failure *why) {
     size_t found = 0;
     while (text && found < COUNT_OF(fields))
         fields[found++] = text_trim(strsep(&text, ":"));
-    if (found < 3 || found > 4 || (found == 4 && strcmp(fields[3], "log") != 0))
+    if (found < 3 || found > 4 || (found == 4 && strcasecmp(fields[3], "log") != 0))
         return REFUSE(why, "a range is FROM:TO:COUNT or FROM:TO:COUNT:log, as in 0.1:3:4096");
     double count = 0;
     v->kind = found == 4 ? VALUE_LOG_RANGE : VALUE_RANGE;
@@ -117,8 +119,22 @@ static bool refuse_decimal_comma(const char *text, failure *why) {
                   left, text, second, left, text, right, second, rest);
 }
 
+/* 0,2, 0,3 is likely two numbers, and 1,000,000 one. */
+static bool refuse_mixed_commas(const char *text, failure *why) {
+    bool tight = false, spaced = false, padded = false;
+    for (const char *c = strchr(text, ','); c; c = strchr(c + 1, ',')) {
+        tight = tight || isdigit((unsigned char)c[1]);
+        spaced = spaced || c[1] == ' ';
+        padded = padded || (c[1] == '0' && isdigit((unsigned char)c[2]));
+    }
+    if (strchr(text, '.') || !(padded || (tight && spaced)))
+        return true;
+    return REFUSE(why, "the commas are ambiguous: write decimals with a point and thousands with "
+                       "no separator, as in 0.2,0.35,1000");
+}
+
 static bool parse_list(char *text, value *v, failure *why) {
-    if (!refuse_decimal_comma(text, why))
+    if (!refuse_decimal_comma(text, why) || !refuse_mixed_commas(text, why))
         return false;
     v->kind = VALUE_LIST;
     for (const char *comma = text; (comma = strchr(comma, ',')); comma++)
