@@ -1,4 +1,6 @@
-# make           builds build/duffing, and installs nothing
+# make           builds build/duffing and the libraries, and installs nothing
+# make install   copies them to PREFIX, with the manual; make uninstall removes them
+# make dist      packs the sources into an archive
 # make demo      installs missing packages, builds, and runs the default sweep
 # make test      installs missing packages, builds, and runs every test
 # make check     the same tests, with what is installed already
@@ -6,7 +8,7 @@
 # make peers     times the same work in other libraries, where they are installed
 # make gallery   redraws the pictures in docs/
 #
-# mk/find.mk lists the variables that steer the build.
+# mk/find.mk lists the variables that steer the build, and mk/package.mk those for installing.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -17,7 +19,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-include mk/find.mk mk/build.mk mk/bench.mk mk/lint.mk
+include mk/find.mk mk/build.mk mk/bench.mk mk/package.mk mk/lint.mk
 
 all: $(BUILD)/duffing
 
@@ -37,7 +39,7 @@ check: check-unit
 check-unit: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
-check-cli: $(BUILD)/duffing $(TEST_TOOLS)
+check-cli: all $(TEST_TOOLS)
 	DUFFING_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
 gallery: $(BUILD)/duffing

@@ -1,11 +1,13 @@
 /* --help and --help-all, from the table of options. */
+#include "cli/help.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "cli/cli.h"
 
-static const char USAGE[] =
+const char help_usage[] =
     "Is x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase) chaotic?\n"
     "\n"
     "Usage: duffing [CONFIG.ini] [options]     run a sweep; flags override the config\n"
@@ -16,18 +18,17 @@ static const char USAGE[] =
     "\n"
     "A value V is a number (2*pi), a list (0.2,0.28) or a range FROM:TO:COUNT[:log].\n";
 
-static const char EXAMPLES[] =
-    "\n"
-    "Examples:\n"
+const char help_examples[] =
     "  duffing --omega 0.1:3.0:4096                                  a sweep\n"
     "  duffing --omega 1 --delta 0.05 --gamma 7.5 --x0 2.5           Ueda's attractor\n"
-    "  duffing --omega 0.5:2.5:128 --gamma 0:10:128 --delta 0.1      a map\n";
+    "  duffing --omega 0.5:2.5:128 --gamma 0:10:128 --delta 0.1      a map\n"
+    "  duffing --omega 0.5:1:256 --equation \"x'' = cos(omega*t) - sin(x) - x'/2\"\n";
 
-static const char *const TOPICS[] = {[TOPIC_EQUATION] = "The equation",
-                                     [TOPIC_TYPED] = "Your own equation",
-                                     [TOPIC_RUN] = "The run",
-                                     [TOPIC_STUDY] = "Studies",
-                                     [TOPIC_MACHINE] = "Machine and files"};
+const char *const help_topics[] = {[TOPIC_EQUATION] = "The equation",
+                                   [TOPIC_TYPED] = "Your own equation",
+                                   [TOPIC_RUN] = "The run",
+                                   [TOPIC_STUDY] = "Studies",
+                                   [TOPIC_MACHINE] = "Machine and files"};
 
 static void print_option(const option *o) {
     phrase flag = {0};
@@ -41,7 +42,7 @@ static void print_option(const option *o) {
 /* The topic's flags alone, in lines that fit a terminal. */
 static void print_names(option_topic topic) {
     enum { WIDTH = 80 };
-    int column = printf("%s:", TOPICS[topic]);
+    int column = printf("%s:", help_topics[topic]);
     for (const option *o = options; o < options + option_count; o++) {
         if (o->topic != topic)
             continue;
@@ -53,18 +54,18 @@ static void print_names(option_topic topic) {
 }
 
 void help_print(bool everything) {
-    fputs(USAGE, stdout);
-    for (option_topic topic = 0; topic < COUNT_OF(TOPICS); topic++) {
+    fputs(help_usage, stdout);
+    for (option_topic topic = 0; topic < COUNT_OF(help_topics); topic++) {
         if (!everything) {
             print_names(topic);
             continue;
         }
-        printf("\n%s:\n", TOPICS[topic]);
+        printf("\n%s:\n", help_topics[topic]);
         for (const option *o = options; o < options + option_count; o++)
             if (o->topic == topic)
                 print_option(o);
     }
     if (!everything)
         puts("Only --omega is required. duffing --help-all explains each, with its default.");
-    fputs(EXAMPLES, stdout);
+    printf("\nExamples:\n%s", help_examples);
 }
