@@ -74,7 +74,8 @@ static int find_exactly(const settings *s, const char *name) {
 
 int settings_find_parameter(const settings *s, const char *name) {
     const int id = find_exactly(s, name);
-    const option *o = id == NO_PARAMETER && !s->equation ? option_find(name) : NULL;
+    const bool lenient = !s->equation && s->chained && strcmp(name, s->chained) == 0;
+    const option *o = id == NO_PARAMETER && lenient ? option_find(name) : NULL;
     return o && o->kind == OPTION_VALUE ? (int)(o - options) : id;
 }
 

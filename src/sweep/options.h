@@ -120,7 +120,8 @@ bool settings_set(settings *s, const option *o, const char *text, failure *why);
 
 bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why);
 
-/* NO_PARAMETER if there is none of that name. Case matters only with a typed equation. */
+/* NO_PARAMETER if there is none of that name. For the built-in equation, what --continue names may
+ * be in any case. */
 int settings_find_parameter(const settings *s, const char *name);
 
 bool settings_given(const settings *s, const char *option_name);
