@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sweep/arithmetic.h"
+#include "sweep/spelling.h"
 #include "sweep/wording.h"
 
 void selection_fix(selection *s, const plan *p, const axis *a, size_t i) {
@@ -89,8 +90,8 @@ static bool narrow_one(selection *s, const plan *p, char *text, const listener *
 
 bool selection_narrow(selection *s, const plan *p, const char *text, const listener *to,
                       failure *why) {
-    char *copy = strdup(text), *rest = copy;
-    bool ok = copy || NO_MEMORY(why);
+    char *copy = spelling_plain(text, why), *rest = copy;
+    bool ok = copy != NULL;
     while (ok && rest)
         ok = narrow_one(s, p, strsep(&rest, ","), to, why) || FAIL_AT(why, "--at %.100s: ", text);
     free(copy);
