@@ -24,6 +24,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("backend", harness.backends(), scope="session")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shared_cache(tmp_path_factory):
+    """Each typed equation is compiled once, and never into the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def duffing(tmp_path):
     """The program on the CPU, in an empty folder."""

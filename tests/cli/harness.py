@@ -30,6 +30,12 @@ FIVE_BASINS = "--omega 1 --delta 0.08 --gamma 0.2 --forcing cos"
 BRIEF = "--transient 2 --periods 8"
 
 
+def typed(equation, **values):
+    """The flags for a typed equation, with a --set for each keyword."""
+    settings = "".join(f" --set {name}={value}" for name, value in values.items())
+    return f"--equation {shlex.quote(equation)}{settings}"
+
+
 def environment(**settings):
     return ENVIRONMENT | os.environ | {key: str(value) for key, value in settings.items()}
 
@@ -53,6 +59,18 @@ def instruction_sets():
     flags = set(Path("/proc/cpuinfo").read_text().split())
     needs = {"scalar": set(), "avx2": {"avx2", "fma"}, "avx512": {"avx512f", "avx512dq"}}
     return [name for name, needed in needs.items() if needed <= flags]
+
+
+def other_ways():
+    """Flags and variables, by name, for each way to run that must keep the bits of a plain one."""
+    cuts = {"tiles": {"DUFFING_TILE": 7}, "slices": {"DUFFING_SLICE": 3}}
+    ways = {name: ("", {"DUFFING_ISA": name}) for name in instruction_sets()}
+    ways |= {f"threads-{count}": (f"--threads {count}", {}) for count in (1, 5)}
+    ways |= {name: ("", cut) for name, cut in cuts.items()}
+    if "gpu" in backends():
+        ways["gpu"] = ("--backend gpu", {})
+        ways |= {f"gpu-{name}": ("--backend gpu", cut) for name, cut in cuts.items()}
+    return ways
 
 
 def is_sanitized():
