@@ -29,6 +29,9 @@ static bool is_chaotic(const motion_evidence *e, double threshold) {
     if (e->dissipative &&
         e->late_growth <= (e->flow ? BOUNDED / 2 : 0)) /* the chaos was a transient */
         return false;
+    /* In floats that rounding is as strong as real chaos, so damping must rule the tori out. */
+    if (e->twin_alone && e->single && !(e->contraction > CHAOTIC_ABOVE))
+        return false;
     if (e->twin_alone)
         return e->growth > (e->single ? TWIN_ROUNDING_IN_FLOATS : TWIN_ROUNDING) * e->radians;
     return isnan(e->twin_growth) || fabs(e->twin_growth - e->growth) < 0.25 * e->growth;

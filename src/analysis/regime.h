@@ -16,6 +16,7 @@ typedef struct {
     const double *spectrum; /* the growth of each exponent, largest first; or NULL */
     int dimension;
     bool twin_alone, single;
+    double contraction; /* of phase-space volume over the run, in e-folds */
     double radians; /* the orbit's fastest rate times the time */
     /* Known from the equation. */
     bool dissipative, can_be_chaotic, can_be_quasiperiodic, can_repeat;

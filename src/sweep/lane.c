@@ -266,6 +266,7 @@ void lane_unpack(lane l, const trial *t, const step_evidence *e, status verdict,
                               .dimension = r->model->dimension,
                               .twin_alone = r->lyapunov == WITH_TWIN,
                               .single = r->precision == PRECISION_SINGLE,
+                              .contraction = -e->mean_trace * measured_time(t, r),
                               .radians = sqrt(e->stiffness_max) * e->steps * r->periods};
     regime found = REGIME_UNCLEAR;
     if (e->overflowed) {
