@@ -127,10 +127,11 @@ bool cache_load(const cache_request *r, failure *why) {
              r->suffix);
     pthread_mutex_lock(&building);
     char *folder = private_folder(), *path = folder ? text_format("%s/%s", folder, name) : NULL;
-    const bool ok =
-        (path && is_sealed(path, key) && r->load(r->user, path, why)) ||
-        (path && build_in(r, folder, name, path, key, why)) ||
-        build_in(r, temporary && *temporary == '/' ? temporary : "/tmp", name, NULL, key, why);
+    bool ok = path && ((is_sealed(path, key) && r->load(r->user, path, why)) ||
+                       build_in(r, folder, name, path, key, why));
+    /* The cache may be full, or mounted without the right to execute. */
+    if (!ok && !(path && why->code == DUFFING_INTERRUPTED))
+        ok = build_in(r, temporary && *temporary == '/' ? temporary : "/tmp", name, NULL, key, why);
     pthread_mutex_unlock(&building);
     free(path);
     free(folder);
