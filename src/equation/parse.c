@@ -91,6 +91,10 @@ static bool refuse_leftover(parser *p) {
         return MISTAKE(p, p->at, "this = is one too many; part equations with ;");
     if (ends_statement(c))
         return MISTAKE(p, p->at, "an = is missing, as in x' = -x");
+    if (c == '"')
+        return MISTAKE(p, p->at, "this character cannot stand here; write x'' with two primes");
+    if ((unsigned char)c > 127)
+        return MISTAKE(p, p->at, "this character cannot stand here; use plain ASCII, as in x' = -x");
     return MISTAKE(p, p->at, "this character cannot stand here");
 }
 
@@ -127,17 +131,23 @@ static bool bracketed(parser *p, int count, expression *results) {
     return closed || refuse_leftover(p);
 }
 
-/* pow, min and max. The last two are (a + b -+ |a - b|) / 2. */
+/* x where `lead` is positive, 0 where it is negative, and x / 2 where it is 0. */
+static expression gated(graph *g, expression lead, expression x) {
+    const expression twice = graph_add(g, ONE, graph_call(g, FUNCTION_SIGN, lead));
+    return graph_multiply(g, graph_multiply(g, graph_number(g, 0.5), twice), x);
+}
+
+/* pow, min and max. (a + b + |a - b|) / 2 would lose the digits of the smaller in size. */
 static bool call_of_two(parser *p, const char *name, expression *result) {
     graph *g = p->graph;
     expression pair[2];
     if (!bracketed(p, 2, pair))
         return false;
-    const expression gap = graph_call(g, FUNCTION_ABS, graph_subtract(g, pair[0], pair[1]));
-    const expression twice = graph_add(g, graph_add(g, pair[0], pair[1]),
-                                       strcmp(name, "min") == 0 ? graph_negate(g, gap) : gap);
+    const expression gap = graph_subtract(g, pair[0], pair[1]);
+    const expression lead = strcmp(name, "min") == 0 ? graph_negate(g, gap) : gap;
     *result = strcmp(name, "pow") == 0 ? graph_power(g, pair[0], pair[1])
-                                       : graph_multiply(g, graph_number(g, 0.5), twice);
+                                       : graph_add(g, gated(g, lead, pair[0]),
+                                                   gated(g, graph_negate(g, lead), pair[1]));
     return true;
 }
 
@@ -283,6 +293,7 @@ static bool one_statement(parser *p) {
         return MISTAKE(p, start, "the state is over the limit of %d variables", MAX_DIM);
     statement *s = p->left_of = &p->out->statements[p->out->statement_count++];
     s->defined = -1;
+    s->place = (int)(start - p->out->text);
     if (!sum(p, &s->left))
         return false;
     p->left_of = NULL;

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     expression left, right;
+    int place;
     int defined;       /* the symbol with the most primes on the left */
     int defined_place; /* where it stands there */
 } statement;

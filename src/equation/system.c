@@ -1,5 +1,6 @@
 #include "equation/system.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,6 +111,16 @@ static expression meaning_of(void *user, expression leaf) {
     return r->meaning[i] == NO_NODE ? ZERO : r->meaning[i];
 }
 
+/* Where the name next stands with just these primes, from `place` on. */
+static int next_use(const char *text, int place, const symbol *name) {
+    const size_t length = strlen(name->name);
+    for (const char *at = text + place; (at = strstr(at, name->name)); at++)
+        if ((at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
+            strspn(at + length, "'") == (size_t)name->primes)
+            return (int)(at - text);
+    return name->place;
+}
+
 /* The statement solved for its derivative, in which it must be linear. */
 static bool solve(resolver *r, const statement *t, expression *rate, failure *why) {
     ode_system *s = r->system;
@@ -124,13 +135,10 @@ static bool solve(resolver *r, const statement *t, expression *rate, failure *wh
     if (r->misplaced < 0)
         return true;
     const symbol *name = &r->syntax->symbols[r->misplaced];
-
-    char spelt[MAX_NAME + 3];
-    snprintf(spelt, sizeof spelt, "%s%.*s", name->name, name->primes, "''");
-    const char *use = strstr(s->text + t->defined_place + 1, spelt);
-    return MISTAKE(
-        s, use ? (int)(use - s->text) : name->place,
-        "%s is not part of the state, and so cannot be used here; write out what it equals", spelt);
+    return MISTAKE(s, next_use(s->text, t->place, name),
+                   "%s%.*s is not part of the state, and so cannot be used here; write out what it "
+                   "equals",
+                   name->name, name->primes, "''");
 }
 
 static bool check_numbers(const ode_system *s, const statement *t, expression rate, failure *why) {
