@@ -88,7 +88,7 @@ static double apply(const node *n, double a, double b, double c) {
 static expression operate(graph *g, node n) {
     double values[3] = {0};
     for (int i = 0; i < 3 && n.operand[i] != NO_NODE; i++) {
-        if (!graph_is_number(g, n.operand[i]))
+        if (!graph_is_number(g, n.operand[i]) || (g->literal && n.op != OP_NEGATE))
             return intern(g, n);
         values[i] = g->nodes[n.operand[i]].number;
     }

@@ -48,6 +48,7 @@ typedef struct {
     int count;
     expression *table;
     bool full;
+    bool literal; /* operations on numbers are left for the kernels, whose precision may differ */
 } graph;
 
 bool graph_create(graph *g);

@@ -39,8 +39,10 @@ static expression coefficient(lowering *l, expression e) {
     graph *g = l->graph;
     if (g->nodes[e].op == OP_NEGATE)
         return graph_negate(g, coefficient(l, g->nodes[e].operand[0]));
+    g->literal = false;
     const expression folded = graph_substitute(g, e, fixed_value, l);
-    if (graph_is_number(g, e) || folded == ZERO ||
+    g->literal = true;
+    if (!graph_uses(g, e, USES_PARAMETER) || folded == ZERO ||
         (graph_is_number(g, folded) && fabs(g->nodes[folded].number) == 1))
         return folded;
     return place_in(l, OP_COEFFICIENT, l->coefficients, &l->coefficient_count, MAX_COEFFICIENTS, e);
@@ -81,8 +83,11 @@ static expression from_waves(lowering *l, const node *call) {
     const expression angle = call->operand[0], t = graph_leaf(g, OP_TIME, 0);
     if (l->omega == NO_NODE || (call->index != FUNCTION_SIN && call->index != FUNCTION_COS))
         return NO_NODE;
+    g->literal = false;
     const expression rate = derive(g, angle, t), k = derive(g, rate, l->omega);
-    if (!graph_is_number(g, k) || graph_replace(g, rate, l->omega, ZERO) != ZERO)
+    const bool harmonic = graph_is_number(g, k) && graph_replace(g, rate, l->omega, ZERO) == ZERO;
+    g->literal = true;
+    if (!harmonic)
         return NO_NODE;
     const expression offset = graph_replace(g, angle, t, ZERO);
     const expression sine = graph_call(g, FUNCTION_SIN, offset);
@@ -221,11 +226,14 @@ bool lower_begin(lowering *l) {
             l->omega == NO_NODE ? ZERO : graph_divide(g, graph_number(g, FULL_TURN), l->omega);
         l->coefficient_count = TIME_COEFFICIENTS;
     }
+    /* What a coefficient of 0 leaves of cos(1 + a x) must round as it does where a is swept. */
+    g->literal = true;
     l->known = calloc(MAX_NODES, sizeof *l->known);
     return l->known != NULL;
 }
 
 void lower_end(lowering *l) {
+    l->graph->literal = false;
     free(l->known);
     l->known = NULL;
 }
