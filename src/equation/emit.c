@@ -61,15 +61,18 @@ static void lower_all(const emit_request *request, lowering *l, program *p) {
     p->section = lower(l, request->section);
 }
 
-/* Returns its cost in instructions. */
-static int write_node(const graph *g, expression e, FILE *out) {
+/* Names count within the function, so that the text, which keys the cache, does not depend on
+ * what else the graph holds. Returns the node's cost in instructions. */
+static int write_node(const graph *g, expression e, const int *names, FILE *out) {
     static const char *const arrays[] = {
         [OP_STATE] = "y",     [OP_COEFFICIENT] = "c", [OP_WAVE] = "wave",
         [OP_FORCE] = "force", [OP_CHANGE] = "dy",     [OP_SUM] = "out"};
     static const char signs[] = {[OP_ADD] = '+', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
     const node *n = &g->nodes[e];
-    const expression *operand = n->operand;
-    fprintf(out, "    real n%d = ", e);
+    int operand[3] = {0};
+    for (int i = 0; i < 3 && n->operand[i] != NO_NODE; i++)
+        operand[i] = names[n->operand[i]];
+    fprintf(out, "    real n%d = ", names[e]);
     if (n->op == OP_NUMBER && isfinite(n->number))
         fprintf(out, "splat(%a);\n", n->number);
     else if (n->op == OP_NUMBER)
@@ -93,16 +96,21 @@ static int write_node(const graph *g, expression e, FILE *out) {
     return n->op > OP_CALL;
 }
 
-/* Opens a function and works out its roots. Returns their cost. */
+/* Opens a function and works out its roots as root0, root1, ... Returns their cost. */
 static int write_body(graph *g, const char *signature, const expression *roots, int count,
                       FILE *out) {
     expression *order = graph_schedule(g, roots, (size_t)count);
-    int cost = 0;
-    g->full = g->full || !order;
+    int cost = 0, *names = calloc((size_t)g->count, sizeof *names);
+    g->full = g->full || !order || !names;
     fprintf(out, "FN %s {\n", signature);
-    for (const expression *at = order; at && *at != NO_NODE; at++)
-        cost += write_node(g, *at, out);
+    for (const expression *at = order; order && names && *at != NO_NODE; at++) {
+        names[*at] = (int)(at - order);
+        cost += write_node(g, *at, names, out);
+    }
+    for (int i = 0; names && i < count; i++)
+        fprintf(out, "    real root%d = n%d;\n", i, names[roots[i]]);
     free(order);
+    free(names);
     return cost;
 }
 
@@ -110,7 +118,7 @@ static int write_function(graph *g, const char *signature, const expression *roo
                           FILE *out) {
     const int cost = write_body(g, signature, roots, count, out);
     for (int i = 0; i < count; i++)
-        fprintf(out, "    out[%d] = n%d;\n", i, roots[i]);
+        fprintf(out, "    out[%d] = root%d;\n", i, i);
     fputs("}\n", out);
     return cost;
 }
@@ -130,12 +138,12 @@ static void write_functions(graph *g, const lowering *l, const program *p, int d
     write_function(g, "void model_damping(const real *c, real *out)", p->damping, p->count, out);
     write_body(g, "void model_gauge(" STATE_ARGUMENTS ", real *stiffness, real *trace)", p->gauge,
                1 + dimension, out);
-    fprintf(out, "    *trace = n%d;\n    *stiffness = n%d;\n", p->gauge[0], p->gauge[1]);
+    fputs("    *trace = root0;\n    *stiffness = root1;\n", out);
     for (int i = 2; i <= dimension; i++)
-        fprintf(out, "    *stiffness = larger(*stiffness, n%d);\n", p->gauge[i]);
+        fprintf(out, "    *stiffness = larger(*stiffness, root%d);\n", i);
     fputs("}\n", out);
     write_body(g, "real model_section(" STATE_ARGUMENTS ")", &p->section, 1, out);
-    fprintf(out, "    return n%d;\n}\n", p->section);
+    fputs("    return root0;\n}\n", out);
 }
 
 static void write_traits(const emit_request *request, const lowering *l, const program *p, int cost,
