@@ -5,6 +5,13 @@
 
 #include "elementary.h"
 
+/* For a typed model's longest functions. */
+#if defined(__CUDACC__)
+#define LONG_FN FN
+#else
+#define LONG_FN static __attribute__((noinline, unused))
+#endif
+
 FN real with_sign_of(real a, real size) {
     return real_of(bits_of(size) | (bits_of(a) & SIGN_BIT));
 }

@@ -8,6 +8,10 @@
 
 enum { DIVISION_INSTRUCTIONS = 10, POWER_INSTRUCTIONS = 65 };
 
+/* Beside this many instructions a call costs little, while thirty copies take seconds to compile.
+ */
+enum { LONGEST_INLINED = 200 };
+
 /* The outputs of the model's functions, as instructions. */
 typedef struct {
     int count; /* of rates */
@@ -62,8 +66,8 @@ static void lower_all(const emit_request *request, lowering *l, program *p) {
 }
 
 /* Names count within the function, so that the text, which keys the cache, does not depend on
- * what else the graph holds. Returns the node's cost in instructions. */
-static int write_node(const graph *g, expression e, const int *names, FILE *out) {
+ * what else the graph holds. */
+static void write_node(const graph *g, expression e, const int *names, FILE *out) {
     static const char *const arrays[] = {
         [OP_STATE] = "y",     [OP_COEFFICIENT] = "c", [OP_WAVE] = "wave",
         [OP_FORCE] = "force", [OP_CHANGE] = "dy",     [OP_SUM] = "out"};
@@ -89,6 +93,9 @@ static int write_node(const graph *g, expression e, const int *names, FILE *out)
         fprintf(out, "FMA(n%d, n%d, n%d);\n", operand[0], operand[1], operand[2]);
     else
         fprintf(out, "n%d %c n%d;\n", operand[0], signs[n->op], operand[1]);
+}
+
+static int node_cost(const node *n) {
     if (n->op == OP_CALL)
         return functions[n->index].instructions;
     if (n->op == OP_DIVIDE || n->op == OP_POWER)
@@ -102,10 +109,15 @@ static int write_body(graph *g, const char *signature, const expression *roots, 
     expression *order = graph_schedule(g, roots, (size_t)count);
     int cost = 0, *names = calloc((size_t)g->count, sizeof *names);
     g->full = g->full || !order || !names;
-    fprintf(out, "FN %s {\n", signature);
+    bool for_columns = false; /* whose copies share their work once they are inlined */
+    for (const expression *at = order; at && *at != NO_NODE; at++) {
+        cost += node_cost(&g->nodes[*at]);
+        for_columns = for_columns || g->nodes[*at].op == OP_CHANGE;
+    }
+    fprintf(out, "%s %s {\n", cost > LONGEST_INLINED && !for_columns ? "LONG_FN" : "FN", signature);
     for (const expression *at = order; order && names && *at != NO_NODE; at++) {
         names[*at] = (int)(at - order);
-        cost += write_node(g, *at, names, out);
+        write_node(g, *at, names, out);
     }
     for (int i = 0; names && i < count; i++)
         fprintf(out, "    real root%d = n%d;\n", i, names[roots[i]]);
