@@ -12,9 +12,10 @@
 #define EACH_HEADER(X)                                                                             \
     X(advance)                                                                                     \
     X(clock)                                                                                       \
-    X(crossing) X(elementary) X(finish) X(forces) X(functions) X(growth) X(integrate) X(job)       \
-        X(lanes) X(lanes_scalar) X(lanes_vector) X(launch_cpu) X(launch_gpu) X(matmul) X(nodes)    \
-            X(peak) X(probe) X(propagate) X(random) X(rk4) X(split6) X(start) X(step) X(twin)
+    X(crossing)                                                                                    \
+    X(elementary) X(finish) X(forces) X(functions) X(growth) X(integrate) X(job) X(lanes)          \
+        X(lanes_scalar) X(lanes_vector) X(launch_cpu) X(launch_gpu) X(matmul) X(nodes) X(peak)     \
+            X(probe) X(propagate) X(random) X(rk4) X(split6) X(start) X(step) X(twin)
 
 #define EMBED(name)                                                                                \
     __asm__(".pushsection .rodata\nkernel_text_" #name ":\n.incbin \"kernels/" #name ".h\"\n"      \

@@ -94,7 +94,8 @@ static bool refuse_leftover(parser *p) {
     if (c == '"')
         return MISTAKE(p, p->at, "this character cannot stand here; write x'' with two primes");
     if ((unsigned char)c > 127)
-        return MISTAKE(p, p->at, "this character cannot stand here; use plain ASCII, as in x' = -x");
+        return MISTAKE(p, p->at,
+                       "this character cannot stand here; use plain ASCII, as in x' = -x");
     return MISTAKE(p, p->at, "this character cannot stand here");
 }
 
@@ -145,9 +146,9 @@ static bool call_of_two(parser *p, const char *name, expression *result) {
         return false;
     const expression gap = graph_subtract(g, pair[0], pair[1]);
     const expression lead = strcmp(name, "min") == 0 ? graph_negate(g, gap) : gap;
-    *result = strcmp(name, "pow") == 0 ? graph_power(g, pair[0], pair[1])
-                                       : graph_add(g, gated(g, lead, pair[0]),
-                                                   gated(g, graph_negate(g, lead), pair[1]));
+    *result = strcmp(name, "pow") == 0
+                  ? graph_power(g, pair[0], pair[1])
+                  : graph_add(g, gated(g, lead, pair[0]), gated(g, graph_negate(g, lead), pair[1]));
     return true;
 }
 

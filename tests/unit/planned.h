@@ -11,6 +11,7 @@ static inline const plan *planned(const char *config) {
     static settings s;
     static plan p;
     failure why;
+    plan_free(&p);
     settings_free(&s);
     settings_init(&s);
     if (!config_parse(&s, config, "config", &why) || !plan_make(&p, &s, &why))

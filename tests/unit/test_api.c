@@ -66,8 +66,8 @@ TEST(bad_input_names_its_cause_and_leaves_the_settings_as_they_were) {
     prepare(&f);
     assert_int_equal(duffing_set(f.d, "omgea", "1"), DUFFING_BAD_INPUT);
     assert_contains(duffing_error(f.d), "omega?");
-    assert_int_equal(duffing_set(f.d, "omega", "-1:1:3"), DUFFING_BAD_INPUT);
-    assert_contains(duffing_error(f.d), "positive");
+    assert_int_equal(duffing_set(f.d, "noise", "-1:1:3"), DUFFING_BAD_INPUT);
+    assert_contains(duffing_error(f.d), "noise");
     assert_int_equal(duffing_set(f.d, NULL, NULL), DUFFING_BAD_INPUT);
     assert_int_equal(duffing_read_config(f.d, NULL), DUFFING_BAD_INPUT);
     assert_int_equal(duffing_read_config(f.d, f.path), DUFFING_BAD_INPUT);

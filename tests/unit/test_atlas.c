@@ -18,13 +18,13 @@ static const double *henon(double start, double shift) {
     return sections;
 }
 
-static int label(atlas *a, const double *point, bool chaotic) {
-    return atlas_count(a, &(ending){{point[0], point[1]}, chaotic});
+static int label(atlas *a, const double *point, bool cloud) {
+    return atlas_count(a, &(ending){point, cloud});
 }
 
 TEST(a_cycle_is_known_in_each_phase_and_numbered_by_its_period) {
     const double twice[] = {1, 0, -1, 0.5}, once[] = {2, 0}, saddle[] = {0, 0}, far[] = {1, 0.1};
-    atlas a = {0};
+    atlas a = {.dimension = 2};
     assert_true(atlas_add_cycle(&a, saddle, 1, 1, 1, false));
     assert_true(atlas_add_cycle(&a, twice, 2, 2, 1, true));
     assert_true(atlas_add_cycle(&a, once, 1, 1, 1, true));
@@ -34,21 +34,22 @@ TEST(a_cycle_is_known_in_each_phase_and_numbered_by_its_period) {
     assert_int_equal(label(&a, twice + 2, false), 1);
     assert_int_equal(label(&a, saddle, false), NO_ATTRACTOR);
     assert_int_equal(label(&a, far, false), NO_ATTRACTOR);
-    census_entry entries[MAX_ATTRACTORS];
-    assert_int_equal(atlas_list(&a, 5, entries), 2);
-    assert_near(entries[1].fraction, 0.4, 0);
-    assert_near(entries[1].state[0], -1, 0);
+    census found = {.dimension = 2};
+    assert_true(atlas_list(&a, 5, &found) && census_end_slice(&found, 0));
+    assert_int_equal(found.most, 2);
+    assert_near(census_at(&found, 0, 1)[CENSUS_FRACTION], 0.4, 0);
+    assert_near(census_at(&found, 0, 1)[CENSUS_STATE], -1, 0);
+    census_free(&found);
     atlas_free(&a);
 }
 
 TEST(orbits_on_one_chaotic_set_merge_and_a_shifted_copy_stays_apart) {
-    atlas a = {0};
-    assert_true(atlas_add_chaos(&a, henon(0.1, 5), ORBIT, true));
-    assert_true(atlas_add_chaos(&a, henon(0.2, 0), ORBIT, true));
-    assert_true(atlas_add_chaos(&a, henon(0.3, 0), ORBIT, true));
+    atlas a = {.dimension = 2};
+    assert_true(atlas_add_cloud(&a, henon(0.1, 5), ORBIT, true));
+    assert_true(atlas_add_cloud(&a, henon(0.2, 0), ORBIT, true));
+    assert_true(atlas_add_cloud(&a, henon(0.3, 0), ORBIT, true));
     atlas_number(&a);
-    census_entry entries[MAX_ATTRACTORS];
-    assert_int_equal(atlas_list(&a, 1, entries), 2);
+    assert_int_equal(a.count, 2);
     assert_int_equal(label(&a, henon(0.4, 0), true), 0);
     assert_int_equal(label(&a, henon(0.4, 5), true), 1);
     assert_int_equal(label(&a, (const double[]){0, 0}, true), NO_ATTRACTOR);
@@ -56,22 +57,31 @@ TEST(orbits_on_one_chaotic_set_merge_and_a_shifted_copy_stays_apart) {
 }
 
 TEST(one_orbit_that_leaves_a_chaotic_set_shows_it_to_be_no_attractor) {
-    atlas a = {0};
-    assert_true(atlas_add_chaos(&a, henon(0.1, 0), ORBIT, true));
-    assert_true(atlas_add_chaos(&a, henon(0.2, 0), ORBIT, false));
+    atlas a = {.dimension = 2};
+    assert_true(atlas_add_cloud(&a, henon(0.1, 0), ORBIT, true));
+    assert_true(atlas_add_cloud(&a, henon(0.2, 0), ORBIT, false));
     atlas_number(&a);
     assert_int_equal(label(&a, henon(0.3, 0), true), NO_ATTRACTOR);
     atlas_free(&a);
 }
 
+TEST(an_angle_is_the_same_on_either_side_of_the_seam) {
+    atlas a = {.dimension = 3, .angles = 1 << 2};
+    assert_true(atlas_add_cycle(&a, (const double[]){1, 0, 3.14159}, 1, 1, 1, true));
+    assert_int_equal(label(&a, (const double[]){1, 0, -3.14159}, false), 0);
+    assert_int_equal(label(&a, (const double[]){1, 0, 0}, false), NO_ATTRACTOR);
+    atlas_free(&a);
+}
+
 TEST(a_box_has_the_gibbs_entropy_of_its_labels) {
-    const int32_t labels[] = {7, 7, 1, 7, 7, -1};
+    const int32_t labels[] = {7, 7, 1, -1};
     int32_t distinct[BOX_SIDE * BOX_SIDE];
     for (int i = 0; i < BOX_SIDE * BOX_SIDE; i++)
         distinct[i] = i;
-    assert_near(entropy_of_box(labels, 2, 2, 3), 0, 0);
-    assert_near(entropy_of_box(labels + 1, 2, 2, 3), 1.5 * log(2), 1e-15);
-    assert_near(entropy_of_box(distinct, BOX_SIDE, BOX_SIDE, BOX_SIDE), 2 * log(BOX_SIDE), 1e-14);
+    assert_near(entropy_of_box(labels, 2), 0, 0);
+    assert_near(entropy_of_box(labels, 4), 1.5 * log(2), 1e-15);
+    assert_near(entropy_of_box(distinct, sizeof distinct / sizeof *distinct), 2 * log(BOX_SIDE),
+                1e-14);
 }
 
 int main(void) {
@@ -79,6 +89,7 @@ int main(void) {
         cmocka_unit_test(a_cycle_is_known_in_each_phase_and_numbered_by_its_period),
         cmocka_unit_test(orbits_on_one_chaotic_set_merge_and_a_shifted_copy_stays_apart),
         cmocka_unit_test(one_orbit_that_leaves_a_chaotic_set_shows_it_to_be_no_attractor),
+        cmocka_unit_test(an_angle_is_the_same_on_either_side_of_the_seam),
         cmocka_unit_test(a_box_has_the_gibbs_entropy_of_its_labels),
     };
     return cmocka_run_group_tests_name("atlas", tests, NULL, NULL);

@@ -2,15 +2,17 @@
 #include "planned.h"
 #include "sweep/steps.h"
 
-static step_verdict judged(const char *config, step_evidence evidence, bool overflowed_before) {
+static step_verdict judged(const char *config, step_evidence evidence, int overflows) {
     const plan *p = planned(config);
     point only;
     plan_point(p, 0, &only);
-    return steps_judge(&only, &p->recipe, &evidence, overflowed_before);
+    const outlook o = model_outlook(&p->recipe, &only);
+    return steps_judge(&o, &p->recipe, &evidence, overflows);
 }
 
 TEST(steps_round_up_to_the_ladder) {
-    assert_int_equal(steps_rung(1), 256);
+    assert_int_equal(steps_rung(1), LOWEST_RUNG);
+    assert_int_equal(steps_rung(65), 128);
     assert_int_equal(steps_rung(256), 256);
     assert_int_equal(steps_rung(256.5), 384);
     assert_int_equal(steps_rung(3000), 3072);
@@ -23,9 +25,9 @@ TEST(any_one_failed_check_asks_for_a_finer_rung) {
                                     {.steps = 256, .stiffness_max = 1},
                                     {.steps = 256, .stiffness_cube = 1e-5},
                                     {.steps = 256, .exponent_sum = -1e-5}};
-    assert_int_equal(judged("omega = 1", (step_evidence){.steps = 256}, false).status, STATUS_OK);
+    assert_int_equal(judged("omega = 1", (step_evidence){.steps = 256}, 0).status, STATUS_OK);
     for (size_t i = 0; i < sizeof failed / sizeof *failed; i++) {
-        const step_verdict verdict = judged("omega = 1", failed[i], false);
+        const step_verdict verdict = judged("omega = 1", failed[i], 0);
         assert_int_equal(verdict.status, STATUS_UNRESOLVED);
         assert_in_range(verdict.next, 384, HIGHEST_RUNG);
     }
@@ -33,18 +35,18 @@ TEST(any_one_failed_check_asks_for_a_finer_rung) {
 
 TEST(the_ladder_ends_at_its_highest_rung) {
     const step_evidence evidence = {.steps = HIGHEST_RUNG, .local_error = 1};
-    const step_verdict verdict = judged("omega = 1", evidence, false);
+    const step_verdict verdict = judged("omega = 1", evidence, 0);
     assert_int_equal(verdict.status, STATUS_UNRESOLVED);
     assert_int_equal(verdict.next, 0);
 }
 
 TEST(an_escape_is_confirmed_on_a_finer_rung_and_needs_an_equation_that_allows_it) {
     const step_evidence overflow = {.steps = 256, .overflowed = true};
-    assert_true(judged("omega = 1\nbeta = -1", overflow, false).next > 256);
-    const step_verdict second = judged("omega = 1\nbeta = -1", overflow, true);
+    assert_true(judged("omega = 1\nbeta = -1", overflow, 0).next > 256);
+    const step_verdict second = judged("omega = 1\nbeta = -1", overflow, 1);
     assert_int_equal(second.status, STATUS_ESCAPED);
     assert_int_equal(second.next, 0);
-    assert_int_equal(judged("omega = 1", overflow, true).status, STATUS_UNRESOLVED);
+    assert_int_equal(judged("omega = 1", overflow, 1).status, STATUS_UNRESOLVED);
 }
 
 int main(void) {
