@@ -45,7 +45,7 @@ def test_the_double_well_has_the_periods_of_the_table(run, method):
 @each_method
 @each_estimate
 def test_rounding_on_a_sheared_torus_is_not_taken_for_chaos(run, method, mode):
-    line = f"--omega 1.88 --x0 3:20:8 --delta 0,1e-4 {SINGLE} --method {method} --lyapunov {mode}"
+    line = f"--omega 1.88 --x0 3:20:8 --delta 0,0.0001 {SINGLE} --method {method} --lyapunov {mode}"
     assert not (run(line).regime == "chaotic").any()
 
 
