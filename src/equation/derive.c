@@ -84,3 +84,19 @@ expression derive(graph *g, expression e, expression leaf) {
     free(slope);
     return result;
 }
+
+bool derive_misses(graph *g, expression e, expression leaf) {
+    expression *order = graph_schedule(g, &e, 1);
+    bool *holds = calloc((size_t)e + 1, sizeof *holds), missed = false;
+    g->full = g->full || !order || !holds;
+    for (const expression *at = order; order && holds && *at != NO_NODE; at++) {
+        const node *n = &g->nodes[*at];
+        holds[*at] = *at == leaf;
+        for (int i = 0; i < 2 && n->operand[i] != NO_NODE; i++)
+            holds[*at] = holds[*at] || holds[n->operand[i]];
+        missed = missed || (holds[*at] && n->op == OP_CALL && n->index == FUNCTION_SIGN);
+    }
+    free(order);
+    free(holds);
+    return missed;
+}

@@ -87,7 +87,7 @@ static expression from_waves(lowering *l, const node *call) {
     const expression rate = derive(g, angle, t), k = derive(g, rate, l->omega);
     const bool harmonic = graph_is_number(g, k) && graph_replace(g, rate, l->omega, ZERO) == ZERO;
     g->literal = true;
-    if (!harmonic)
+    if (!harmonic || derive_misses(g, angle, t))
         return NO_NODE;
     const expression offset = graph_replace(g, angle, t, ZERO);
     const expression sine = graph_call(g, FUNCTION_SIN, offset);

@@ -128,7 +128,8 @@ static bool solve(resolver *r, const statement *t, expression *rate, failure *wh
     const expression unknown = graph_leaf(g, OP_SYMBOL, t->defined);
     const expression balance = graph_subtract(g, t->right, t->left);
     const expression weight = graph_negate(g, derive(g, balance, unknown));
-    if (!g->full && (weight == ZERO || derive(g, weight, unknown) != ZERO))
+    if (!g->full && (weight == ZERO || derive(g, weight, unknown) != ZERO ||
+                     derive_misses(g, balance, unknown)))
         return MISTAKE(s, t->defined_place, "the equation cannot be solved for this derivative");
     *rate = graph_substitute(g, graph_divide(g, graph_replace(g, balance, unknown, ZERO), weight),
                              meaning_of, r);
@@ -174,8 +175,10 @@ static void find_jacobian(ode_system *s) {
     s->linear = true;
     for (int i = 0; i < s->dimension; i++) {
         for (int k = 0; k < s->dimension; k++) {
-            s->jacobian[i][k] = derive(g, s->rates[i], graph_leaf(g, OP_STATE, k));
-            s->linear = s->linear && !graph_uses(g, s->jacobian[i][k], USES_STATE);
+            const expression variable = graph_leaf(g, OP_STATE, k);
+            s->jacobian[i][k] = derive(g, s->rates[i], variable);
+            s->linear = s->linear && !graph_uses(g, s->jacobian[i][k], USES_STATE) &&
+                        !derive_misses(g, s->rates[i], variable);
         }
         s->trace = graph_add(g, s->trace, s->jacobian[i][i]);
     }

@@ -5,6 +5,7 @@
 
 #include "base/portable.h"
 #include "base/text.h"
+#include "equation/derive.h"
 #include "equation/functions.h"
 #include "sweep/arithmetic.h"
 #include "sweep/typed.h"
@@ -71,14 +72,23 @@ static bool check_periods(const plan *p, failure *why) {
     return true;
 }
 
-static bool check_splitting(const ode_system *s, failure *why) {
+/* Whether velocity k enters rate i only as the drifts of the splitting can take it. */
+static bool is_plain_damping(const typed_model *t, int i, int k) {
+    ode_system *s = t->system;
+    if (derive_misses(&s->graph, s->rates[i], t->state[k]))
+        return false;
+    return i == k ? !graph_uses(&s->graph, s->jacobian[i][k], USES_STATE | USES_TIME)
+                  : s->jacobian[i][k] == ZERO;
+}
+
+static bool check_splitting(const typed_model *t, failure *why) {
+    const ode_system *s = t->system;
     if (!s->second_order)
         return REFUSE(why, "--method split6 applies only to equations of the second order, such as "
                            "x'' = -x; use --method rk4");
     for (int i = 1; i < s->dimension; i += 2)
         for (int k = 1; k < s->dimension; k += 2)
-            if (i == k ? graph_uses(&s->graph, s->jacobian[i][k], USES_STATE | USES_TIME)
-                       : s->jacobian[i][k] != ZERO)
+            if (!is_plain_damping(t, i, k))
                 return REFUSE(
                     why,
                     "--method split6 applies only where a velocity enters its own "
@@ -92,7 +102,7 @@ static bool check_options(const plan *p, failure *why) {
     if (p->settings->parameters[PARAMETER_NOISE].to > 0 && system_lone_velocity(s) < 0)
         return REFUSE(why, "--noise adds to the force on an oscillator, and so applies only to an "
                            "equation with exactly one variable of the second order");
-    return p->recipe.method != METHOD_SPLIT6 || check_splitting(s, why);
+    return p->recipe.method != METHOD_SPLIT6 || check_splitting(p->model.typed, why);
 }
 
 /* max:NAME, min:NAME or NAME=VALUE, as a function that rises through 0 there. */
