@@ -26,6 +26,9 @@ static void print_regime(const facts *f, const recipe *r, FILE *out) {
     if (kind == REGIME_PERIODIC)
         report_line(out, "regime", "periodic, with period %.0f (in %s)", period,
                     r->model->flow ? "crossings of the section" : "forcing periods");
+    else if (kind == REGIME_UNCLEAR && r->model->flow && isnan(*f->of[DATASET_SECTION]))
+        report_line(out, "regime",
+                    "unclear; the orbit missed the section, so try another --section");
     else if (kind == REGIME_UNCLEAR && *f->of[DATASET_STATUS] == STATUS_OK)
         report_line(out, "regime", "unclear; %s may settle it",
                     !r->lyapunov     ? "an exponent"

@@ -10,9 +10,10 @@ enum { CYCLE_TRACE = 8 * MAX_PERIOD, CLOUD_TRACE = 8192, LONGEST_FLOW_TRACE = 1 
 
 /* In e-folds. An orbit that starts exactly on a saddle stays there, but its neighbours leave. */
 #define STABLE_GROWTH 5.0
+#define LEAST_CONTRACTION 15.0
 
 typedef struct {
-    const recipe *recipe;
+    const recipe *sweep, *recipe;
     const results *results;
     size_t i;
     regime kind;
@@ -25,6 +26,17 @@ static const double *last_sections(const trace *t, size_t *count) {
     for (; *count > 0 && isnan(*first); first += n)
         --*count;
     return first;
+}
+
+/* A trace that varies may still average to 0, as Lotka and Volterra's does. Then nothing attracts.
+ */
+static bool contracts(const trace *t, const outlook *o) {
+    if (!isnan(o->damping))
+        return true;
+    double sum = 0;
+    for (int i = 0; i < t->recipe->model->dimension; i++)
+        sum += results_doubles(t->results, DATASET_SPECTRUM, t->i)[i];
+    return sum * o->period * fmax(t->recipe->periods, recipe_length(t->sweep)) < -LEAST_CONTRACTION;
 }
 
 static bool learn_cycle(const scout *s, const trace *t) {
@@ -42,16 +54,18 @@ static bool learn_cycle(const scout *s, const trace *t) {
         size = fmax(size, fabs(points[v]));
     const double growth =
         *results_doubles(t->results, DATASET_LYAPUNOV, t->i) * o.period * t->recipe->periods;
-    return atlas_add_cycle(s->atlas, points, count, period, size, growth < STABLE_GROWTH);
+    return atlas_add_cycle(s->atlas, points, count, period, size,
+                           growth < STABLE_GROWTH && contracts(t, &o));
 }
 
 static bool learn_cloud(const scout *s, const trace *t) {
     size_t count = CLOUD_TRACE;
     const double *points = last_sections(t, &count);
-    /* Without Jacobians a torus reads as unclear, but it has at least not fallen onto a cycle. */
+    const outlook o = model_outlook(t->recipe, &s->point);
+    /* A torus may read as unclear, but it has at least not fallen onto a cycle. */
     const bool lasts = t->kind == REGIME_CHAOTIC ||
                        (s->on_torus && t->kind != REGIME_PERIODIC && t->kind != REGIME_EQUILIBRIUM);
-    return count == 0 || atlas_add_cloud(s->atlas, points, count, lasts);
+    return count == 0 || atlas_add_cloud(s->atlas, points, count, lasts && contracts(t, &o));
 }
 
 static recipe trace_recipe(const recipe *sweep, bool cloud) {
@@ -60,7 +74,7 @@ static recipe trace_recipe(const recipe *sweep, bool cloud) {
         periods = (int)fmax(periods, fmin(sweep->periods * (cloud ? 16.0 : 1), LONGEST_FLOW_TRACE));
     recipe r = recipe_onward(sweep, periods);
     r.poincare = cloud ? CLOUD_TRACE : MAX_PERIOD;
-    r.lyapunov = WITH_TWIN;
+    r.lyapunov = sweep->model->typed ? WITH_TWIN | WITH_JACOBIAN : WITH_TWIN;
     return r;
 }
 
@@ -74,7 +88,7 @@ bool tracing_run(solver *s, const recipe *sweep, const scout *scouts, size_t cou
     bool ok = (points || NO_MEMORY(why)) && results_create(&traced, &r, count, why) &&
               solver_run(s, &r, points, count, &traced, why);
     for (size_t i = 0; ok && i < count; i++) {
-        const trace t = {&r, &traced, i, (regime)*results_int8(&traced, DATASET_REGIME, i)};
+        const trace t = {sweep, &r, &traced, i, (regime)*results_int8(&traced, DATASET_REGIME, i)};
         if (!atlas_knows(scouts[i].atlas, &scouts[i].ending))
             ok = (cloud ? learn_cloud : learn_cycle)(&scouts[i], &t) || NO_MEMORY(why);
     }

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from equations import HENON_HEILES, LORENZ, PENDULUM, TWO_WELLS
+from equations import DRIFT, HENON_HEILES, LORENZ, PENDULUM, TWO_WELLS
 from harness import assert_same_bits, printed, typed
 
 VAN_DER_POL = typed("x'' = mu*(1-x^2)*x' - x", x0=2)
@@ -74,6 +74,23 @@ def test_a_rotating_pendulum_has_a_period_once_its_angle_is_declared(run):
     angles = result["trajectory"][:, 0]
     assert abs(angles).max() <= np.pi
     assert abs(np.unwrap(angles)[64] - angles[0]) == pytest.approx(2 * np.pi)
+
+
+def test_an_orbit_that_misses_its_section_says_so(run):
+    result = run(f"{DRIFT} --time 10")
+    assert np.isnan(result["section"]).all()
+    assert "--section" in printed(result.stdout, "regime")
+
+
+def test_closed_orbits_are_no_attractors_where_the_trace_only_averages_to_0(run):
+    result = run(typed("x' = x*(1-y); y' = y*(x-1)", x0="1.5:3:4", y0=1) + " --time 300")
+    assert (result.regime == "periodic").all()
+    assert (result["attractor"] == -1).all()
+
+
+def test_a_limit_cycle_attracts_where_the_trace_varies(run):
+    result = run(f"{VAN_DER_POL} --set mu=0.5 --x0 0:3:4 --time 300")
+    assert result["attractor"].tolist() == [-1, 0, 0, 0]
 
 
 def test_the_basins_of_a_flow_share_its_symmetry(run):
