@@ -185,6 +185,11 @@ bool emit_model(const emit_request *request, lowering *l, emitted_model *out, fa
         return NO_MEMORY(why);
     lower_all(request, l, &p);
     lower_end(l);
+    if (s->graph.full && s->graph.count < MAX_NODES)
+        return REFUSE(why,
+                      "the equations and their derivatives are over the limit of %d different "
+                      "expressions in the constants, or of %d in the time",
+                      MAX_COEFFICIENTS, MAX_FORCES);
     out->conservative = p.gauge[0] == ZERO;
     for (int i = s->second_order; i < s->dimension; i += 1 + s->second_order)
         for (int k = 0; k < s->dimension; k++)

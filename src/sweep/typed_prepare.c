@@ -19,7 +19,7 @@ enum { TRIALS = 512, THE_TIME = -1 };
 static double draw_trial(const plan *p, uint32_t trial, point *at) {
     uint32_t words[4];
     same_philox(0, trial, MAX_DIM, words);
-    plan_point(p, trial < p->points && p->points <= TRIALS ? trial : words[0] % p->points, at);
+    plan_point(p, (p->points <= TRIALS ? trial : words[0]) % p->points, at);
     const double phase = words[1] * 0x1p-32;
     for (int i = 0; i < p->model.dimension; i++) {
         same_philox(0, trial, (uint64_t)i, words);

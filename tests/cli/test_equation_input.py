@@ -77,8 +77,9 @@ def test_a_mistake_gets_a_caret_under_its_place(duffing, marked):
         (";".join(f"x{k}' = 1" for k in range(17)), "16 variables"),
         (";".join(f"x{k}'' = 1" for k in range(9)), "16 variables"),
         ("x' = " + "+".join(f"c{k}" for k in range(33)), "constants are over the limit of 32"),
+        ("x' = " + "+".join(f"x*sin({k}*t)" for k in range(1, 66)), "64 in the time"),
     ],
-    ids=["length", "brackets", "powers", "name", "equations", "variables", "constants"],
+    ids=["length", "brackets", "powers", "name", "equations", "variables", "constants", "forces"],
 )
 def test_text_past_a_limit_is_refused(duffing, text, limit):
     assert limit in refusal(duffing, f"{typed(text)} --time 1")

@@ -53,6 +53,7 @@ def test_the_twin_alone_still_finds_damped_chaos(run):
     assert run(f"{UEDA} {SINGLE} --lyapunov twin").regime == "chaotic"
 
 
+@pytest.mark.heavy
 def test_a_run_too_long_for_floats_is_flagged(run):
     line = f"--omega 3 {SINGLE} --lyapunov none --steps 65536"
     assert run(f"{line} --periods 3000").status == "unresolved"
