@@ -17,7 +17,7 @@ typedef struct {
     int dimension;
     bool twin_alone, single;
     double contraction; /* of phase-space volume over the run, in e-folds */
-    double radians; /* the orbit's fastest rate times the time */
+    double radians;     /* the orbit's fastest rate times the time */
     /* Known from the equation. */
     bool dissipative, can_be_chaotic, can_be_quasiperiodic, can_repeat;
     bool can_have_attracting_torus;

@@ -9,13 +9,13 @@
 #include "base/text.h"
 #include "kernels/job.h"
 
+/* clang-format off */
 #define EACH_HEADER(X)                                                                             \
-    X(advance)                                                                                     \
-    X(clock)                                                                                       \
-    X(crossing)                                                                                    \
-    X(elementary) X(finish) X(forces) X(functions) X(growth) X(integrate) X(job) X(lanes)          \
-        X(lanes_scalar) X(lanes_vector) X(launch_cpu) X(launch_gpu) X(matmul) X(nodes) X(peak)     \
-            X(probe) X(propagate) X(random) X(rk4) X(split6) X(start) X(step) X(twin)
+    X(advance) X(clock) X(crossing) X(elementary) X(finish) X(forces) X(functions) X(growth)       \
+    X(integrate) X(job) X(lanes) X(lanes_scalar) X(lanes_vector) X(launch_cpu) X(launch_gpu)       \
+    X(matmul) X(nodes) X(peak) X(probe) X(propagate) X(random) X(rk4) X(split6) X(start) X(step)   \
+    X(twin)
+/* clang-format on */
 
 #define EMBED(name)                                                                                \
     __asm__(".pushsection .rodata\nkernel_text_" #name ":\n.incbin \"kernels/" #name ".h\"\n"      \
