@@ -1,0 +1,172 @@
+"""Runs that are cut off, and taken up again."""
+
+import random
+import resource
+import signal
+import time
+
+import h5py
+import numpy as np
+import pytest
+from harness import PATIENCE, Duffing, Result, assert_same_bits, backends, printed
+from killing import SWEEPS, kill_until_done
+
+# Tiles of 16 of these take a moment each, and the last few far longer.
+GROWING = "--omega 1 --x0 0.1:6:96:log --steps 512 --periods 3000 --transient 0 --poincare 3"
+LONG = "--omega 1.88,1.9 --transient 0 --periods 20000 --trajectory 0"
+PENDING = 3
+
+
+def wait_for(condition, process):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert process.poll() is None, "the run ended before it could be cut off"
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_done_points(path):
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            return (file["status"][()] != PENDING).any()
+    except (OSError, KeyError):
+        return False
+
+
+def cut_off(duffing, line, condition, how=signal.SIGKILL, **env):
+    process = duffing.start(line, **env)
+    wait_for(condition, process)
+    process.send_signal(how)
+    _, errors = process.communicate(timeout=PATIENCE)
+    return process.returncode, errors
+
+
+@pytest.fixture
+def half_done(duffing):
+    """A killed run of which some points are done, and the others never would be."""
+    line = "--omega 1 --x0 1.0,2,3,4,5,6,7,8,400,400,400,400,400,400,400,400 --periods 30000"
+    line += " --threads 1 --output cut.h5"
+    partial = duffing.folder / "cut.h5.partial"
+    cut_off(duffing, line, lambda: has_done_points(partial), DUFFING_TILE=2)
+    return line, Result(partial)
+
+
+@pytest.mark.parametrize("seed", range(len(SWEEPS)))
+def test_kills_at_random_moments_change_no_bit(tmp_path, seed):
+    kill_until_done(tmp_path, SWEEPS[seed], backends(), random.Random(seed), most_kills=3)
+
+
+@pytest.mark.parametrize("line", SWEEPS)
+def test_checkpoints_change_no_bit(run, line):
+    line += " --periods 40 --transient 5"
+    assert_same_bits(run(line, DUFFING_LEG=7), run(line))
+
+
+def test_a_partial_file_has_its_missing_points_pending(duffing, half_done):
+    _, partial = half_done
+    pending = partial.status == "pending"
+    assert pending[-1]
+    assert not pending[0]
+    assert np.isnan(partial["lyapunov"][-8:]).all()
+    assert np.isnan(partial["poincare"][-8:]).all()
+    assert np.isfinite(partial["state"][~pending]).all()
+    shown = duffing.call("show cut.h5.partial").stdout
+    assert "unfinished" in printed(shown, "file")
+    assert printed(shown, "flagged").startswith(f"{pending.sum()} pending")
+    assert duffing.call("show cut.h5.partial --csv").stdout.endswith(",pending\n")
+    assert printed(duffing.call("show cut.h5.partial --at x0=400").stdout, "status") == "pending"
+
+
+def test_resuming_with_other_settings_names_them_and_loses_nothing(duffing, half_done):
+    line, partial = half_done
+    before = partial.path.read_bytes()
+    done = duffing.call(f"{line} --resume --periods 20 --delta 0.5", status=2)
+    assert "delta = 0, periods = 30000 where this run has delta = 0.5, periods = 20" in done.stderr
+    assert partial.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_points_that_are_done_are_not_run_again(duffing, how):
+    line, partial = f"{GROWING} --threads 1 --output cut.h5", duffing.folder / "cut.h5.partial"
+    status, errors = cut_off(
+        duffing, line, lambda: has_done_points(partial), how, DUFFING_TILE=2, DUFFING_ISA="scalar"
+    )
+    if how != signal.SIGKILL:
+        assert status == 130
+        assert "--resume" in errors
+    done = (Result(partial).status != "pending").sum()
+    resumed = duffing.call(f"{line} --backend cpu --no-plot --resume")
+    assert f"with {done} of 96 points done" in resumed.stderr
+    steps = float(printed(resumed.stdout, "speed").split()[2])
+    assert steps <= 1.005 * (96 - done) * 512 * 3000
+    assert_same_bits(Result(duffing.folder / "cut.h5"), duffing.run(GROWING))
+
+
+@pytest.mark.parametrize("resumer", backends())
+def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend, resumer):
+    first, second = Duffing(tmp_path, backend), Duffing(tmp_path, resumer)
+    state = tmp_path / "cut.h5.partial.state"
+    line = f"{LONG} --output cut.h5"
+    cut_off(first, line, lambda: state.exists() and state.stat().st_size > 25000, DUFFING_LEG=3)
+    resumed = second.call(f"{line} --backend {resumer} --no-plot --resume")
+    assert "with 0 of 2 points done" in resumed.stderr
+    assert first.files() == ["cut.h5"]
+    assert_same_bits(Result(tmp_path / "cut.h5"), first.run(LONG))
+
+
+def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
+    line, state = f"{LONG} --output cut.h5", duffing.folder / "cut.h5.partial.state"
+    partial, whole = duffing.folder / "cut.h5.partial", 2 * 20000 * 256
+
+    def steps_to_finish():
+        done = duffing.call(f"{line} --backend cpu --no-plot --resume")
+        assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
+        return float(printed(done.stdout, "speed").split()[2])
+
+    unbroken = duffing.run(LONG)
+    slow = {"DUFFING_LEG": 4000, "DUFFING_ISA": "scalar"}
+    cut_off(duffing, line, state.exists, signal.SIGTERM, **slow)
+    saved, checkpoints = partial.read_bytes(), state.read_bytes()
+    assert steps_to_finish() < 0.96 * whole
+    partial.write_bytes(saved)
+    state.write_bytes(bytes(byte ^ (i % 500 == 499) for i, byte in enumerate(checkpoints)))
+    assert steps_to_finish() == pytest.approx(whole, rel=0.005)
+
+
+def test_a_disk_that_fills_up_leaves_a_run_to_resume(duffing):
+    line = "--omega 1:2:64 --periods 100 --poincare 0 --trajectory 0"
+    done = duffing.call(
+        f"{line} --backend cpu --no-plot --output cut.h5",
+        status=1,
+        env={"DUFFING_LEG": 50, "DUFFING_TILE": 8},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+    )
+    assert "File too large" in done.stderr
+    assert "--resume" in done.stderr
+    resumed = duffing.call(f"{line} --backend cpu --no-plot --output cut.h5 --resume")
+    assert "with 16 of 64 points done" in resumed.stderr
+    assert_same_bits(Result(duffing.folder / "cut.h5"), duffing.run(line))
+
+
+@pytest.mark.parametrize("left", [None, b"", b"\x89HDF\r\n\x1a\n and then nothing"])
+def test_with_nothing_to_resume_the_run_starts(duffing, left):
+    if left is not None:
+        (duffing.folder / "new.h5.partial").write_bytes(left)
+    duffing.call("--omega 1:2:3 --periods 5 --no-plot --output new.h5 --resume")
+    assert duffing.files() == ["new.h5"]
+
+
+def test_a_run_that_lacked_only_its_name_gets_it(duffing):
+    finished = duffing.run("--omega 1:2:3 --periods 5")
+    before = finished.path.read_bytes()
+    finished.path.rename(duffing.folder / "late.h5.partial")
+    duffing.call("--omega 1:2:3 --periods 5 --no-plot --output late.h5 --resume")
+    assert (duffing.folder / "late.h5").read_bytes() == before
+
+
+def test_a_default_name_keeps_clear_of_another_runs_partial_file_and_finds_its_own(duffing):
+    state = duffing.folder / "output/omega.h5.partial.state"
+    cut_off(duffing, LONG, state.exists, DUFFING_LEG=3)
+    assert "output/omega-2.h5" in duffing.call("--omega 1:2:3 --periods 5 --no-plot").stdout
+    assert "resuming output/omega.h5.partial" in duffing.call(f"{LONG} --no-plot --resume").stderr
+    assert duffing.files() == ["output/omega-2.h5", "output/omega.h5"]
