@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "plot/gnuplot.h"
-#include "plot/notation.h"
+#include "plot/typeset.h"
+#include "sweep/options.h"
 
 const medium media[] = {
     [FORMAT_PNG] = {"png", "pngcairo size 1200,800 font 'Sans,15' linewidth 1.4", "IEND", 1, 1000,
@@ -50,11 +51,14 @@ void canvas_say(canvas *c, const char *format, ...) {
     va_end(arguments);
 }
 
-/* gnuplot runs what stands in backquotes, so all but the plainest signs go as octal escapes. */
+/* gnuplot runs what stands in backquotes, so all but the plainest signs go as octal escapes. Those
+ * that are markup to it need a backslash as well. */
 static void say_escaped(canvas *c, const char *plain) {
-    const phrase typeset = notation_typeset(plain);
-    for (const char *next = c->medium->text ? plain : typeset.text; *next; next++) {
+    const phrase set = typeset(plain);
+    for (const char *next = c->medium->text ? plain : set.text; *next; next++) {
         const unsigned char byte = (unsigned char)*next;
+        if (!c->medium->text && strchr("^_{}@&~\\", byte))
+            canvas_say(c, "\\\\");
         canvas_say(c, isalnum(byte) || strchr(" .,=()", byte) ? "%c" : "\\0%03o", byte);
     }
 }
@@ -79,21 +83,28 @@ void canvas_begin(canvas *c) {
     restore_style(c);
 }
 
-/* Shrinks a line of more than `room` characters to fit. */
-static void headline(canvas *c, const char *text, double height, double size, double room) {
+double canvas_fitting_size(const canvas *c, const char *text) {
+    enum { PAGE_EMS = 56, PAGE_CHARACTERS = 78 };
+    if (c->medium->text)
+        return strlen(text) <= PAGE_CHARACTERS ? INFINITY : 0;
+    return PAGE_EMS / fmax(typeset_width(text), 1);
+}
+
+void canvas_headline(canvas *c, const char *text, double height, double size) {
     if (c->medium->text) {
         canvas_quote(c, "set label", text, "");
         canvas_say(c, " at screen 0,%g\n", height + 0.02);
         return;
     }
-    canvas_say(c, "set label \"{/*%.2f ", size * fmin(1, room / (double)strlen(text)));
+    canvas_say(c, "set label \"{/*%.2f ", size);
     say_escaped(c, text);
     canvas_say(c, "}\" at screen 0.5,%g center\n", height);
 }
 
 void canvas_heading(canvas *c, const char *title, const char *subtitle) {
-    headline(c, title, 0.965, 1.1, 92);
-    headline(c, subtitle, 0.92, 0.9, 112);
+    canvas_headline(c, title, 0.968, fmin(canvas_fitting_size(c, title), 1.1));
+    if (*subtitle)
+        canvas_headline(c, subtitle, 0.92, fmin(canvas_fitting_size(c, subtitle), 0.9));
 }
 
 void canvas_end(canvas *c) {
@@ -125,6 +136,12 @@ void canvas_caption(canvas *c, int line, const char *text) {
 
 void canvas_zero_line(canvas *c) {
     canvas_say(c, "set xzeroaxis lt %d lw 0.7 lc rgb '#808080'\n", c->medium->text ? 0 : 1);
+}
+
+void canvas_diagonal(canvas *c) {
+    if (!c->medium->text)
+        canvas_say(c,
+                   "set arrow from graph 0,0 to graph 1,1 nohead back lw 0.7 lc rgb '#808080'\n");
 }
 
 void canvas_layer(canvas *c) {

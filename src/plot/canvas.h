@@ -75,10 +75,15 @@ void canvas_begin(canvas *c);
 void canvas_heading(canvas *c, const char *title, const char *subtitle);
 void canvas_end(canvas *c);
 
+/* Sizes of type are relative to that of the axes. A line of text fits at any size or at none. */
+double canvas_fitting_size(const canvas *c, const char *text);
+void canvas_headline(canvas *c, const char *text, double height, double size);
+
 void canvas_panel(canvas *c, box place);
 void canvas_key(canvas *c, key_place place);
 void canvas_caption(canvas *c, int line, const char *text); /* above the panel; 0 is the nearest */
 void canvas_zero_line(canvas *c);
+void canvas_diagonal(canvas *c);
 void canvas_end_panel(canvas *c);
 
 #define CANVAS_ROW(c, ...) canvas_row(c, (const double[4]){__VA_ARGS__})

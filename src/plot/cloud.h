@@ -8,7 +8,9 @@ enum { CLOUD_DEPTH = 1024 };
 
 /* Starts out all zero. */
 typedef struct {
+    int variable;
     span range;
+    double rest[MAX_BINS]; /* at a flow's equilibrium, or NaN */
     size_t count[MAX_BINS];
     double values[MAX_BINS][CLOUD_DEPTH];
 } cloud;

@@ -2,9 +2,11 @@
 #include <stdlib.h>
 
 #include "analysis/atlas.h"
+#include "base/portable.h"
 #include "plot/grid.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"
+#include "plot/plane.h"
 
 enum { MARKED = 12, CHAOS_SECTIONS = 2000 };
 
@@ -13,12 +15,24 @@ enum { MARKED = 12, CHAOS_SECTIONS = 2000 };
 typedef struct {
     size_t count;
     double period[MAX_ATTRACTORS], fraction[MAX_ATTRACTORS];
-    double state[MAX_ATTRACTORS * VARIABLE_COUNT];
+    double state[MAX_ATTRACTORS * MAX_DIM];
     double entropy;
     size_t marked;
     track sections[MARKED];
+    bool rests[MARKED];
     results traced;
 } attractors;
+
+/* One axis of the panel in which they are marked. */
+typedef struct {
+    int variable;
+    span range;
+    bool angular;
+} side;
+
+static track known_points(const attractors *a, const subject *s) {
+    return (track){&s->file->plan.model, a->state, a->count};
+}
 
 static bool read_attractors(attractors *a, const subject *s, failure *why) {
     const size_t slice = plan_slice_of(&s->file->plan, s->at.index);
@@ -27,26 +41,38 @@ static bool read_attractors(attractors *a, const subject *s, failure *why) {
         !reader_range(s->file, DATASET_ATTRACTOR_STATE, slice, 1, a->state, why) ||
         !reader_range(s->file, DATASET_BASIN_ENTROPY, slice, 1, &a->entropy, why))
         return false;
-    while (a->count < s->file->attractors && !isnan(a->state[a->count * VARIABLE_COUNT]))
+    while (a->count < s->file->attractors && !isnan(*track_state(known_points(a, s), a->count)))
         a->count++;
     a->marked = a->count < MARKED ? a->count : MARKED;
     return true;
 }
 
+static size_t wanted_sections(const attractors *a, size_t i) {
+    return a->period[i] > 0 ? (size_t)a->period[i] : CHAOS_SECTIONS;
+}
+
 /* The file has one point of each. The rest follow from it. */
 static bool trace_attractors(attractors *a, const subject *s, failure *why) {
+    const plan *p = &s->file->plan;
     point points[MARKED];
-    recipe r = recipe_onward(&s->file->plan.recipe, 1);
+    size_t most = p->model.flow ? CHAOS_SECTIONS : 1; /* a flow's laps may be long */
     for (size_t i = 0; i < a->marked; i++) {
-        plan_point(&s->file->plan, s->at.index, &points[i]);
-        point_start_at(&points[i], r.model, a->state + i * VARIABLE_COUNT);
-        a->sections[i].count = a->period[i] > 0 ? (size_t)a->period[i] : CHAOS_SECTIONS;
-        r.poincare = r.periods = (int)fmax(r.periods, (double)a->sections[i].count);
+        plan_point(p, s->at.index, &points[i]);
+        point_start_at(&points[i], &p->model, track_state(known_points(a, s), i));
+        most = wanted_sections(a, i) > most ? wanted_sections(a, i) : most;
     }
+    recipe r = orbit_recipe(&p->recipe, (int)most, USUAL_STEPS);
+    r.poincare = r.periods;
     if (a->marked > 0 && !replay_run(&r, points, a->marked, &a->traced, why))
         return false;
-    for (size_t i = 0; i < a->marked; i++)
-        a->sections[i].states = results_doubles(&a->traced, DATASET_POINCARE, i);
+    for (size_t i = 0; i < a->marked; i++) {
+        const track all = track_trimmed(track_of(r.model, &a->traced, DATASET_POINCARE, i));
+        a->rests[i] = p->model.flow && a->period[i] == 0 &&
+                      *results_int8(&a->traced, DATASET_REGIME, i) == REGIME_EQUILIBRIUM;
+        a->sections[i] = a->rests[i] || all.count == 0 || !notation_can_go_on(r.model)
+                             ? (track){r.model, track_state(known_points(a, s), i), 1}
+                             : track_last(all, wanted_sections(a, i));
+    }
     return true;
 }
 
@@ -63,31 +89,39 @@ static ink paint_basin(const void *user, size_t column, size_t row) {
     return cell->attractor < 0 ? INK_GREY : basin_ink((size_t)cell->attractor);
 }
 
+/* An angle is turned into the range, if it can be. */
+static double place_on(const side *on, const double *state) {
+    const double x = state[on->variable], middle = span_middle(on->range);
+    return on->angular && !span_holds(on->range, x) ? middle + remainder(x - middle, FULL_TURN) : x;
+}
+
 /* Adds up to `most` of the attractor's points that lie within the ranges. */
-static void add_points(canvas *c, const attractors *a, size_t i, const span ranges[2],
-                       size_t most) {
+static void add_points(canvas *c, const attractors *a, size_t i, const side sides[2], size_t most) {
     for (size_t k = 0; k < a->sections[i].count && c->rows < most; k++) {
         const double *state = track_state(a->sections[i], k);
-        if (span_holds(ranges[0], state[VARIABLE_ACROSS]) &&
-            span_holds(ranges[1], state[VARIABLE_UP]))
-            CANVAS_ROW(c, state[VARIABLE_ACROSS], state[VARIABLE_UP], (double)i);
+        const double x = place_on(&sides[0], state), y = place_on(&sides[1], state);
+        if (span_holds(sides[0].range, x) && span_holds(sides[1].range, y))
+            CANVAS_ROW(c, x, y, (double)i);
     }
 }
 
 /* A numbered disc on each point of a short cycle; else dots, and one disc. */
-static void mark_attractor(canvas *c, const attractors *a, size_t i, const span ranges[2]) {
+static void mark_attractor(canvas *c, const attractors *a, size_t i, const side sides[2]) {
     static const pen disc[] = {PEN_DISCS, PEN_RINGS, PEN_NUMBERS};
     const bool is_short = a->sections[i].count <= 8;
-    add_points(c, a, i, ranges, is_short ? 0 : SIZE_MAX);
+    add_points(c, a, i, sides, is_short ? 0 : SIZE_MAX);
     canvas_draw(c, a->period[i] > 0 ? PEN_DOTS : PEN_DUST, INK_BLACK, NULL);
     bool seen = false;
     for (size_t k = 0; k < COUNT_OF(disc); k++) {
-        add_points(c, a, i, ranges, is_short ? SIZE_MAX : 1);
+        add_points(c, a, i, sides, is_short ? SIZE_MAX : 1);
         seen = c->rows > 0;
         canvas_draw(c, disc[k], disc[k] == PEN_DISCS ? INK_PAPER : INK_BLACK, NULL);
     }
     phrase title = {0};
-    phrase_add(&title, a->period[i] > 0 ? "%zu: period %.0f" : "%zu: no period", i, a->period[i]);
+    if (a->period[i] > 0)
+        phrase_add(&title, "%zu: period %.0f", i, a->period[i]);
+    else
+        phrase_add(&title, "%zu: %s", i, a->rests[i] ? "at rest" : "no period");
     phrase_add(&title, ", %.*f%%", a->fraction[i] < 0.0995, 100 * a->fraction[i]);
     canvas_swatch(c, basin_ink(i), title.text);
     if (!seen)
@@ -110,37 +144,47 @@ static void explain_rest(canvas *c, const attractors *a, const grid *g) {
     palette_explain(c, flags);
 }
 
+static side side_of(const ruler *r) {
+    const int variable = r->axis->variable;
+    return (side){variable, ruler_range(r), notation_is_angle(&r->plan->model, variable)};
+}
+
 /* A line of starts is a strip, and the attractors get a panel of their own above it. */
-static void prepare_line(canvas *c, const attractors *a, const grid *g, span ranges[2]) {
+static void prepare_line(canvas *c, const attractors *a, const grid *g, side sides[2]) {
     grid_panel(c, g, (box){PAGE_LEFT, MAP_RIGHT, PAGE_BOTTOM, 0.25});
     mosaic_draw(c, &g->across, &g->up, paint_basin, g);
     canvas_end_panel(c);
     canvas_panel(c, (box){PAGE_LEFT, MAP_RIGHT, 0.38, PAGE_TOP});
-    for (int variable = VARIABLE_ACROSS; variable <= VARIABLE_UP; variable++) {
+    const model *m = &g->across.plan->model;
+    const int across = g->across.axis->variable;
+    const int up = plane_partner((track){m, a->state, a->count}, across, NO_VARIABLE);
+    for (int k = 0; k < 2; k++) {
+        const int variable = k ? up : across;
+        const phrase label = notation_variable(m, variable);
         span all = EMPTY_SPAN;
         for (size_t i = 0; i < a->marked; i++)
             span_join(&all, track_span(a->sections[i], variable));
-        ranges[variable] = span_framed(span_framed(all));
-        scale_set(c, variable == VARIABLE_UP ? "y" : "x",
-                  (scale){ranges[variable], notation_variable(variable), 6, false});
+        const scale along = plane_scale(m, variable, span_framed(all), label.text, 6);
+        sides[k] = (side){variable, along.range, false};
+        scale_set(c, k ? "y" : "x", along);
     }
 }
 
 static void draw_basins(canvas *c, const attractors *a, const grid *g) {
-    span ranges[2] = {ruler_range(&g->across), ruler_range(&g->up)};
+    side sides[2] = {side_of(&g->across), side_of(g->up.axis ? &g->up : &g->across)};
     phrase caption = {0};
     phrase_add(&caption, "%zu attractor%s, basin entropy %.3f", a->count, plural(a->count),
                a->entropy);
     if (g->up.axis)
         grid_panel(c, g, (box){PAGE_LEFT, MAP_RIGHT, PAGE_BOTTOM, PAGE_TOP});
     else
-        prepare_line(c, a, g, ranges);
+        prepare_line(c, a, g, sides);
     canvas_caption(c, 0, caption.text);
     canvas_key(c, KEY_BESIDE);
     if (g->up.axis)
         mosaic_draw(c, &g->across, &g->up, paint_basin, g);
     for (size_t i = 0; i < a->marked; i++)
-        mark_attractor(c, a, i, ranges);
+        mark_attractor(c, a, i, sides);
     explain_rest(c, a, g);
     canvas_end_panel(c);
 }

@@ -3,8 +3,8 @@
 
 #include "plot/cloud.h"
 #include "plot/mosaic.h"
-#include "plot/notation.h"
 #include "plot/palette.h"
+#include "plot/plane.h"
 
 /* Few shades look as well as many, and make a far smaller file. */
 enum { SHADES = 6 };
@@ -21,11 +21,9 @@ typedef struct {
 } diagram;
 
 static void count_hits(diagram *d) {
-    const span range = ruler_range(&d->rows);
-    const double rows_per_unit = (double)d->rows.bins / span_width(range);
     for (size_t column = 0; column < d->profile->ruler.bins; column++)
         for (size_t i = 0; i < d->cloud.count[column]; i++)
-            d->hits[(size_t)((d->cloud.values[column][i] - range.low) * rows_per_unit)][column]++;
+            d->hits[ruler_bin(&d->rows, d->cloud.values[column][i])][column]++;
     for (int i = 0; i <= SHADES; i++) {
         d->shades[false][i] = palette_tint(INK_BLACK, (double)i / SHADES);
         d->shades[true][i] = palette_tint(palette_kind(KIND_UNRESOLVED), i > 0);
@@ -58,18 +56,22 @@ static void draw_dots(canvas *c, const diagram *d, bool unresolved) {
 
 static void draw_diagram(canvas *c, diagram *d, box place) {
     const double height = (place.top - place.bottom) / (PAGE_TOP - PAGE_BOTTOM);
-    const span range = span_framed(d->cloud.range);
-    phrase label = {0};
-    phrase_add(&label, "%s after each period", notation_variable(VARIABLE_ACROSS));
-    ruler_over(&d->rows, range, (size_t)(height * (double)c->medium->rows));
+    const plan *sweep = d->profile->ruler.plan;
+    phrase label = notation_variable(&sweep->model, d->cloud.variable);
+    phrase_add(&label, " %s", notation_section(sweep).when.text);
+    const scale up = plane_scale(&sweep->model, d->cloud.variable, d->cloud.range, label.text, 8);
+    ruler_over(&d->rows, up.range, (size_t)(height * (double)c->medium->rows));
     count_hits(d);
-    profile_panel(c, d->profile, place, (scale){range, label.text, 8, false});
+    profile_panel(c, d->profile, place, up);
     if (d->profile->ruler.axis->count <= MOST_DOTTED) {
         draw_dots(c, d, false);
         draw_dots(c, d, true);
     } else {
         mosaic_draw(c, &d->profile->ruler, &d->rows, paint_density, d);
     }
+    for (size_t column = 0; column < d->profile->ruler.bins; column++)
+        CANVAS_ROW(c, d->profile->ruler.centre[column], d->cloud.rest[column]);
+    canvas_draw(c, PEN_DOTS, palette_kind(REGIME_EQUILIBRIUM), NULL);
     canvas_end_panel(c);
 }
 
@@ -82,7 +84,7 @@ bool figure_bifurcation(canvas *c, const subject *s, failure *why) {
     const bool ok = p && cloud_gather(&d->cloud, s, p, why);
     if (ok) {
         d->profile = p;
-        draw_diagram(c, d, ACROSS_PAGE(exponents ? 0.45 : 0.21, 0.885));
+        draw_diagram(c, d, ACROSS_PAGE(exponents ? 0.45 : 0.21, 0.88));
         if (exponents)
             profile_exponent_panel(c, p, ACROSS_PAGE(0.21, 0.425), false);
         profile_shares_panel(c, p, REGIME_STRIP);

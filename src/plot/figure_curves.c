@@ -5,19 +5,33 @@
 #include "plot/palette.h"
 #include "plot/profile.h"
 
+/* Each has a panel of its own, since a flow's last may be a hundred times the size of the others.
+ */
+static void draw_later_exponent(canvas *c, const profile *p, int k, box place, int ticks) {
+    const curve which = (curve)(CURVE_SECOND_EXPONENT + k);
+    span range = profile_span(p, which);
+    phrase label = {0};
+    phrase_add(&label, "lambda%d", k + 2);
+    span_add(&range, 0);
+    profile_panel(c, p, place, (scale){span_framed(range), label.text, ticks, SCALE_EVEN});
+    canvas_zero_line(c);
+    profile_draw_line(c, p, which, profile_pen(p), INK_MAIN, NULL);
+    canvas_end_panel(c);
+}
+
 bool figure_lyapunov(canvas *c, const subject *s, failure *why) {
     profile *p = profile_take(c, s, why);
     if (!p)
         return false;
-    span second = profile_span(p, CURVE_SECOND_EXPONENT);
-    profile_exponent_panel(c, p, ACROSS_PAGE(span_is_empty(second) ? 0.21 : 0.41, PAGE_TOP), true);
-    if (!span_is_empty(second)) {
-        span_add(&second, 0);
-        profile_panel(c, p, ACROSS_PAGE(0.21, 0.38),
-                      (scale){span_framed(second), "lambda2", 4, false});
-        canvas_zero_line(c);
-        profile_draw_line(c, p, CURVE_SECOND_EXPONENT, profile_pen(p), INK_MAIN, NULL);
-        canvas_end_panel(c);
+    int later = 0;
+    while (later < LATER_EXPONENTS &&
+           !span_is_empty(profile_span(p, (curve)(CURVE_SECOND_EXPONENT + later))))
+        later++;
+    const double foot = 0.21, pitch = (PAGE_TOP - foot) / (later + 2.15);
+    profile_exponent_panel(c, p, ACROSS_PAGE(foot + later * pitch, PAGE_TOP), true);
+    for (int k = 0; k < later; k++) {
+        const double bottom = foot + (later - 1 - k) * pitch;
+        draw_later_exponent(c, p, k, ACROSS_PAGE(bottom, bottom + 0.84 * pitch), later > 1 ? 3 : 4);
     }
     profile_shares_panel(c, p, REGIME_STRIP);
     free(p);
@@ -52,10 +66,11 @@ static void draw_branches(canvas *c, profile *const branches[2]) {
         span_join(&range, profile_span(branches[d], CURVE_UNRESOLVED_AMPLITUDE));
     }
     phrase label = {0};
-    phrase_add(&label, "amplitude, max |%s|", notation_variable(VARIABLE_ACROSS));
+    phrase_add(&label, "amplitude, max |%s|",
+               notation_variable(&branches[0]->ruler.plan->model, 0).text);
     canvas_panel(c, WHOLE_PAGE);
     ruler_set_scale(&branches[0]->ruler, c, "x", true);
-    scale_set(c, "y", (scale){{0, span_framed(range).high}, label.text, 8, false});
+    scale_set(c, "y", (scale){{0, span_framed(range).high}, label.text, 8, SCALE_EVEN});
     canvas_key(c, KEY_ABOVE);
     for (int d = DIRECTION_UP; d <= DIRECTION_DOWN; d++) {
         profile_draw_line(c, branches[d], CURVE_AMPLITUDE, d ? PEN_DASHES : PEN_LINE, inks[d],
@@ -63,8 +78,11 @@ static void draw_branches(canvas *c, profile *const branches[2]) {
         draw_arrows(c, branches[d], d, inks[d]);
         profile_draw_unresolved(c, branches[d], CURVE_UNRESOLVED_AMPLITUDE);
     }
-    if ((branches[0]->kinds | branches[1]->kinds) >> KIND_ESCAPED & 1)
+    const unsigned kinds = branches[0]->kinds | branches[1]->kinds;
+    if (kinds >> KIND_ESCAPED & 1)
         canvas_swatch(c, INK_PAPER, "gaps: escaped");
+    if (kinds >> KIND_PENDING & 1)
+        canvas_swatch(c, INK_PAPER, "gaps: pending");
     canvas_end_panel(c);
 }
 

@@ -18,7 +18,7 @@ static void draw_along_axis(canvas *c, const profile *p, bool exponents) {
     span_join(&range, profile_span(p, CURVE_DEVIATION));
     if (exponents) {
         profile_panel(c, p, ACROSS_PAGE(0.44, PAGE_TOP),
-                      (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", 7, false});
+                      (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
         canvas_zero_line(c);
         canvas_key(c, KEY_ABOVE);
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_GREY, 0.6), "least to greatest");
@@ -44,8 +44,8 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
     phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->mean,
                span_width(deviation) / 2);
     canvas_panel(c, ACROSS_PAGE(0.32, PAGE_TOP));
-    scale_set(c, "x", (scale){ruler_range(&h->ruler), "lambda1 (" RATE_UNIT ")", 7, false});
-    scale_set(c, "y", (scale){{0, top}, "members", (int)fmin(top, 7), false});
+    scale_set(c, "x", (scale){ruler_range(&h->ruler), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
+    scale_set(c, "y", (scale){{0, top}, "members", (int)fmin(top, 7), SCALE_EVEN});
     canvas_caption(c, 0, caption.text);
     CANVAS_ROW(c, deviation.low, 0, top);
     CANVAS_ROW(c, deviation.high, 0, top);
@@ -63,7 +63,7 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
 static void draw_shares(canvas *c, const profile_bin *all, box place) {
     double so_far = 0;
     canvas_panel(c, place);
-    scale_set(c, "x", (scale){{0, 100}, "share of members (%)", 5, false});
+    scale_set(c, "x", (scale){{0, 100}, "share of members (%)", 5, SCALE_EVEN});
     canvas_say(c, "set yrange [0:1]\nunset ytics\n");
     canvas_key(c, KEY_AT_FOOT);
     for (kind k = 0; k < KIND_COUNT; k++) {

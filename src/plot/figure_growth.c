@@ -1,4 +1,5 @@
 /* The evidence for one point's exponent. */
+#include "base/portable.h"
 #include "plot/figure.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"
@@ -8,10 +9,11 @@
 
 enum { GAP_SAMPLES = 4096, FINE_HISTORY = 200 };
 
-static double distance(const double *a, const double *b) {
+static double distance(const model *m, const double *a, const double *b) {
     double length = 0;
-    for (int i = 0; i < VARIABLE_COUNT; i++)
-        length = hypot(length, a[i] - b[i]);
+    for (int i = 0; i < m->dimension; i++)
+        length = hypot(length,
+                       notation_is_angle(m, i) ? remainder(a[i] - b[i], FULL_TURN) : a[i] - b[i]);
     return length > 0 ? length : NAN; /* two orbits may round to one */
 }
 
@@ -19,37 +21,39 @@ static double distance(const double *a, const double *b) {
 static recipe separation_recipe(const reader *file, const point *p, double rate) {
     const double needed = (rate > 0 ? 1.6 : 0.7) * -log(TWIN_GAP) / fabs(rate);
     const double affordable = fmin(isnan(rate) ? 100 : 500, ceil(2e6 / p->steps));
-    recipe r = recipe_onward(&file->plan.recipe, (int)fmin(ceil(needed), affordable));
+    recipe r = orbit_recipe(&file->plan.recipe, (int)fmin(ceil(needed), affordable), p->steps);
     r.samples = orbit_samples(p, GAP_SAMPLES / r.periods);
     r.trajectory = r.periods;
     return r;
 }
 
-static double gap_at(const results *pair, size_t i) {
-    return distance(results_doubles(pair, DATASET_TRAJECTORY, 0) + i * VARIABLE_COUNT,
-                    results_doubles(pair, DATASET_TRAJECTORY, 1) + i * VARIABLE_COUNT);
+static double gap_at(const model *m, const results *pair, size_t i) {
+    return distance(m, track_state(track_of(m, pair, DATASET_TRAJECTORY, 0), i),
+                    track_state(track_of(m, pair, DATASET_TRAJECTORY, 1), i));
 }
 
 static void draw_separation(canvas *c, const recipe *r, const results *pair, double first_gap,
                             double rate) {
     const size_t count = extent_size(r, EXTENT_TRAJECTORY);
+    const double duration = r->periods * orbit_period(r);
+    const phrase label = notation_time(
+        r->model, notation_can_go_on(r->model) ? "time since the end of the run" : "time t");
     span gaps = {first_gap, first_gap};
     CANVAS_ROW(c, 0, first_gap);
     for (size_t i = 0; i < count; i++) {
-        span_add(&gaps, gap_at(pair, i));
-        CANVAS_ROW(c, extent_value(r, EXTENT_TRAJECTORY, i), gap_at(pair, i));
+        span_add(&gaps, gap_at(r->model, pair, i));
+        CANVAS_ROW(c, extent_value(r, EXTENT_TRAJECTORY, i), gap_at(r->model, pair, i));
     }
     gaps = (span){gaps.low / 4, gaps.high * 4};
     canvas_panel(c, WHOLE_PAGE);
-    scale_set(c, "x",
-              (scale){{0, r->periods}, "time since the end of the run (" TIME_UNIT ")", 9, false});
-    scale_set(c, "y", (scale){gaps, "distance between the states", 8, true});
+    scale_set(c, "x", (scale){{0, duration}, label.text, 9, SCALE_EVEN});
+    scale_set(c, "y", (scale){gaps, "distance between the states", 8, SCALE_LOGARITHMIC});
     canvas_key(c, KEY_ABOVE);
     if (isnan(*results_doubles(pair, DATASET_STATE, 0)))
         canvas_caption(c, -2, "the orbit escapes soon after the end of the run");
     canvas_draw(c, PEN_LINE, INK_MAIN, "distance, never rescaled");
     const double exit_time = log((rate > 0 ? gaps.high : gaps.low) / first_gap) / rate;
-    const double end = fmin(r->periods, fabs(exit_time));
+    const double end = fmin(duration, fabs(exit_time));
     if (isfinite(rate)) {
         CANVAS_ROW(c, 0, first_gap);
         CANVAS_ROW(c, end, first_gap * exp(rate * end));
@@ -59,44 +63,45 @@ static void draw_separation(canvas *c, const recipe *r, const results *pair, dou
 }
 
 bool figure_separation(canvas *c, const subject *s, failure *why) {
+    const recipe *sweep = &s->file->plan.recipe;
     point pair[2];
-    double state[VARIABLE_COUNT];
-    if (!replay_point_onward(s->file, s->at.index, &pair[0], why) ||
-        !reader_range(s->file, DATASET_STATE, s->at.index, 1, state, why))
+    if (!(notation_can_go_on(sweep->model) ? replay_point_onward
+                                           : replay_point)(s->file, s->at.index, &pair[0], why))
         return false;
     const double gap = TWIN_GAP * fmax(1, s->point.amplitude);
-    for (int i = 0; i < VARIABLE_COUNT; i++)
-        state[i] += gap / sqrt(VARIABLE_COUNT);
     pair[1] = pair[0];
-    point_start_at(&pair[1], &s->file->plan.model, state);
-    const double rate = s->point.exponent * notation_time_unit(pair);
+    for (int i = 0; i < sweep->model->dimension; i++)
+        pair[1].start[i] += gap / sqrt(sweep->model->dimension);
+    const double rate = s->point.exponent * recipe_period(sweep, pair);
     const recipe r = separation_recipe(s->file, pair, rate);
     results traced = {0};
     const bool ok = replay_run(&r, pair, 2, &traced, why);
     if (ok)
-        draw_separation(c, &r, &traced, gap, rate);
+        draw_separation(c, &r, &traced, gap, rate / orbit_period(sweep));
     results_free(&traced);
     return ok;
 }
 
 static void draw_convergence(canvas *c, const recipe *r, const double *history, const finding *f) {
+    const double period = orbit_period(r);
+    const phrase label = notation_time(r->model, "time t since the transient");
     double times[MAX_HISTORY];
     span values = {0, 0};
     for (int i = 0; i < r->history; i++) {
         times[i] = extent_value(r, EXTENT_HISTORY, (size_t)i);
         span_add(&values, history[i]);
-        const double error = f->error * sqrt(r->periods / times[i]);
+        const double error = f->error * sqrt(r->periods * period / times[i]);
         if (isfinite(error))
             CANVAS_ROW(c, times[i], f->exponent - error, f->exponent + error);
     }
     span_join(&values, (span){f->exponent - 2 * f->error, f->exponent + 2 * f->error});
-    const span duration = {r->history > 1 ? times[0] : 0.5, fmax(r->periods, 2)};
+    const span duration = {r->history > 1 ? times[0] : period / 2, fmax(r->periods, 2) * period};
     canvas_panel(c, WHOLE_PAGE);
-    scale_set(c, "x", (scale){duration, "time t since the transient (" TIME_UNIT ")", 9, true});
-    scale_set(c, "y", (scale){span_framed(values), "lambda1 (" RATE_UNIT ")", 8, false});
+    scale_set(c, "x", (scale){duration, label.text, 9, SCALE_LOGARITHMIC});
+    scale_set(c, "y", (scale){span_framed(values), "lambda1 (" RATE_UNIT ")", 8, SCALE_EVEN});
     canvas_zero_line(c);
     canvas_key(c, KEY_ABOVE);
-    canvas_draw(c, r->history > 1 ? PEN_BAND : PEN_BARS, INK_PALE, "error, scaled by 1/sqrtt");
+    canvas_draw(c, r->history > 1 ? PEN_BAND : PEN_BARS, INK_PALE, "error, scaled by 1/sqrt(t)");
     CANVAS_ROW(c, duration.low, f->exponent);
     CANVAS_ROW(c, duration.high, f->exponent);
     canvas_draw(c, PEN_DASHES, INK_ACCENT, "final value");

@@ -2,98 +2,158 @@
 #include "plot/figure.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"
-#include "plot/scale.h"
+#include "plot/plane.h"
 #include "sweep/wording.h"
 
-static void set_variable_scale(canvas *c, const char *name, int variable, span range, int ticks) {
-    scale_set(c, name, (scale){span_framed(range), notation_variable(variable), ticks, false});
-}
-
-static void set_plane(canvas *c, box place, track a, track b) {
-    canvas_panel(c, place);
-    for (int variable = VARIABLE_ACROSS; variable <= VARIABLE_UP; variable++) {
-        span range = track_span(a, variable);
-        span_join(&range, track_span(b, variable));
-        set_variable_scale(c, variable == VARIABLE_UP ? "y" : "x", variable, range, 8);
-    }
-}
-
-static void draw_track(canvas *c, track t, pen with, ink colour, const char *title) {
-    for (size_t i = 0; i < t.count; i++)
-        CANVAS_ROW(c, track_state(t, i)[VARIABLE_ACROSS], track_state(t, i)[VARIABLE_UP]);
-    canvas_draw(c, with, colour, title);
-}
+enum { MOST_SERIES = 4 };
 
 static bool stands_still(const finding *f) {
     return f->kind == REGIME_PERIODIC || f->kind == REGIME_EQUILIBRIUM;
 }
 
 /* A section that repeats has few distinct points, which would be lost as dust. */
-static void draw_section(canvas *c, track t, const finding *f, ink colour, const char *title) {
-    const pen by_count = t.count > 1000 ? PEN_DUST : t.count > 100 ? PEN_DOTS : PEN_MARKS;
-    draw_track(c, t, stands_still(f) ? PEN_MARKS : by_count, colour, title);
+static pen section_pen(track t, const finding *f) {
+    if (stands_still(f) || t.count <= 100)
+        return PEN_MARKS;
+    return t.count > 1000 ? PEN_DUST : PEN_DOTS;
 }
 
 /* An orbit that repeats needs one cycle, and no more. */
-static orbit_wish wish_for(const finding *f, int sections, int periods, bool onward) {
+static orbit_wish wish_for(const finding *f, int sections, int laps, bool onward) {
     if (stands_still(f))
         return (orbit_wish){.cycle = (int)fmax(f->period, 1), .onward = onward};
-    return (orbit_wish){.sections = sections, .periods = periods, .onward = onward};
+    return (orbit_wish){.sections = sections, .laps = laps, .onward = onward};
 }
 
-static phrase name_periods(const char *what, const orbit *o, int periods) {
+static phrase name_times(const char *what, const orbit *o, int periods) {
+    const span times = orbit_closing_time(o, periods);
+    const int decimals = (int)fmax(ceil(-log10(orbit_period(&o->recipe)) - 0.3), 0);
     phrase out = {0};
-    const long long end = (long long)o->origin + recipe_length(&o->recipe);
-    phrase_add(&out, "%s, t = %lld to %lld periods", what, end - periods, end);
+    phrase_add(&out, "%s, t = %.*f to %.*f%s", what, decimals, times.low, decimals, times.high,
+               o->recipe.model->flow ? "" : " periods");
     return out;
 }
 
+/* A lone variable is drawn against its own value a quarter of a lap earlier. */
+static plane path_plane(const orbit *o) {
+    const model *m = o->recipe.model;
+    plane p = plane_of(m, 0, plane_partner(o->path, 0, NO_VARIABLE));
+    if (m->dimension == 1) {
+        p.lag = (size_t)ceil(fmin(o->lap, o->recipe.trajectory) * o->recipe.samples / 4);
+        phrase_add(&p.across_label, "(t - %.3g%s)",
+                   (double)p.lag / o->recipe.samples * orbit_period(&o->recipe),
+                   m->flow ? "" : " periods");
+        phrase_add(&p.up_label, "(t)");
+    }
+    return p;
+}
+
+/* Where the section has room for only one direction or two, its return map says more. */
+static plane section_plane(const orbit *o, const section_terms *terms) {
+    const model *m = o->recipe.model;
+    if (m->dimension > (m->flow ? 3 : 1) || o->section.count == 0)
+        return plane_of(m, terms->shown, plane_partner(o->section, terms->shown, terms->fixed));
+    plane p = plane_of(m, terms->shown, terms->shown);
+    p.lag = 1;
+    phrase_add(&p.across_label, " %s n", m->flow ? "at crossing" : "after period");
+    phrase_add(&p.up_label, " %s n + 1", m->flow ? "at crossing" : "after period");
+    return p;
+}
+
+/* The path of a flow at rest is too short to be seen. */
+static void mark_rest(canvas *c, const plane *p, const orbit *o, const finding *f) {
+    if (o->section.count == 0 && f->kind == REGIME_EQUILIBRIUM)
+        plane_draw(c, p, track_last(o->path, p->lag + 1), PEN_MARKS, palette_kind(f->kind),
+                   kind_name(f->kind));
+}
+
 bool figure_portrait(canvas *c, const subject *s, failure *why) {
-    const orbit_wish wish = wish_for(&s->point, 0, c->medium->text ? 4 : 40, false);
+    const plan *sweep = &s->file->plan;
+    const int laps = sweep->model.flow ? 100 : 40;
     orbit o;
-    const bool ok = orbit_trace(&o, s->file, s->at.index, wish, why);
+    const bool ok = orbit_trace(&o, s->file, &s->point,
+                                wish_for(&s->point, 0, c->medium->text ? 4 : laps, false), why);
     if (ok) {
-        set_plane(c, WHOLE_PAGE, o.path, o.section);
+        const plane p = path_plane(&o);
+        plane_panel(c, &p, WHOLE_PAGE, o.path, o.section);
         canvas_key(c, KEY_ABOVE);
-        draw_track(c, o.path, PEN_HAIRLINE, INK_MAIN,
-                   name_periods("orbit", &o, o.recipe.trajectory).text);
-        draw_track(c, o.section, PEN_MARKS, INK_ACCENT, "after each period");
+        plane_draw(c, &p, o.path, PEN_HAIRLINE, INK_MAIN,
+                   name_times("orbit", &o, o.recipe.trajectory).text);
+        if (!p.lag)
+            plane_draw(c, &p, o.section,
+                       sweep->model.flow && o.section.count > 40 ? PEN_DOTS : PEN_MARKS, INK_ACCENT,
+                       notation_section(sweep).when.text);
+        mark_rest(c, &p, &o, &s->point);
         canvas_end_panel(c);
     }
     results_free(&o.results);
     return ok;
+}
+
+static void draw_section(canvas *c, const subject *s, const orbit *o) {
+    const section_terms terms = notation_section(&s->file->plan);
+    const plane p = section_plane(o, &terms);
+    const bool crosses = o->section.count > 0;
+    phrase caption = {0};
+    phrase_add(&caption, "%s%s",
+               !crosses ? "no crossings "
+               : p.lag  ? "return map "
+                        : "",
+               terms.when.text);
+    plane_panel(c, &p, WHOLE_PAGE, o->section,
+                stands_still(&s->point) || !crosses ? o->path : o->section);
+    canvas_caption(c, 0, name_times(caption.text, o, o->recipe.periods).text);
+    if (p.lag)
+        canvas_diagonal(c);
+    plane_draw(c, &p, o->section, section_pen(o->section, &s->point), INK_MAIN, NULL);
+    mark_rest(c, &p, o, &s->point);
+    canvas_end_panel(c);
 }
 
 bool figure_section(canvas *c, const subject *s, failure *why) {
-    const orbit_wish wish = wish_for(&s->point, 20000, 1, true);
     orbit o;
-    const bool ok = orbit_trace(&o, s->file, s->at.index, wish, why);
-    if (ok) {
-        set_plane(c, WHOLE_PAGE, o.section, stands_still(&s->point) ? o.path : o.section);
-        canvas_caption(c, 0, name_periods("once a period", &o, o.recipe.poincare).text);
-        draw_section(c, o.section, &s->point, INK_MAIN, NULL);
-        canvas_end_panel(c);
-    }
+    const bool ok = orbit_trace(&o, s->file, &s->point, wish_for(&s->point, 20000, 1, true), why);
+    if (ok)
+        draw_section(c, s, &o);
     results_free(&o.results);
     return ok;
 }
 
-static void draw_variable(canvas *c, const orbit *o, int variable) {
-    const double height = (PAGE_TOP + 0.06 - PAGE_BOTTOM) / VARIABLE_COUNT;
-    const double bottom = PAGE_BOTTOM + height * (VARIABLE_COUNT - 1 - variable);
-    const double end = orbit_time(o, o->path.count - 1);
-    const char *label = variable == VARIABLE_COUNT - 1 ? "time t (" TIME_UNIT ")" : NULL;
-    canvas_panel(c, ACROSS_PAGE(bottom, bottom + 0.92 * height));
-    scale_set(c, "x", (scale){{end - o->recipe.trajectory, end}, label, 9, false});
-    set_variable_scale(c, "y", variable, track_span(o->path, variable), 6);
-    for (size_t i = 0; i < o->path.count; i++)
+static void draw_variable(canvas *c, const orbit *o, int variable, int row, int rows) {
+    const model *m = o->recipe.model;
+    const double height = (0.875 - PAGE_BOTTOM) / (rows - 0.1);
+    const double bottom = PAGE_BOTTOM + height * (rows - 1 - row);
+    const phrase time = notation_time(m, "time t"), name = notation_variable(m, variable);
+    canvas_panel(c, ACROSS_PAGE(bottom, bottom + 0.9 * height));
+    scale_set(c, "x",
+              (scale){orbit_closing_time(o, o->recipe.trajectory),
+                      row == rows - 1 ? time.text : NULL, 9, SCALE_EVEN});
+    scale_set(c, "y",
+              plane_scale(m, variable, track_span(o->path, variable), name.text, rows > 3 ? 5 : 6));
+    for (size_t i = 0; i < o->path.count; i++) {
+        if (plane_wraps(o->path, i, variable))
+            CANVAS_ROW(c, NAN, NAN);
         CANVAS_ROW(c, orbit_time(o, i), track_state(o->path, i)[variable]);
+    }
     canvas_draw(c, o->path.count > 8192 ? PEN_HAIRLINE : PEN_LINE, INK_MAIN, NULL);
     canvas_end_panel(c);
 }
 
+/* If not all fit, velocities go first, and the rest are thinned evenly from the first to the last.
+ */
+static void draw_series(canvas *c, const orbit *o) {
+    const model *m = o->recipe.model;
+    int variables[MAX_DIM] = {0}, count = 0;
+    for (int i = 0; i < m->dimension; i++)
+        if (m->dimension <= MOST_SERIES || !notation_is_velocity(m, i))
+            variables[count++] = i;
+    const int rows = count < MOST_SERIES ? count : MOST_SERIES;
+    for (int row = 0; row < rows; row++)
+        draw_variable(c, o, variables[row ? row * (count - 1) / (rows - 1) : 0], row, rows);
+}
+
 /* Noise shows its effects over a longer time. */
-static int series_periods(const canvas *c, const subject *s) {
+static int series_laps(const canvas *c, const subject *s) {
     point p;
     plan_point(&s->file->plan, s->at.index, &p);
     if (c->medium->text)
@@ -104,32 +164,38 @@ static int series_periods(const canvas *c, const subject *s) {
 }
 
 bool figure_series(canvas *c, const subject *s, failure *why) {
-    const orbit_wish wish = {.periods = series_periods(c, s), .cycle = 2 * (int)s->point.period};
+    const orbit_wish wish = {.laps = series_laps(c, s), .cycle = 2 * (int)s->point.period};
     orbit o;
-    const bool ok = orbit_trace(&o, s->file, s->at.index, wish, why);
-    for (int variable = 0; ok && variable < VARIABLE_COUNT; variable++)
-        draw_variable(c, &o, variable);
+    const bool ok = orbit_trace(&o, s->file, &s->point, wish, why);
+    if (ok)
+        draw_series(c, &o);
     results_free(&o.results);
     return ok;
 }
 
 static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, failure *why) {
-    const plan *p = &s->file->plan;
+    const plan *sweep = &s->file->plan;
     finding f;
     orbit o = {0};
     const bool ok = walk_to(s->file, index, &f, why) &&
-                    orbit_trace(&o, s->file, index,
-                                wish_for(&f, f.kind == REGIME_CHAOTIC ? 3000 : 600, 12, true), why);
+                    orbit_trace(&o, s->file, &f,
+                                wish_for(&f, f.kind == REGIME_CHAOTIC ? 3000 : 600,
+                                         sweep->model.flow ? 50 : 12, true),
+                                why);
     if (ok) {
-        set_plane(c, place, o.path, o.section);
-        canvas_caption(c, 1, wording_place(p, index, 1U << (s->across - p->axes)).text);
+        const plane p = path_plane(&o);
+        const phrase where = wording_place(sweep, index, 1U << (s->across - sweep->axes));
+        plane_panel(c, &p, place, o.path, o.section);
+        canvas_caption(c, 1, notation_rename(sweep, where.text).text);
         canvas_caption(c, 0, finding_words(&f).text);
         if (place.left == PAGE_LEFT)
             canvas_key(c, KEY_AT_FOOT);
-        if (!c->medium->text || stands_still(&f))
-            draw_track(c, o.path, PEN_HAIRLINE, palette_tint(INK_MAIN, stands_still(&f) ? 1 : 0.5),
-                       "orbit");
-        draw_section(c, o.section, &f, INK_ACCENT, "section");
+        if (!c->medium->text || stands_still(&f) || p.lag)
+            plane_draw(c, &p, o.path, PEN_HAIRLINE,
+                       palette_tint(INK_MAIN, stands_still(&f) ? 1 : 0.5), "orbit");
+        if (!p.lag)
+            plane_draw(c, &p, o.section, section_pen(o.section, &f), INK_ACCENT, "section");
+        mark_rest(c, &p, &o, &f);
         canvas_end_panel(c);
     }
     results_free(&o.results);
@@ -143,7 +209,9 @@ bool figure_extremes(canvas *c, const subject *s, failure *why) {
     if (all.highest != NO_POINT)
         return draw_extreme(c, s, all.highest, (box){PAGE_LEFT, 0.48, 0.16, 0.79}, why) &&
                draw_extreme(c, s, all.lowest, (box){0.605, PAGE_RIGHT, 0.16, 0.79}, why);
-    set_plane(c, WHOLE_PAGE, (track){0}, (track){0});
+    const track none = {.model = &s->file->plan.model};
+    const plane p = plane_of(none.model, 0, plane_partner(none, 0, NO_VARIABLE));
+    plane_panel(c, &p, WHOLE_PAGE, none, none);
     canvas_caption(c, 0, "no orbit to show: every point is flagged");
     canvas_end_panel(c);
     return true;

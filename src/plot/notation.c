@@ -3,10 +3,11 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/portable.h"
+#include "plot/typeset.h"
+#include "sweep/typed.h"
 
 static const char *const axis_labels[PARAMETER_COUNT] = {
-    [PARAMETER_OMEGA] = "forcing frequency omega (rad " RATE_UNIT ")",
+    [PARAMETER_OMEGA] = ("forcing frequency omega (rad " RATE_UNIT ")"),
     [PARAMETER_DELTA] = "damping delta",
     [PARAMETER_ALPHA] = "linear stiffness alpha",
     [PARAMETER_BETA] = "cubic stiffness beta",
@@ -17,65 +18,91 @@ static const char *const axis_labels[PARAMETER_COUNT] = {
     [PARAMETER_NOISE] = "noise intensity D",
 };
 
-/* The first that matches is taken. */
-static const struct {
-    const char *plain, *typeset;
-} symbols[] = {
-    {"omega", "ω"},
-    {"delta", "δ"},
-    {"alpha", "α"},
-    {"beta", "β"},
-    {"gamma", "γ"},
-    {"phase", "φ"},
-    {"lambda1", "λ₁"},
-    {"lambda2", "λ₂"},
-    {"x0", "x₀"},
-    {"v0", "v₀"},
-    {"x''", "ẍ"},
-    {"x'", "ẋ"},
-    {"x^3", "x³"},
-    {"+-", "±"},
-    {"-", "−"},
-    {"sqrt", "√"},
-    {"Poincare", "Poincaré"},
-};
-
-double notation_time_unit(const point *p) {
-    return FULL_TURN / p->value[PARAMETER_OMEGA];
+bool notation_is_velocity(const model *m, int variable) {
+    if (variable >= m->dimension)
+        return false;
+    return m->typed ? m->typed->system->variables[variable].is_velocity : variable == 1;
 }
 
-const char *notation_variable(int variable) {
-    return variable ? "v" : "x";
+bool notation_can_go_on(const model *m) {
+    return !m->flow || m->typed->system->time_place < 0;
 }
 
-const axis *notation_start_axis(const plan *p, int variable) {
-    return plan_axis(p, PARAMETER_X0 + variable);
-}
-
-phrase notation_axis(const axis *a) {
+phrase notation_time(const model *m, const char *label) {
     phrase out = {0};
-    phrase_add(&out, "%s", a->id < PARAMETER_COUNT ? axis_labels[a->id] : a->name);
+    phrase_add(&out, "%s%s", label, m->flow ? "" : " (forcing periods)");
     return out;
 }
 
-static size_t find_symbol(const char *text) {
-    size_t i = 0;
-    while (i < COUNT_OF(symbols) && strncmp(text, symbols[i].plain, strlen(symbols[i].plain)) != 0)
-        i++;
-    return i;
+phrase notation_variable(const model *m, int variable) {
+    const bool derived = m->typed && notation_is_velocity(m, variable);
+    phrase out = {0};
+    phrase_add(&out, "%s%s", m->variables[variable - derived], derived ? "'" : "");
+    return out;
 }
 
-phrase notation_typeset(const char *plain) {
-    phrase out = {0};
-    for (const char *next = plain; *next;) {
-        const bool in_word = next > plain && isalpha(next[-1]) && isalpha(*next);
-        const size_t i = in_word ? COUNT_OF(symbols) : find_symbol(next);
-        if (i < COUNT_OF(symbols)) {
-            phrase_add(&out, "%s", symbols[i].typeset);
-            next += strlen(symbols[i].plain);
-        } else {
-            phrase_add(&out, "%c", *next++);
+/* The plan has already checked the text. */
+section_terms notation_section(const plan *p) {
+    const model *m = &p->model;
+    if (!m->flow)
+        return (section_terms){0, NO_VARIABLE, {"after each period"}};
+    phrase copy = {0};
+    phrase_add(&copy, "%s", p->settings->section ? p->settings->section : "");
+    char *rest = copy.text;
+    const bool turn = !strchr(rest, '=');
+    const char *first = text_trim(strsep(&rest, ":=")), *second = rest ? text_trim(rest) : "";
+    const int found = system_find_variable(m->typed->system, turn ? second : first);
+    const int i = found < 0 ? 0 : found;
+    section_terms out = {i, notation_is_velocity(m, i + 1) ? i + 1 : NO_VARIABLE, {""}};
+    if (turn) {
+        phrase_add(&out.when, "at %s of %s", strcmp(first, "min") == 0 ? "minima" : "maxima",
+                   notation_variable(m, i).text);
+    } else {
+        out.fixed = i, out.shown = i == 0 && m->dimension > 1;
+        phrase_add(&out.when, "where %s = %.24s", notation_variable(m, i).text, second);
+    }
+    return out;
+}
+
+/* The start of x stays x0, but that of x1 would read as a tenth variable. */
+static phrase rename_word(const plan *p, const phrase *word) {
+    const model *m = &p->model;
+    for (int i = 0; m->typed && i < m->dimension; i++) {
+        phrase name = notation_variable(m, i);
+        if (strcmp(word->text, m->variables[i]) == 0)
+            return name;
+        if (m->start_of[i] != NO_PARAMETER && !isalpha(name.text[strlen(name.text) - 1]) &&
+            strcmp(word->text, p->settings->names[m->start_of[i]]) == 0) {
+            phrase_add(&name, "(0)");
+            return name;
         }
     }
+    return *word;
+}
+
+phrase notation_rename(const plan *p, const char *text) {
+    phrase out = {0};
+    while (*text) {
+        const size_t length = typeset_word_length(text);
+        phrase word = {0};
+        phrase_add(&word, "%.*s", length ? (int)length : 1, text);
+        text += strlen(word.text);
+        /* The user's a+-b is no error bar. */
+        phrase_add(&out, "%s%s", rename_word(p, &word).text,
+                   *word.text == '+' && *text == '-' ? " " : "");
+    }
+    return out;
+}
+
+/* In a typed equation, a name such as delta means whatever its author meant. */
+phrase notation_axis(const plan *p, const axis *a) {
+    const model *m = &p->model;
+    phrase out = {0};
+    if (!m->typed || a->id == PARAMETER_NOISE || (a->id == PARAMETER_OMEGA && !m->flow))
+        phrase_add(&out, "%s", a->id < PARAMETER_COUNT ? axis_labels[a->id] : a->name);
+    else if (axis_is_start(a))
+        phrase_add(&out, "initial %s", notation_variable(m, a->variable).text);
+    else
+        phrase_add(&out, "%s", a->name);
     return out;
 }

@@ -1,28 +1,41 @@
-/* All that the figures know of the model: its variables, its symbols and its unit of time.
- * Figures write plain ASCII, such as "omega = 1.88", and the canvas has it typeset. */
+/* All that the figures know of the model: its names, its section and its unit of time. */
 #ifndef DUFFING_PLOT_NOTATION_H
 #define DUFFING_PLOT_NOTATION_H
 
 #include "base/text.h"
 #include "sweep/plan.h"
 
-/* The variables that span the phase plane. The first is also that of bifurcation diagrams. */
-enum { VARIABLE_ACROSS, VARIABLE_UP, VARIABLE_COUNT = 2 };
-
-#define TIME_UNIT "forcing periods"
 #define RATE_UNIT "per unit time"
 
-/* One TIME_UNIT, in the time of the equation. */
-double notation_time_unit(const point *p);
+enum { NO_VARIABLE = -1 };
 
-const char *notation_variable(int variable);
+typedef struct {
+    int shown;   /* the variable that tells most about a section point */
+    int fixed;   /* the one that is the same at all of them, or NO_VARIABLE */
+    phrase when; /* "after each period", "at maxima of z", "where z = 27" */
+} section_terms;
 
-/* The swept start of a variable, or NULL. */
-const axis *notation_start_axis(const plan *p, int variable);
+section_terms notation_section(const plan *p);
 
-phrase notation_axis(const axis *a);
+/* Adds the unit, where time is counted in forcing periods. */
+phrase notation_time(const model *m, const char *label);
 
-/* With Greek letters, dots, indices and true minus signs, in UTF-8. */
-phrase notation_typeset(const char *plain);
+/* The derivative dx is x'. */
+phrase notation_variable(const model *m, int variable);
+
+/* The same for all the names in a text, and for those of their starts. */
+phrase notation_rename(const plan *p, const char *text);
+
+phrase notation_axis(const plan *p, const axis *a);
+
+bool notation_is_velocity(const model *m, int variable);
+
+static inline bool notation_is_angle(const model *m, int variable) {
+    return variable != NO_VARIABLE && m->angles >> variable & 1;
+}
+
+/* Whether an orbit can be taken up from its state alone, which a flow that uses t does not allow.
+ */
+bool notation_can_go_on(const model *m);
 
 #endif

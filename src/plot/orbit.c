@@ -1,16 +1,24 @@
 #include "plot/orbit.h"
 
-#include "sweep/steps.h"
-
 #define QUICK_STEPS 1e7
+#define SCOUTING_STEPS 1e6
 
-enum { STEPS_PER_SAMPLE = 2, MOST_SAMPLES = 8192 };
+/* Steps times variables that take, with exponents, about as long as compiling a typed model. */
+#define COMPILE_WORK 3e7
 
-span track_span(track t, int variable) {
-    span s = EMPTY_SPAN;
-    for (size_t i = 0; i < t.count; i++)
-        span_add(&s, track_state(t, i)[variable]);
-    return s;
+enum { STEPS_PER_SAMPLE = 2, MOST_SAMPLES = 8192, MOST_PATH_SAMPLES = 1 << 17 };
+enum { SCOUTED_CROSSINGS = 4096, LAPS_WITHOUT_CROSSINGS = 40, FEW_VARIABLES = 4 };
+
+double orbit_period(const recipe *r) {
+    return r->model->flow ? r->time / r->periods : 1;
+}
+
+/* A typed model is compiled once for each choice of exponents, and the run's is at hand. */
+recipe orbit_recipe(const recipe *sweep, int periods, double steps) {
+    recipe r = recipe_onward(sweep, periods);
+    if (r.model->typed && periods * steps * r.model->dimension <= COMPILE_WORK)
+        r.lyapunov = sweep->lyapunov;
+    return r;
 }
 
 bool orbit_is_quick_to_repeat(const reader *file, const point *p) {
@@ -25,49 +33,83 @@ int orbit_samples(const point *p, int most) {
 }
 
 /* A point that needs many steps swings many times in a period, and needs many samples too. */
-static int smooth_samples(const point *p) {
-    const int enough = (int)fmin(fmax(MAX_SAMPLES, p->steps / STEPS_PER_SAMPLE), MOST_SAMPLES);
+static int smooth_samples(const point *p, int periods) {
+    const double most = fmin(MOST_SAMPLES, (double)MOST_PATH_SAMPLES / periods);
+    const int enough = (int)fmin(fmax(MAX_SAMPLES, (double)p->steps / STEPS_PER_SAMPLE), most);
     const int samples = orbit_samples(p, enough);
-    return 2 * samples < enough && p->steps <= MOST_SAMPLES ? p->steps : samples;
+    return 2 * samples < enough && p->steps <= most ? p->steps : samples;
+}
+
+/* A flow's segments say nothing of how fast it moves, so its crossings are counted first. */
+static bool measure_lap(orbit *o, const recipe *sweep, const point *p, failure *why) {
+    const double affordable = fmin(ceil(SCOUTING_STEPS / p->steps), SCOUTED_CROSSINGS);
+    recipe r = orbit_recipe(sweep, (int)fmin(sweep->periods, affordable), p->steps);
+    r.poincare = SCOUTED_CROSSINGS;
+    results scouted = {0};
+    const bool ok = replay_run(&r, p, 1, &scouted, why);
+    const size_t crossings =
+        ok ? track_trimmed(track_of(r.model, &scouted, DATASET_POINCARE, 0)).count : 0;
+    o->lap = r.periods / (crossings ? (double)crossings : LAPS_WITHOUT_CROSSINGS);
+    results_free(&scouted);
+    return ok;
 }
 
 static bool run(orbit *o, const recipe *sweep, const point *p, orbit_wish wish, failure *why) {
-    const int samples = smooth_samples(p);
-    const double thrift = fmin(1, (double)LOWEST_RUNG / p->steps);
-    const double path = fmax(ceil(wish.periods * thrift), wish.cycle + 1);
-    const double sections = fmax(path, wish.sections * thrift);
-    o->recipe = recipe_onward(sweep, wish.onward ? (int)sections : sweep->periods);
-    o->recipe.transient = wish.onward ? 0 : sweep->transient;
-    o->recipe.samples = samples;
-    o->recipe.trajectory = (int)fmin(path, o->recipe.periods);
-    o->recipe.poincare = (int)fmin(sections, o->recipe.periods);
-    o->origin = wish.onward ? recipe_length(sweep) : 0;
-    if (!replay_run(&o->recipe, p, 1, &o->results, why))
+    const model *m = sweep->model;
+    const double thrift = fmin(1, USUAL_STEPS / (p->steps * o->lap));
+    const double laps = fmax(ceil(wish.laps * thrift), wish.cycle + 1);
+    const double sections =
+        fmax(laps, floor(wish.sections * thrift * fmin(1, (double)FEW_VARIABLES / m->dimension)));
+    const double spare = m->flow; /* since its laps differ in length */
+    recipe *r = &o->recipe;
+    *r = orbit_recipe(sweep, wish.onward ? (int)ceil((sections + spare) * o->lap) : sweep->periods,
+                      p->steps);
+    if (!wish.onward)
+        r->transient = sweep->transient, r->early_time = sweep->early_time, r->time = sweep->time;
+    r->trajectory = (int)fmin(ceil((laps + spare) * o->lap), r->periods);
+    r->poincare = (int)(m->flow ? sections : fmin(sections, r->periods));
+    r->samples = smooth_samples(p, r->trajectory);
+    o->origin = !wish.onward ? 0 : m->flow ? sweep->early_time + sweep->time : recipe_length(sweep);
+    if (!replay_run(r, p, 1, &o->results, why))
         return false;
-    o->path = (track){results_doubles(&o->results, DATASET_TRAJECTORY, 0),
-                      extent_size(&o->recipe, EXTENT_TRAJECTORY)};
-    o->section =
-        (track){results_doubles(&o->results, DATASET_POINCARE, 0), (size_t)o->recipe.poincare};
+    o->path = track_of(m, &o->results, DATASET_TRAJECTORY, 0);
+    o->section = track_trimmed(track_of(m, &o->results, DATASET_POINCARE, 0));
     return true;
 }
 
-bool orbit_trace(orbit *o, const reader *file, size_t index, orbit_wish wish, failure *why) {
+static bool run_either_way(orbit *o, const reader *file, size_t index, orbit_wish wish,
+                           failure *why) {
+    const recipe *sweep = &file->plan.recipe;
+    const bool can_go_on = notation_can_go_on(sweep->model);
     point start, end;
-    *o = (orbit){0};
-    if (!replay_point(file, index, &start, why) || !replay_point_onward(file, index, &end, why))
+    if (!replay_point(file, index, &start, why) || !replay_point_onward(file, index, &end, why) ||
+        (sweep->model->flow && !measure_lap(o, sweep, can_go_on ? &end : &start, why)))
         return false;
-    if (wish.onward || !orbit_is_quick_to_repeat(file, &start)) {
+    if (can_go_on && (wish.onward || !orbit_is_quick_to_repeat(file, &start))) {
         wish.onward = true;
-        if (!run(o, &file->plan.recipe, &end, wish, why))
+        if (!run(o, sweep, &end, wish, why))
             return false;
         if (isfinite(*o->path.states))
             return true;
         results_free(&o->results);
     }
     wish.onward = false;
-    return run(o, &file->plan.recipe, &start, wish, why);
+    return run(o, sweep, &start, wish, why);
+}
+
+bool orbit_trace(orbit *o, const reader *file, const finding *f, orbit_wish wish, failure *why) {
+    *o = (orbit){.lap = 1};
+    const bool ok = run_either_way(o, file, f->index, wish, why);
+    if (file->plan.model.flow && f->kind == REGIME_EQUILIBRIUM)
+        o->section.count = 0; /* any crossings are a dying transient's, or rounding errors */
+    return ok;
 }
 
 double orbit_time(const orbit *o, size_t sample) {
     return o->origin + extent_value(&o->recipe, EXTENT_TRAJECTORY, sample);
+}
+
+span orbit_closing_time(const orbit *o, int periods) {
+    const double end = orbit_time(o, o->path.count - 1);
+    return (span){end - periods * orbit_period(&o->recipe), end};
 }

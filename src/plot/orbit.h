@@ -3,24 +3,16 @@
 #define DUFFING_PLOT_ORBIT_H
 
 #include "plot/notation.h"
-#include "plot/span.h"
+#include "plot/track.h"
+#include "plot/walk.h"
 #include "sweep/replay.h"
 
-/* States in a row. */
+enum { USUAL_STEPS = 256 };
+
+/* A lap is a forcing period, or a flow's mean time from one crossing of its section to the next. */
 typedef struct {
-    const double *states;
-    size_t count;
-} track;
-
-static inline const double *track_state(track t, size_t i) {
-    return t.states + i * VARIABLE_COUNT;
-}
-
-span track_span(track t, int variable);
-
-typedef struct {
-    int sections; /* at 256 steps each; fewer where the steps are more */
-    int periods;  /* of the path; likewise */
+    int sections; /* at USUAL_STEPS each; fewer where the steps or the variables are more */
+    int laps;     /* of the path; fewer where the steps are more */
     int cycle;    /* the orbit's period, if it has one: the path then closes, whatever it costs */
     bool onward;  /* from the end of the run, rather than within it */
 } orbit_wish;
@@ -28,16 +20,25 @@ typedef struct {
 typedef struct {
     recipe recipe;
     results results;
-    track path, section; /* both end together */
-    int origin;          /* the period at which the recipe began: 0, or the end of the file's run */
+    track path, section; /* both end together; a flow at rest has no section */
+    double lap;          /* in the recipe's periods */
+    double origin;       /* the time at which the recipe began: 0, or the end of the file's run */
 } orbit;
 
 /* A run that is too long to repeat is followed onward, and one that escapes then is repeated.
  * The caller frees the results, whatever the outcome. */
-bool orbit_trace(orbit *o, const reader *file, size_t index, orbit_wish wish, failure *why);
+bool orbit_trace(orbit *o, const reader *file, const finding *f, orbit_wish wish, failure *why);
 
-/* Of a sample of the path, in periods since the start of the file's run. */
+/* Times are in the file's unit: forcing periods, or a flow's own time. These two count from the
+ * start of the file's run. */
 double orbit_time(const orbit *o, size_t sample);
+span orbit_closing_time(const orbit *o, int periods);
+
+/* The time of one of the recipe's periods. */
+double orbit_period(const recipe *r);
+
+/* As recipe_onward, for points with about `steps` in a period for each core to take. */
+recipe orbit_recipe(const recipe *sweep, int periods, double steps);
 
 bool orbit_is_quick_to_repeat(const reader *file, const point *p);
 

@@ -11,6 +11,7 @@ static const ink kind_inks[KIND_COUNT] = {
     [REGIME_EQUILIBRIUM] = INK('e', 0x009e73),
     [KIND_ESCAPED] = INK('E', 0x000000),
     [KIND_UNRESOLVED] = INK('U', 0xf0d800),
+    [KIND_PENDING] = INK('_', 0x787878),
 };
 static const uint32_t numbered[] = {0x4477aa, 0x99ddbb, 0x882255, 0x117733, 0xddbb77,
                                     0x332288, 0xcc88bb, 0x999933, 0x664422};
@@ -57,7 +58,7 @@ void palette_prepare_bar(canvas *c, box place, double limit, const char *label) 
         canvas_say(c, "%s%zu '#%06x'", i ? ", " : "", i, INK_RGB(diverging[i]));
     canvas_say(c, ")\nset colorbox user origin %g,%g size %g,%g\n", place.left, place.bottom,
                place.right - place.left, place.top - place.bottom);
-    scale_set(c, "cb", (scale){{-limit, limit}, label, 8, false});
+    scale_set(c, "cb", (scale){{-limit, limit}, label, 8, SCALE_EVEN});
     canvas_say(c, "set cblabel offset 1.5,0\n");
 }
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "plot/figure.h"
 #include "plot/gnuplot.h"
+#include "plot/heading.h"
 #include "plot/subject.h"
 #include "sweep/wording.h"
 
@@ -68,7 +69,7 @@ static bool start_figure(const figure *f, const subject *s, const plot_request *
                 .script = g->streams[STREAM_SCRIPT],
                 .data = g->streams[STREAM_DATA]};
     canvas_begin(&c);
-    subject_heading(s, &c, f->title);
+    heading_draw(&c, s, f->title);
     if (!f->draw(&c, s, why))
         return false;
     canvas_end(&c);
@@ -98,6 +99,15 @@ static bool start_figures(const reader *file, const plot_request *request, gnupl
     subject s;
     if (!subject_choose(&s, file, &request->at, 0, why))
         return false;
+    survey all = {0};
+    if (s.point.kind == KIND_PENDING && !survey_take(file, &request->at, &all, why))
+        return false;
+    if (all.points > 0 && all.statuses[STATUS_PENDING] == all.points) {
+        tell(request->listener, DUFFING_WARNING,
+             "no plots: %s still pending; --resume goes on with the run",
+             all.points > 1 ? "all the points are" : "the point is");
+        return true;
+    }
     const unsigned traits = subject_traits(&s, &request->at);
     if (!(traits & (SWEPT | ORBIT)))
         tell(request->listener, DUFFING_WARNING, "no plots: %s, so there is no orbit to draw",

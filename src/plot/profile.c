@@ -27,7 +27,8 @@ static void add_finding(void *user, const finding *f) {
     b->points++, b->kinds[f->kind]++;
     if (f->kind == KIND_ESCAPED || isnan(f->amplitude))
         return;
-    b->example = f->index;
+    const bool rests = f->kind == REGIME_EQUILIBRIUM && p->flow;
+    *(rests ? &b->resting : &b->example) = f->index;
     if (f->kind == KIND_UNRESOLVED) {
         span_add(&b->curves[CURVE_UNRESOLVED_EXPONENT], f->exponent);
         span_add(&b->curves[CURVE_UNRESOLVED_AMPLITUDE], f->amplitude);
@@ -36,7 +37,8 @@ static void add_finding(void *user, const finding *f) {
     if (isfinite(f->exponent))
         add_exponent(b, f->exponent);
     span_join(&b->curves[CURVE_ERROR_BAND], (span){f->exponent - f->error, f->exponent + f->error});
-    span_add(&b->curves[CURVE_SECOND_EXPONENT], f->second_exponent);
+    for (int k = 0; k < LATER_EXPONENTS; k++)
+        span_add(&b->curves[CURVE_SECOND_EXPONENT + k], f->later_exponents[k]);
     span_add(&b->curves[CURVE_AMPLITUDE], f->amplitude);
 }
 
@@ -44,12 +46,13 @@ profile *profile_take(const canvas *c, const subject *s, failure *why) {
     profile *p = calloc(1, sizeof *p);
     if (!p)
         return (void)NO_MEMORY(why), NULL;
+    p->flow = s->file->plan.model.flow;
     if (s->across)
         ruler_along(&p->ruler, &s->file->plan, s->across, c->medium->columns);
     else
         ruler_over(&p->ruler, (span){0, 1}, 1);
     for (profile_bin *b = p->bins; b < p->bins + p->ruler.bins; b++) {
-        b->example = NO_POINT;
+        b->example = b->resting = NO_POINT;
         for (curve which = 0; which < CURVE_COUNT; which++)
             b->curves[which] = EMPTY_SPAN;
     }
@@ -132,13 +135,19 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
     span_join(&range, profile_span(p, CURVE_EXPONENT));
     span_join(&range, profile_span(p, CURVE_ERROR_BAND));
     span_join(&range, profile_span(p, CURVE_UNRESOLVED_EXPONENT));
-    profile_panel(c, p, place,
-                  (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", keyed ? 8 : 5, false});
+    profile_panel(
+        c, p, place,
+        (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", keyed ? 8 : 5, SCALE_EVEN});
     canvas_zero_line(c);
     if (keyed)
         canvas_key(c, KEY_ABOVE);
-    profile_draw_band(c, p, CURVE_ERROR_BAND, INK_PALE, "+- standard error");
-    profile_draw_line(c, p, CURVE_EXPONENT, profile_pen(p), INK_MAIN, "largest exponent");
+    /* A line through both ends of each bin would be a solid block, wider than the band. */
+    const bool dense = p->ruler.axis->count > p->ruler.bins && !c->medium->text;
+    profile_draw_band(c, p, CURVE_ERROR_BAND, palette_tint(INK_ACCENT, 0.5), "+- standard error");
+    if (dense)
+        profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_MAIN, 0.6), "least to greatest");
+    profile_draw_line(c, p, dense ? CURVE_MEAN : CURVE_EXPONENT, profile_pen(p), INK_MAIN,
+                      dense ? "mean" : "largest exponent");
     profile_draw_unresolved(c, p, CURVE_UNRESOLVED_EXPONENT);
     canvas_end_panel(c);
 }
@@ -168,7 +177,7 @@ void profile_shares_panel(canvas *c, const profile *p, box place) {
         place.bottom -= 0.03; /* for a row between the borders */
     canvas_panel(c, place);
     ruler_set_scale(&p->ruler, c, "x", true);
-    scale_set(c, "y", (scale){{0, 1}, tall ? "share of members" : NULL, 2, false});
+    scale_set(c, "y", (scale){{0, 1}, tall ? "share of members" : NULL, 2, SCALE_EVEN});
     if (!tall)
         canvas_say(c, "set ytics scale 0 ('regime' 0.5)\n");
     canvas_key(c, KEY_AT_FOOT);

@@ -8,8 +8,8 @@
 typedef enum {
     CURVE_EXPONENT,
     CURVE_ERROR_BAND,
-    CURVE_SECOND_EXPONENT,
-    CURVE_AMPLITUDE,
+    CURVE_SECOND_EXPONENT, /* and those after it */
+    CURVE_AMPLITUDE = CURVE_SECOND_EXPONENT + LATER_EXPONENTS,
     CURVE_MEAN,      /* of the exponent */
     CURVE_DEVIATION, /* the band of one standard deviation around it */
     CURVE_UNRESOLVED_EXPONENT,
@@ -19,7 +19,8 @@ typedef enum {
 
 typedef struct {
     size_t points, kinds[KIND_COUNT];
-    size_t example; /* a point that stayed finite, or NO_POINT */
+    size_t example; /* a point that stayed finite and has a section, or NO_POINT */
+    size_t resting; /* a flow's equilibrium, or NO_POINT */
     span curves[CURVE_COUNT];
     double count, mean, squares; /* of the exponents */
 } profile_bin;
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     ruler ruler;    /* one bin for everything, if the subject has no axis */
     unsigned kinds; /* the mask of those that occur */
+    bool flow;
     profile_bin bins[MAX_BINS];
 } profile;
 

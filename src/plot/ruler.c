@@ -89,8 +89,10 @@ static bool has_few_values(const ruler *r) {
 }
 
 void ruler_set_scale(const ruler *r, canvas *c, const char *name, bool labelled) {
-    const phrase label = notation_axis(r->axis);
-    scale_set(c, name, (scale){ruler_range(r), labelled ? label.text : NULL, 9, r->logarithmic});
+    const phrase label = notation_axis(r->plan, r->axis);
+    const bool angular = notation_is_angle(&r->plan->model, r->axis->variable);
+    const spacing kind = r->logarithmic ? SCALE_LOGARITHMIC : angular ? SCALE_ANGULAR : SCALE_EVEN;
+    scale_set(c, name, (scale){ruler_range(r), labelled ? label.text : NULL, 9, kind});
     if (!has_few_values(r))
         return;
     scale_mark(c, name, r->centre, r->bins);

@@ -1,5 +1,9 @@
 #include "plot/scale.h"
 
+#include <stdlib.h>
+
+#include "base/portable.h"
+
 /* Ratios between the ends of a logarithmic axis. */
 enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
 
@@ -36,6 +40,32 @@ static void mark_short_decades(canvas *c, const char *name, span range) {
     scale_mark(c, name, values, COUNT_OF(values));
 }
 
+static phrase name_quarters_of_pi(int quarters) {
+    const int common = quarters % 4 == 0 ? 4 : quarters % 2 == 0 ? 2 : 1;
+    phrase out = {0};
+    phrase_add(&out, "%s", quarters < 0 ? "-" : "");
+    if (abs(quarters) != common)
+        phrase_add(&out, "%d%s", abs(quarters) / common, quarters ? " " : "");
+    phrase_add(&out, "%s", quarters ? "pi" : "");
+    if (common < 4)
+        phrase_add(&out, "/%d", 4 / common);
+    return out;
+}
+
+static void mark_angles(canvas *c, const char *name, scale s) {
+    const double quarter = FULL_TURN / 8, width = span_width(s.range) / quarter;
+    int step = 1;
+    while (width / step > s.ticks - 1)
+        step *= 2;
+    const int first = step * (int)ceil(s.range.low / quarter / step - 1e-9);
+    canvas_say(c, "set %stics (", name);
+    for (int k = first; k <= first + width + step; k += step) {
+        canvas_quote(c, k > first ? "," : "", s.label ? name_quarters_of_pi(k).text : "", "");
+        canvas_say(c, " %.16e", k * quarter);
+    }
+    canvas_say(c, ")\n");
+}
+
 static void set_numbers(canvas *c, const char *name, span range, double ratio, double step) {
     const double size = span_magnitude(range);
     canvas_say(c, "set format %s ", name);
@@ -58,14 +88,16 @@ static void set_label(canvas *c, const char *name, const char *label) {
 }
 
 void scale_set(canvas *c, const char *name, scale s) {
-    const double ratio = s.logarithmic ? s.range.high / s.range.low : 1;
+    const double ratio = s.spacing == SCALE_LOGARITHMIC ? s.range.high / s.range.low : 1;
     const bool long_numbers = span_width(s.range) < 1e-4 * span_magnitude(s.range);
     const int ticks = long_numbers ? 5 : s.ticks;
     const double step = round_step(s.range, c->medium->text ? (ticks + 2) * 2 / 3 : ticks);
     canvas_say(c, "set %srange [%.16e:%.16e]\n", name, s.range.low, s.range.high);
-    if (s.logarithmic)
+    if (s.spacing == SCALE_LOGARITHMIC)
         canvas_say(c, "set logscale %s\n", name);
-    if (ratio < NEARLY_LINEAR)
+    if (s.spacing == SCALE_ANGULAR && span_width(s.range) > 2.5 && span_magnitude(s.range) < 100)
+        mark_angles(c, name, s);
+    else if (ratio < NEARLY_LINEAR)
         mark_evenly(c, name, s.range, step);
     else if (ratio < MANY_DECADES)
         mark_short_decades(c, name, s.range);

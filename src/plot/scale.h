@@ -4,11 +4,14 @@
 
 #include "plot/canvas.h"
 
+/* An angular scale is even, and has its ticks at fractions of pi if it is wide enough. */
+typedef enum { SCALE_EVEN, SCALE_LOGARITHMIC, SCALE_ANGULAR } spacing;
+
 typedef struct {
     span range;
     const char *label; /* NULL leaves out the numbers too, for an axis that another panel labels */
     int ticks;         /* at most, roughly */
-    bool logarithmic;
+    spacing spacing;
 } scale;
 
 void scale_set(canvas *c, const char *name, scale s);

@@ -1,6 +1,5 @@
 #include "plot/subject.h"
 
-#include "plot/notation.h"
 #include "sweep/wording.h"
 
 static bool is_free(const plan *p, const selection *at, const axis *a) {
@@ -26,8 +25,11 @@ static void offer(subject *s, const axis *a) {
 }
 
 static void offer_starts(subject *s) {
-    offer(s, notation_start_axis(&s->file->plan, VARIABLE_ACROSS));
-    offer(s, notation_start_axis(&s->file->plan, VARIABLE_UP));
+    const plan *p = &s->file->plan;
+    for (int variable = 0; variable < p->model.dimension; variable++)
+        for (const axis *a = p->axes; a < p->axes + p->rank; a++)
+            if (a->variable == variable)
+                offer(s, a);
 }
 
 static void choose_axes(subject *s, unsigned shows) {
@@ -70,27 +72,6 @@ unsigned subject_traits(const subject *s, const selection *at) {
            (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
            (p->basins && starts.across ? BASINS : 0U) |
            (plan_yields(p, DATASET_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
-}
-
-void subject_heading(const subject *s, canvas *c, const char *title) {
-    const plan *p = &s->file->plan;
-    phrase first = {0}, second = wording_equation(p);
-    phrase_add(&first, "%s", title);
-    if (s->members)
-        phrase_add(&first, ", %zu members", s->members->count);
-    if (!s->across && !s->members)
-        phrase_add(&first, ": %s", finding_words(&s->point).text);
-    phrase_add(&second, "  %s %s",
-               p->settings->chained      ? "continued from"
-               : p->settings->spread > 0 ? "from near"
-                                         : "from",
-               wording_start(p).text);
-    unsigned named = s->at.fixed;
-    for (int a = 0; a < p->rank; a++)
-        named |= p->axes[a].count == 1 ? 1U << a : 0;
-    if (named)
-        phrase_add(&second, ";  %s", wording_place(p, s->at.index, named).text);
-    canvas_heading(c, first.text, second.text);
 }
 
 phrase subject_tag(const plan *p, const selection *at) {

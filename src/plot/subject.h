@@ -1,4 +1,4 @@
-/* Which part of a sweep a figure shows, and how its heading and its file name say so. */
+/* Which part of a sweep a figure shows, and how its file name says so. */
 #ifndef DUFFING_PLOT_SUBJECT_H
 #define DUFFING_PLOT_SUBJECT_H
 
@@ -22,8 +22,6 @@ bool subject_choose(subject *s, const reader *file, const selection *at, unsigne
 
 /* Of the selection from which the subject was chosen. */
 unsigned subject_traits(const subject *s, const selection *at);
-
-void subject_heading(const subject *s, canvas *c, const char *title);
 
 /* For a file name: "-omega=1.88", or nothing for a whole sweep. */
 phrase subject_tag(const plan *p, const selection *at);

@@ -15,10 +15,11 @@ typedef struct {
     size_t width[POINT_DATASETS];
 } batch_values;
 
+_Static_assert(KIND_PENDING - KIND_ESCAPED == STATUS_PENDING - STATUS_ESCAPED,
+               "the flags are in the order of the statuses");
+
 const char *kind_name(kind k) {
-    if (!kind_is_flag(k))
-        return regime_names[k];
-    return status_names[k == KIND_ESCAPED ? STATUS_ESCAPED : STATUS_UNRESOLVED];
+    return kind_is_flag(k) ? status_names[k - KIND_ESCAPED + STATUS_ESCAPED] : regime_names[k];
 }
 
 static double entry(const batch_values *b, dataset_id id, size_t i, size_t place) {
@@ -28,18 +29,20 @@ static double entry(const batch_values *b, dataset_id id, size_t i, size_t place
 static void visit_batch(const batch_values *b, const scan *s, visitor *visit, void *user) {
     for (size_t i = 0; i < s->count; i++) {
         const status verdict = (status)entry(b, DATASET_STATUS, i, 0);
-        const kind flag = verdict == STATUS_ESCAPED ? KIND_ESCAPED : KIND_UNRESOLVED;
-        const finding f = {.index = scan_index(s, i),
-                           .kind =
-                               verdict == STATUS_OK ? (kind)entry(b, DATASET_REGIME, i, 0) : flag,
-                           .exponent = entry(b, DATASET_LYAPUNOV, i, 0),
-                           .error = entry(b, DATASET_LYAPUNOV_ERROR, i, 0),
-                           .second_exponent = entry(b, DATASET_SPECTRUM, i, 1),
-                           .amplitude = entry(b, DATASET_AMPLITUDE, i, 0),
-                           .period = entry(b, DATASET_PERIOD, i, 0),
-                           .attractor = entry(b, DATASET_ATTRACTOR, i, 0)};
-        if (verdict != STATUS_PENDING)
-            visit(user, &f);
+        const kind flag =
+            verdict < STATUS_COUNT ? KIND_ESCAPED + verdict - STATUS_ESCAPED : KIND_UNRESOLVED;
+        finding f = {.index = scan_index(s, i),
+                     .kind = verdict == STATUS_OK ? (kind)entry(b, DATASET_REGIME, i, 0) : flag,
+                     .exponent = entry(b, DATASET_LYAPUNOV, i, 0),
+                     .error = entry(b, DATASET_LYAPUNOV_ERROR, i, 0),
+                     .amplitude = entry(b, DATASET_AMPLITUDE, i, 0),
+                     .period = entry(b, DATASET_PERIOD, i, 0),
+                     .attractor = entry(b, DATASET_ATTRACTOR, i, 0)};
+        if (verdict == STATUS_PENDING) /* so that nothing takes it for an orbit to replay */
+            f.amplitude = NAN;
+        for (size_t k = 0; k < LATER_EXPONENTS; k++)
+            f.later_exponents[k] = entry(b, DATASET_SPECTRUM, i, k + 1);
+        visit(user, &f);
     }
 }
 
@@ -68,7 +71,6 @@ static void keep(void *user, const finding *f) {
 }
 
 bool walk_to(const reader *file, size_t index, finding *out, failure *why) {
-    *out = (finding){index, REGIME_UNCLEAR, NAN, NAN, NAN, NAN, NAN, NAN};
     return walk(file, &(selection){ALL_AXES, index}, keep, out, why);
 }
 

@@ -7,7 +7,9 @@
 
 /* A point's regime, or else the flag that it has. */
 typedef unsigned kind;
-enum { KIND_ESCAPED = REGIME_COUNT, KIND_UNRESOLVED, KIND_COUNT };
+enum { KIND_ESCAPED = REGIME_COUNT, KIND_UNRESOLVED, KIND_PENDING, KIND_COUNT };
+
+enum { LATER_EXPONENTS = 3 }; /* that are shown, after the largest */
 
 static inline bool kind_is_flag(kind k) {
     return k >= REGIME_COUNT;
@@ -19,15 +21,14 @@ const char *kind_name(kind k);
 typedef struct {
     size_t index;
     kind kind;
-    double exponent, error, second_exponent, amplitude, period, attractor;
+    double exponent, error, amplitude, period, attractor;
+    double later_exponents[LATER_EXPONENTS];
 } finding;
 
 typedef void visitor(void *user, const finding *f);
 
-/* Passes over points that are still pending. */
 bool walk(const reader *file, const selection *at, visitor *visit, void *user, failure *why);
 
-/* A pending point has NaN throughout. */
 bool walk_to(const reader *file, size_t index, finding *out, failure *why);
 
 /* "chaotic, lambda1 = 0.11 +- 0.03" */

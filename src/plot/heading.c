@@ -1,0 +1,80 @@
+#include "plot/heading.h"
+
+#include <string.h>
+
+#include "plot/notation.h"
+#include "plot/typeset.h"
+#include "sweep/wording.h"
+
+/* Relative to the type of the axes. */
+#define SMALL_SIZE 0.74
+#define LEAST_SIZE 0.62
+
+/* Drops from the end of `text`, after a whole word, until it fits together with `tail`. */
+static phrase shorten(const canvas *c, const char *text, const char *tail) {
+    for (size_t length = strlen(text);; length--) {
+        if (length > 0 && typeset_word_length(text + length - 1) > 1)
+            continue;
+        phrase out = {0};
+        phrase_add(&out, "%.*s%s%s", (int)length, text, text[length] ? " ..." : "", tail);
+        if (canvas_fitting_size(c, out.text) >= LEAST_SIZE)
+            return out;
+        if (length == 0)
+            return shorten(c, tail, "");
+    }
+}
+
+static phrase name_place(const subject *s) {
+    const plan *p = &s->file->plan;
+    unsigned named = s->at.fixed;
+    for (int a = 0; a < p->rank; a++)
+        named |= p->axes[a].count == 1 ? 1U << a : 0;
+    phrase out = {0};
+    if (named)
+        phrase_add(&out, ";  %s", wording_place(p, s->at.index, named).text);
+    return notation_rename(p, out.text);
+}
+
+static phrase name_start(const plan *p) {
+    phrase out = {0};
+    phrase_add(&out, "%s %s",
+               p->settings->chained      ? "continued from"
+               : p->settings->spread > 0 ? "from near"
+                                         : "from",
+               wording_start(p).text);
+    return notation_rename(p, out.text);
+}
+
+/* On one line if that is legible, and else with the equation on a line of its own. */
+static void draw_lines(canvas *c, const subject *s, const char *title) {
+    const plan *p = &s->file->plan;
+    const phrase start = name_start(p), place = name_place(s);
+    phrase equation = notation_rename(p, wording_equation(p).text), all = {0}, values = {0};
+    phrase_add(&all, "%s  %s%s", equation.text, start.text, place.text);
+    if (canvas_fitting_size(c, all.text) >= SMALL_SIZE) {
+        canvas_heading(c, title, all.text);
+        return;
+    }
+    char *constants = strstr(equation.text, ", with ");
+    if (constants) {
+        phrase_add(&values, "%s  ", constants + 2);
+        *constants = '\0';
+    }
+    phrase_add(&values, "%s", start.text);
+    const phrase first = shorten(c, equation.text, ""), last = shorten(c, values.text, place.text);
+    const double size = fmin(
+        fmin(canvas_fitting_size(c, first.text), canvas_fitting_size(c, last.text)), SMALL_SIZE);
+    canvas_heading(c, title, "");
+    canvas_headline(c, first.text, c->medium->text ? 0.94 : 0.932, size);
+    canvas_headline(c, last.text, c->medium->text ? 0.915 : 0.903, size);
+}
+
+void heading_draw(canvas *c, const subject *s, const char *title) {
+    phrase line = {0};
+    phrase_add(&line, "%s", title);
+    if (s->members)
+        phrase_add(&line, ", %zu members", s->members->count);
+    if (!s->across && !s->members)
+        phrase_add(&line, ": %s", finding_words(&s->point).text);
+    draw_lines(c, s, line.text);
+}

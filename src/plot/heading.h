@@ -1,0 +1,9 @@
+/* The lines above a figure: what it shows, of which equation, and where in the sweep. */
+#ifndef DUFFING_PLOT_HEADING_H
+#define DUFFING_PLOT_HEADING_H
+
+#include "plot/figure.h"
+
+void heading_draw(canvas *c, const subject *s, const char *title);
+
+#endif

@@ -1,0 +1,16 @@
+/* Figures write plain ASCII, such as "omega = 1.88", and the canvas has it typeset. */
+#ifndef DUFFING_PLOT_TYPESET_H
+#define DUFFING_PLOT_TYPESET_H
+
+#include "base/text.h"
+
+/* With Greek letters, dots, indices, powers and true minus signs, in UTF-8. */
+phrase typeset(const char *plain);
+
+/* Once typeset, in ems; a little too much rather than too little. */
+double typeset_width(const char *plain);
+
+/* Of the name or number that the text starts with, or 0. */
+size_t typeset_word_length(const char *text);
+
+#endif
