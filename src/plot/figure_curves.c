@@ -89,7 +89,7 @@ static void draw_branches(canvas *c, profile *const branches[2]) {
 bool figure_hysteresis(canvas *c, const subject *s, failure *why) {
     profile *branches[2] = {NULL, NULL};
     bool ok = true;
-    for (size_t d = 0; ok && d < COUNT_OF(branches); d++) {
+    for (size_t d = 0; ok && d <= DIRECTION_DOWN; d++) {
         subject branch = *s;
         selection_fix(&branch.at, &s->file->plan, s->directions, d);
         ok = (branches[d] = profile_take(c, &branch, why)) != NULL;

@@ -60,11 +60,10 @@ static plane section_plane(const orbit *o, const section_terms *terms) {
     return p;
 }
 
-/* The path of a flow at rest is too short to be seen. */
-static void mark_rest(canvas *c, const plane *p, const orbit *o, const finding *f) {
-    if (o->section.count == 0 && f->kind == REGIME_EQUILIBRIUM)
-        plane_draw(c, p, track_last(o->path, p->lag + 1), PEN_MARKS, palette_kind(f->kind),
-                   kind_name(f->kind));
+static void mark_rest(canvas *c, const plane *p, const orbit *o) {
+    if (o->rests)
+        CANVAS_ROW(c, o->rest[p->across], o->rest[p->up]);
+    canvas_draw(c, PEN_MARKS, palette_kind(REGIME_EQUILIBRIUM), kind_name(REGIME_EQUILIBRIUM));
 }
 
 bool figure_portrait(canvas *c, const subject *s, failure *why) {
@@ -83,7 +82,7 @@ bool figure_portrait(canvas *c, const subject *s, failure *why) {
             plane_draw(c, &p, o.section,
                        sweep->model.flow && o.section.count > 40 ? PEN_DOTS : PEN_MARKS, INK_ACCENT,
                        notation_section(sweep).when.text);
-        mark_rest(c, &p, &o, &s->point);
+        mark_rest(c, &p, &o);
         canvas_end_panel(c);
     }
     results_free(&o.results);
@@ -102,11 +101,13 @@ static void draw_section(canvas *c, const subject *s, const orbit *o) {
                terms.when.text);
     plane_panel(c, &p, WHOLE_PAGE, o->section,
                 stands_still(&s->point) || !crosses ? o->path : o->section);
-    canvas_caption(c, 0, name_times(caption.text, o, o->recipe.periods).text);
+    canvas_caption(c, 0,
+                   o->rests ? "the orbit comes to rest at this point"
+                            : name_times(caption.text, o, o->recipe.periods).text);
     if (p.lag)
         canvas_diagonal(c);
     plane_draw(c, &p, o->section, section_pen(o->section, &s->point), INK_MAIN, NULL);
-    mark_rest(c, &p, o, &s->point);
+    mark_rest(c, &p, o);
     canvas_end_panel(c);
 }
 
@@ -195,7 +196,7 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
                        palette_tint(INK_MAIN, stands_still(&f) ? 1 : 0.5), "orbit");
         if (!p.lag)
             plane_draw(c, &p, o.section, section_pen(o.section, &f), INK_ACCENT, "section");
-        mark_rest(c, &p, &o, &f);
+        mark_rest(c, &p, &o);
         canvas_end_panel(c);
     }
     results_free(&o.results);

@@ -8,7 +8,7 @@
 
 /* Relative to the type of the axes. */
 #define SMALL_SIZE 0.74
-#define LEAST_SIZE 0.62
+#define LEAST_SIZE 0.66
 
 /* Drops from the end of `text`, after a whole word, until it fits together with `tail`. */
 static phrase shorten(const canvas *c, const char *text, const char *tail) {

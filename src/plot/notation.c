@@ -58,7 +58,9 @@ section_terms notation_section(const plan *p) {
         phrase_add(&out.when, "at %s of %s", strcmp(first, "min") == 0 ? "minima" : "maxima",
                    notation_variable(m, i).text);
     } else {
-        out.fixed = i, out.shown = i == 0 && m->dimension > 1;
+        /* A plane through one of several oscillators is for looking at the others. */
+        const int other = notation_is_velocity(m, 1) && m->dimension > 2 ? 2 : m->dimension > 1;
+        out.fixed = i, out.shown = i == 0 ? other : 0;
         phrase_add(&out.when, "where %s = %.24s", notation_variable(m, i).text, second);
     }
     return out;

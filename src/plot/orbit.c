@@ -7,6 +7,7 @@
 #define COMPILE_WORK 3e7
 
 enum { STEPS_PER_SAMPLE = 2, MOST_SAMPLES = 8192, MOST_PATH_SAMPLES = 1 << 17 };
+enum { LONGEST_APPROACH = 1024, LAPS_IN_APPROACH = 8 };
 enum { SCOUTED_CROSSINGS = 4096, LAPS_WITHOUT_CROSSINGS = 40, FEW_VARIABLES = 4 };
 
 double orbit_period(const recipe *r) {
@@ -97,12 +98,44 @@ static bool run_either_way(orbit *o, const reader *file, size_t index, orbit_wis
     return run(o, sweep, &start, wish, why);
 }
 
+/* The samples before the path has come to rest, as far as a picture can show. */
+static size_t moving_samples(const orbit *o) {
+    size_t count = 1;
+    for (int v = 0; v < o->path.model->dimension; v++) {
+        const double visible = 1e-3 * span_width(track_span(o->path, v));
+        for (size_t i = count; i < o->path.count; i++)
+            count = fabs(track_state(o->path, i)[v] - o->rest[v]) > visible ? i + 1 : count;
+    }
+    return count;
+}
+
+static bool approach(orbit *o, const reader *file, size_t index, failure *why) {
+    const recipe *sweep = &file->plan.recipe;
+    const double segment =
+        sweep->transient ? sweep->early_time / sweep->transient : orbit_period(sweep);
+    recipe *r = &o->recipe;
+    point p;
+    if (!replay_point(file, index, &p, why) ||
+        !reader_range(file, DATASET_STATE, index, 1, o->rest, why))
+        return false;
+    *r = orbit_recipe(sweep, (int)fmin(recipe_length(sweep), LONGEST_APPROACH), p.steps);
+    r->time = r->periods * segment, r->trajectory = r->periods;
+    r->samples = smooth_samples(&p, r->periods);
+    if (!replay_run(r, &p, 1, &o->results, why))
+        return false;
+    o->path = track_of(r->model, &o->results, DATASET_TRAJECTORY, 0);
+    o->section = track_last(o->path, 0);
+    r->periods = r->trajectory = (int)ceil((double)moving_samples(o) / r->samples);
+    r->time = r->periods * segment;
+    o->path.count = extent_size(r, EXTENT_TRAJECTORY);
+    o->lap = (double)r->periods / LAPS_IN_APPROACH;
+    return true;
+}
+
 bool orbit_trace(orbit *o, const reader *file, const finding *f, orbit_wish wish, failure *why) {
-    *o = (orbit){.lap = 1};
-    const bool ok = run_either_way(o, file, f->index, wish, why);
-    if (file->plan.model.flow && f->kind == REGIME_EQUILIBRIUM)
-        o->section.count = 0; /* any crossings are a dying transient's, or rounding errors */
-    return ok;
+    *o = (orbit){.lap = 1, .rests = file->plan.model.flow && f->kind == REGIME_EQUILIBRIUM};
+    return o->rests ? approach(o, file, f->index, why)
+                    : run_either_way(o, file, f->index, wish, why);
 }
 
 double orbit_time(const orbit *o, size_t sample) {
@@ -111,5 +144,5 @@ double orbit_time(const orbit *o, size_t sample) {
 
 span orbit_closing_time(const orbit *o, int periods) {
     const double end = orbit_time(o, o->path.count - 1);
-    return (span){end - periods * orbit_period(&o->recipe), end};
+    return (span){fmax(end - periods * orbit_period(&o->recipe), 0), end};
 }

@@ -20,9 +20,11 @@ typedef struct {
 typedef struct {
     recipe recipe;
     results results;
-    track path, section; /* both end together; a flow at rest has no section */
+    track path, section; /* both end together */
     double lap;          /* in the recipe's periods */
     double origin;       /* the time at which the recipe began: 0, or the end of the file's run */
+    bool rests; /* a flow that ends in equilibrium: the path is its way there, without a section */
+    double rest[MAX_DIM];
 } orbit;
 
 /* A run that is too long to repeat is followed onward, and one that escapes then is repeated.

@@ -47,16 +47,16 @@ scale plane_scale(const model *m, int variable, span range, const char *label, i
 }
 
 static void set_scale(canvas *c, const char *name, int variable, const phrase *label, track a,
-                      track b) {
+                      track b, int ticks) {
     span range = track_span(a, variable);
     span_join(&range, track_span(b, variable));
-    scale_set(c, name, plane_scale(a.model, variable, range, label->text, 8));
+    scale_set(c, name, plane_scale(a.model, variable, range, label->text, ticks));
 }
 
 void plane_panel(canvas *c, const plane *p, box place, track a, track b) {
     canvas_panel(c, place);
-    set_scale(c, "x", p->across, &p->across_label, a, b);
-    set_scale(c, "y", p->up, &p->up_label, a, b);
+    set_scale(c, "x", p->across, &p->across_label, a, b, place.right - place.left < 0.5 ? 6 : 8);
+    set_scale(c, "y", p->up, &p->up_label, a, b, 8);
 }
 
 bool plane_wraps(track t, size_t i, int variable) {

@@ -145,7 +145,7 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
     const bool dense = p->ruler.axis->count > p->ruler.bins && !c->medium->text;
     profile_draw_band(c, p, CURVE_ERROR_BAND, palette_tint(INK_ACCENT, 0.5), "+- standard error");
     if (dense)
-        profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_MAIN, 0.6), "least to greatest");
+        profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_MAIN, 0.6), "range");
     profile_draw_line(c, p, dense ? CURVE_MEAN : CURVE_EXPONENT, profile_pen(p), INK_MAIN,
                       dense ? "mean" : "largest exponent");
     profile_draw_unresolved(c, p, CURVE_UNRESOLVED_EXPONENT);

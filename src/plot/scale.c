@@ -45,7 +45,7 @@ static phrase name_quarters_of_pi(int quarters) {
     phrase out = {0};
     phrase_add(&out, "%s", quarters < 0 ? "-" : "");
     if (abs(quarters) != common)
-        phrase_add(&out, "%d%s", abs(quarters) / common, quarters ? " " : "");
+        phrase_add(&out, "%d", abs(quarters) / common);
     phrase_add(&out, "%s", quarters ? "pi" : "");
     if (common < 4)
         phrase_add(&out, "/%d", 4 / common);

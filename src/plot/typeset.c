@@ -56,7 +56,10 @@ static phrase find_letter(const char *stem, size_t length) {
 
 /* Each of these three adds what the text starts with and returns its length, or else 0. */
 static size_t add_word(phrase *out, const char *text) {
-    const size_t length = typeset_word_length(text), stem = strcspn(text, DIGITS "_");
+    const size_t digits = strspn(text, DIGITS);
+    const bool times_pi = digits && strncmp(text + digits, "pi", 2) == 0;
+    const size_t length = times_pi ? digits : typeset_word_length(text),
+                 stem = strcspn(text, DIGITS "_");
     const size_t index = stem + 1 < length && text[stem] == '_' ? stem + 1 : stem;
     const phrase letter = find_letter(text, stem < length ? stem : length);
     if (!length || !*letter.text ||
