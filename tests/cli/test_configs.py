@@ -24,6 +24,11 @@ SMALLER = {
     "basins": "--x0 -1.1:1.2:30 --v0 -0.5:1:30",
     "ensemble": "--gamma 12.5 --ensemble 32",
     "hopping": "--periods 1000",
+    "lorenz": "",
+    "rossler": "--set c=2.7,3.5,4,5.7,5.3",
+    "pendulum": "",
+    "vanderpol": "",
+    "coupled": "--set k=0.07,1.45",
 }
 
 
@@ -33,7 +38,8 @@ def study(tmp_path):
         output = tmp_path / "result.h5"
         config = ROOT / f"configs/{name}.ini"
         flags = [*SMALLER[name].split(), "--no-plot", "--output", output]
-        subprocess.run([DUFFING, config, *flags], check=True, capture_output=True)
+        environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path)}
+        subprocess.run([DUFFING, config, *flags], env=environment, check=True, capture_output=True)
         with h5py.File(output) as file:
             assert not file["status"][...].any()
             return {key: value[...] for key, value in file.items()}
@@ -90,3 +96,29 @@ def test_hopping_visits_both_wells(study):
     x = study("hopping")["poincare"][:, 0]
     assert x.min() < -0.8
     assert x.max() > 0.8
+
+
+def test_lorenz_has_the_classic_spectrum(study):
+    assert study("lorenz")["spectrum"] == pytest.approx([0.906, 0, -14.57], abs=0.02)
+
+
+def test_rossler_doubles_its_period_and_has_a_window(study):
+    assert list(study("rossler")["period"]) == [1, 2, 4, 0, 3]
+
+
+def test_the_pendulum_tumbles(study):
+    result = study("pendulum")
+    assert result["lyapunov"] > 0.05
+    assert result["amplitude"] == pytest.approx(np.pi)
+
+
+def test_van_der_pol_reaches_its_cycle(study):
+    result = study("vanderpol")
+    assert result["period"] == 1
+    assert result["amplitude"] == pytest.approx(2.02, abs=0.01)
+
+
+def test_coupled_oscillators_have_two_positive_exponents_or_none(study):
+    spectra = study("coupled")["spectrum"]
+    assert list((spectra > 0.005).sum(axis=1)) == [2, 0]
+    assert spectra.sum(axis=1) == pytest.approx(-0.1, abs=1e-3)
