@@ -1,116 +1,30 @@
 """Which figures are drawn, what they show, and how drawing fails."""
+# ruff: noqa: RUF001 (the figures have Greek letters and true minus signs)
 
-import base64
-import os
 import re
-import shutil
-import struct
-import subprocess
-import zlib
-from pathlib import Path
-from xml.etree import ElementTree
 
 import h5py
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-DUFFING = Path(os.environ.get("DUFFING_BUILD", ROOT / "build")).resolve() / "duffing"
-GNUPLOT = shutil.which("gnuplot")
-needs_gnuplot = pytest.mark.skipif(not GNUPLOT, reason="gnuplot is not installed")
+from desk import (
+    BLACK,
+    GREY,
+    LINE,
+    MAIN,
+    MAPS,
+    POINT,
+    SLATE,
+    WHITE,
+    YELLOW,
+    Desk,
+    cells,
+    has_colour,
+    needs_gnuplot,
+)
 
-POINT = {"portrait", "series", "section", "separation", "convergence"}
-LINE = {"bifurcation", "lyapunov", "extremes"}
-MAPS = {"lyapunov-map", "period-map"}
 WELL = "--delta 0.3 --alpha -1 --omega 1.2 --forcing cos --x0 1"
 SOFT = "--delta 0.2 --alpha 1 --beta -1"
-WHITE, BLACK, YELLOW, GREY = (255, 255, 255), (0, 0, 0), (240, 216, 0), (208, 208, 208)
-
-
-class Desk:
-    """A folder to run in, with a gnuplot that notes every warning."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        self.log = folder / "bin/log"
-        self.log.parent.mkdir()
-        self.log.touch()
-        self.install_gnuplot(f'exec "{GNUPLOT}" "$@" 2>>"{self.log}"')
-
-    def install_gnuplot(self, script):
-        path = self.folder / "bin/gnuplot"
-        path.write_text(f"#!/bin/sh\n{script}\n")
-        path.chmod(0o755)
-
-    def call(self, *words, status=0, **variables):
-        environment = {**os.environ, "PATH": str(self.folder / "bin"), **variables}
-        done = subprocess.run(
-            [DUFFING, *words],
-            cwd=self.folder,
-            env=environment,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
-        assert (done.returncode, self.log.read_text()) == (status, ""), done.stderr
-        return done
-
-    def run(self, flags, **options):
-        usual = "--periods 50 --output r.h5 --format svg --backend cpu"
-        return self.call(*usual.split(), *flags.split(), **options)
-
-    def files(self):
-        return sorted(path.name for path in (self.folder / "plots").iterdir())
-
-    def figures(self):
-        return {name.removeprefix("r-").removesuffix(".svg") for name in self.files()}
-
-    def svg(self, figure):
-        return ElementTree.parse(self.folder / f"plots/r-{figure}.svg").getroot()
-
-    def texts(self, figure):
-        nodes = self.svg(figure).findall(".//{*}text")
-        return ["".join(node.itertext()).strip() for node in nodes]
-
-    def image(self, figure):
-        """The figure's first embedded image, as [row from the bottom, column, channel]."""
-        link = self.svg(figure).find(".//{*}image").get("{http://www.w3.org/1999/xlink}href")
-        return decode_png(base64.b64decode(link.partition(",")[2]))[::-1]
-
-    def read(self, name):
-        with h5py.File(self.folder / "r.h5") as file:
-            return file[name][...]
-
-
-def decode_png(png):
-    width, height, _, colour_type = struct.unpack_from(">IIBB", png, 16)
-    packed, at, step = b"", 8, {2: 3, 6: 4}[colour_type]
-    while at < len(png):
-        length, name = struct.unpack_from(">I4s", png, at)
-        packed += png[at + 8 : at + 8 + length] * (name == b"IDAT")
-        at += length + 12
-    lines = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(height, -1)
-    methods, residues = lines[:, :1], lines[:, 1:].reshape(height, width, step)
-    pixels = np.zeros((height + 1, width + 1, step), int)
-    for diagonal in range(height + width - 1):  # a pixel depends only on earlier diagonals
-        y = np.arange(max(0, diagonal - width + 1), min(height, diagonal + 1))
-        x = diagonal - y
-        near = left, up, corner = np.array([pixels[y + 1, x], pixels[y, x + 1], pixels[y, x]])
-        paeth = np.choose(abs(left + up - corner - near).argmin(axis=0), near)
-        guess = np.choose(methods[y], [0, left, up, (left + up) // 2, paeth])
-        pixels[y + 1, x + 1] = (residues[y, x] + guess) % 256
-    return pixels[1:, 1:, :3]
-
-
-def cells(image, columns, rows):
-    """The colour in the middle of each cell, indexed like the dataset."""
-    y = ((np.arange(rows) + 0.5) * image.shape[0] / rows).astype(int)
-    x = ((np.arange(columns) + 0.5) * image.shape[1] / columns).astype(int)
-    return image[np.ix_(y, x)].transpose(1, 0, 2)
-
-
-def has_colour(image, colour):
-    return (image == colour).all(axis=-1)
 
 
 @pytest.fixture
@@ -221,6 +135,43 @@ def test_a_large_map_is_reduced_and_keeps_a_lone_flag(desk):
     image = desk.image("period-map")
     assert image.shape[1] <= 1024
     assert list(np.flatnonzero(has_colour(image[-1], BLACK))) == [image.shape[1] // 2]
+
+
+def make_pending(desk, where):
+    with h5py.File(desk.folder / "r.h5", "r+") as file:
+        file["status"][where] = 3
+        for name in ("regime", "period", "steps"):
+            file[name][where] = 0
+        for name in {"lyapunov", "spectrum", "amplitude", "state", "poincare"} & set(file):
+            file[name][where] = np.nan
+
+
+@needs_gnuplot
+def test_pending_points_are_missing_and_never_replayed(desk):
+    desk.run("--omega 1:2:4 --gamma 1:2:3 --poincare 0 --no-plot")
+    make_pending(desk, np.s_[2:])
+    desk.call("plot", "r.h5", "--format", "svg")
+    for figure in MAPS:
+        missing = has_colour(cells(desk.image(figure), 4, 3), SLATE)
+        assert (missing == (desk.read("status") == 3)).all()
+    desk.call("plot", "r.h5", "--format", "svg", "--at", "gamma=1")
+    assert "pending" in desk.texts("gamma=1-bifurcation")
+    assert "point is still pending" in desk.call("plot", "r.h5", "--at", "gamma=1,omega=2").stderr
+    assert desk.figures() == MAPS | {f"gamma=1-{figure}" for figure in LINE}
+
+
+def test_a_file_of_pending_points_gets_a_message(desk):
+    desk.run("--omega 1:2:4 --no-plot")
+    make_pending(desk, ...)
+    assert "all the points are still pending" in desk.call("plot", "r.h5").stderr
+    assert desk.files() == []
+
+
+@needs_gnuplot
+def test_a_dense_curve_leaves_its_error_band_in_sight(desk):
+    desk.run("--omega 1.8:1.9:4096 --transient 0 --periods 20 --lyapunov twin")
+    assert {"± standard error", "range", "mean"} <= set(desk.texts("lyapunov"))
+    assert sum(len(line) - 1 for line in desk.strokes("lyapunov", MAIN)) <= 1024 + 1
 
 
 @needs_gnuplot
