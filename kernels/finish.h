@@ -12,6 +12,7 @@
  * at ever other places within a step, and so agree only as well as the steps are accurate. */
 #define RECURRENCE BY_PRECISION(FLOW ? 1e-5 : 1e-6, 1e-4)
 #define LOOSEST_RECURRENCE 1e-3
+#define NEAR_RECURRENCE 3e-3 /* as a cycle shows while it is very slow to settle */
 #define STEP_ERRORS 30
 /* An orbit that is still spiralling in on a short cycle nearly repeats at multiples of it first.
  * So a cycle counts only if it closes this many times better than every shorter one. */
@@ -40,7 +41,8 @@ FN mask cycle_holds(const job *j, const scalar *block, int period, real recent, 
     return gap <= tolerance;
 }
 
-/* In sections, or 0 for none. `travel` is about the length of a flow's closing path. */
+/* In sections: 0 for none, and -1 if there nearly is one. `travel` is about the length of a flow's
+ * closing path. */
 FN real period_of(const job *j, const scalar *block, real amplitude, real travel) {
     real size = larger(get(block, j->row.scale), amplitude), period = splat(0);
     EACH (i, DIM)
@@ -63,9 +65,10 @@ FN real period_of(const job *j, const scalar *block, real amplitude, real travel
                      (gap * splat(CLEAR_GAP) < closest);
         if (any_lane(found))
             period = choose(found & cycle_holds(j, block, p, recent, tolerance), splat(p), period);
-        closest = smaller(closest, gap);
+        closest = choose(usable >= splat(2 * p), smaller(closest, gap), closest);
     }
-    return period;
+    return choose((period == splat(0)) & (closest < size * splat(NEAR_RECURRENCE)), splat(-1),
+                  period);
 }
 
 FN void put_monodromy(const job *j, scalar *block, real period) {

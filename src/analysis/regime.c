@@ -18,8 +18,9 @@
 
 static bool is_attracting_torus(const motion_evidence *e) {
     const int along = e->flow ? 1 : 0;
-    return e->can_have_attracting_torus && e->spectrum && e->dimension > along + 1 &&
-           e->spectrum[0] < BOUNDED && e->spectrum[along] > -BOUNDED &&
+    /* A cycle at the point of doubling has the same exponents, but nearly repeats. */
+    return e->can_have_attracting_torus && e->period == 0 && e->spectrum &&
+           e->dimension > along + 1 && e->spectrum[0] < BOUNDED && e->spectrum[along] > -BOUNDED &&
            e->spectrum[e->dimension - 1] < -REGULAR_BELOW;
 }
 

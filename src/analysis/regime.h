@@ -9,7 +9,7 @@
 typedef struct {
     /* Measured. A growth is the exponent times the time, and NaN where it was not measured. */
     int periods;
-    int period; /* at which the sections repeat, or 0 */
+    int period; /* at which the sections repeat; 0 if they do not, and -1 if they nearly do */
     double growth;
     double late_growth; /* over the last 15% of the run */
     double twin_growth;

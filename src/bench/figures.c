@@ -19,7 +19,7 @@ static span span_of(const sheet *s, table_id table, column_id column) {
 }
 
 static void set_log_scale(canvas *c, const char *name, span range, const char *label) {
-    scale_set(c, name, (scale){{range.low / 1.6, range.high * 1.6}, label, 6, true});
+    scale_set(c, name, (scale){{range.low / 1.6, range.high * 1.6}, label, 6, SCALE_LOGARITHMIC});
 }
 
 /* A bar for each row, the first on top, with its figures at its end. */
@@ -29,7 +29,7 @@ static void draw_bars(canvas *c, const sheet *s, table_id table) {
     const double right = fmax(rates.high * pow(rates.high / left, 0.75), 500 * left);
     double y = 0;
     canvas_panel(c, (box){c->medium->text ? 0.3 : 0.22, PAGE_RIGHT, PAGE_BOTTOM, 0.87});
-    scale_set(c, "x", (scale){{left, right}, "steps per second", 6, true});
+    scale_set(c, "x", (scale){{left, right}, "steps per second", 6, SCALE_LOGARITHMIC});
     canvas_say(c, "set ytics scale 0 ('' 0)\n");
     for (const sheet_row *row = NULL; sheet_next(s, table, &row);) {
         phrase name = {0}, figures = {0};
@@ -161,8 +161,8 @@ static void draw_scaling(canvas *c, const sheet *s) {
     const int ticks = (int)fmin(range.high + 1, 5);
     draw_sizes(c, s);
     canvas_panel(c, (box){0.72, PAGE_RIGHT, PAGE_BOTTOM, 0.87});
-    scale_set(c, "x", (scale){range, "CPU threads", ticks, false});
-    scale_set(c, "y", (scale){range, "speedup", ticks, false});
+    scale_set(c, "x", (scale){range, "CPU threads", ticks, SCALE_EVEN});
+    scale_set(c, "y", (scale){range, "speedup", ticks, SCALE_EVEN});
     canvas_say(c, "set key top left Left reverse samplen 2\n");
     CANVAS_ROW(c, 0, 0);
     CANVAS_ROW(c, range.high, range.high);
@@ -186,10 +186,10 @@ static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box plac
         span_add(&speeds, row->device == device ? row->value[COLUMN_GIGABYTES] : NAN);
     canvas_panel(c, place);
     canvas_caption(c, 0, device == DEVICE_GPU ? "GPU" : "CPU");
-    scale_set(c, "x", (scale){across, "matrix size n", 5, true});
+    scale_set(c, "x", (scale){across, "matrix size n", 5, SCALE_LOGARITHMIC});
     scale_mark(c, "x", sizes, COUNT_OF(sizes));
     if (device == DEVICE_GPU)
-        scale_set(c, "y", (scale){{0, 1.1 * speeds.high}, "GB/s", 7, false});
+        scale_set(c, "y", (scale){{0, 1.1 * speeds.high}, "GB/s", 7, SCALE_EVEN});
     else
         set_log_scale(c, "y", speeds, "GB/s");
     canvas_say(c,

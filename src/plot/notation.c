@@ -46,22 +46,16 @@ section_terms notation_section(const plan *p) {
     const model *m = &p->model;
     if (!m->flow)
         return (section_terms){0, NO_VARIABLE, {"after each period"}};
-    phrase copy = {0};
-    phrase_add(&copy, "%s", p->settings->section ? p->settings->section : "");
-    char *rest = copy.text;
-    const bool turn = !strchr(rest, '=');
-    const char *first = text_trim(strsep(&rest, ":=")), *second = rest ? text_trim(rest) : "";
-    const int found = system_find_variable(m->typed->system, turn ? second : first);
-    const int i = found < 0 ? 0 : found;
+    const int i = m->section.variable;
     section_terms out = {i, notation_is_velocity(m, i + 1) ? i + 1 : NO_VARIABLE, {""}};
-    if (turn) {
-        phrase_add(&out.when, "at %s of %s", strcmp(first, "min") == 0 ? "minima" : "maxima",
+    if (m->section.kind != ON_A_PLANE) {
+        phrase_add(&out.when, "at %s of %s", m->section.kind == AT_MINIMA ? "minima" : "maxima",
                    notation_variable(m, i).text);
     } else {
         /* A plane through one of several oscillators is for looking at the others. */
         const int other = notation_is_velocity(m, 1) && m->dimension > 2 ? 2 : m->dimension > 1;
         out.fixed = i, out.shown = i == 0 ? other : 0;
-        phrase_add(&out.when, "where %s = %.24s", notation_variable(m, i).text, second);
+        phrase_add(&out.when, "where %s = %.7g", notation_variable(m, i).text, m->section.level);
     }
     return out;
 }

@@ -78,6 +78,10 @@ void commentary_advise(const plan *p, const listener *to) {
             tell(to, DUFFING_WARNING, "--%s: a range is FROM:TO:COUNT, so this one holds only %g",
                  s->names[id], v->from);
     }
+    if (p->model.jumps && p->recipe.lyapunov)
+        tell(to, DUFFING_WARNING,
+             "sign() of a variable makes the rates jump, which neither the steps nor the Jacobian "
+             "follow, so the exponents may be wrong; a steep tanh() is safer");
     if (s->ensemble > 1 && s->spread == 0 && s->parameters[PARAMETER_NOISE].to == 0)
         tell(to, DUFFING_WARNING,
              "the members of the ensemble are all alike; add --spread S or --noise D");
@@ -112,6 +116,7 @@ void commentary_warn(const plan *p, const size_t statuses[STATUS_COUNT], const l
              "unresolved; --steps takes up to %d",
              HIGHEST_RUNG, coarse, p->points, plural(p->points), MAX_STEPS);
     if (escaped)
-        tell(to, DUFFING_WARNING, "%zu of %zu point%s escaped to infinity; their results are NaN",
-             escaped, p->points, plural(p->points));
+        tell(to, DUFFING_WARNING, "%zu of %zu point%s escaped to infinity%s; their results are NaN",
+             escaped, p->points, plural(p->points),
+             p->model.typed ? ", or left the domain of a function" : "");
 }

@@ -8,13 +8,23 @@
 
 typedef struct typed_model typed_model;
 
+/* Where a flow's orbit is recorded. */
+typedef struct {
+    enum { AT_MAXIMA, AT_MINIMA, ON_A_PLANE } kind;
+    int variable;
+    double level; /* of the plane, which is crossed upwards */
+} section;
+
 struct model {
     int dimension;
     const char *variables[MAX_DIM + 1]; /* ends with NULL */
     int start_of[MAX_DIM];              /* the parameter, or NO_PARAMETER for a start of 0 */
     int angles;                         /* bit i for variable i */
     bool flow;                          /* it has no forcing period */
-    bool conservative;                  /* at every point of the sweep */
+    section section;
+    bool drifts;       /* it is a flow that uses t, and so has no lasting attractors */
+    bool jumps;        /* its rates do, as the state changes */
+    bool conservative; /* at every point of the sweep */
     int coefficient_count;
     wave waves[MAX_WAVES];
     int wave_count;

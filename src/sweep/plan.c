@@ -175,7 +175,8 @@ bool plan_make(plan *p, const settings *s, failure *why) {
         plan_free(p);
         return false;
     }
-    p->basins = p->start_axes && !p->model.conservative && s->parameters[PARAMETER_NOISE].from == 0;
+    p->basins = p->start_axes && !p->model.conservative && !p->model.drifts &&
+                s->parameters[PARAMETER_NOISE].from == 0;
     return true;
 }
 

@@ -105,43 +105,69 @@ static bool check_options(const plan *p, failure *why) {
     return p->recipe.method != METHOD_SPLIT6 || check_splitting(p->model.typed, why);
 }
 
-/* max:NAME, min:NAME or NAME=VALUE, as a function that rises through 0 there. */
-static bool parse_section(const plan *p, char *text, emit_request *request, failure *why) {
-    const typed_model *t = p->model.typed;
-    graph *g = &t->system->graph;
+/* max:NAME, min:NAME or NAME=VALUE. */
+static bool parse_section(const ode_system *s, char *text, section *out, failure *why) {
     const bool highest = strncmp(text, "max:", 4) == 0,
                turn = highest || strncmp(text, "min:", 4) == 0;
-    char *level_text = turn ? NULL : text;
-    const char *name = text_trim(turn ? text + 4 : strsep(&level_text, "="));
-    const int i = system_find_variable(t->system, name);
-    double level = 0;
-    if (!turn && !level_text)
+    char *level = turn ? NULL : text;
+    const char *name = text_trim(turn ? text + 4 : strsep(&level, "="));
+    *out = (section){highest ? AT_MAXIMA
+                     : turn  ? AT_MINIMA
+                             : ON_A_PLANE,
+                     system_find_variable(s, name), 0};
+    if (!turn && !level)
         return REFUSE(why, "write a plane as z=27, or the turning points as max:x or min:x");
-    if (i < 0)
+    if (out->variable < 0)
         return REFUSE(why, "the equation has no variable %.60s", name);
-    if (!turn && !arithmetic_parse(level_text, &level, why))
-        return false;
-    request->section =
-        turn ? t->system->rates[i] : graph_subtract(g, t->state[i], graph_number(g, level));
-    request->section_wraps = !turn && p->model.angles >> i & 1;
-    if (highest)
-        request->section = graph_negate(g, request->section);
-    if (request->section_wraps)
-        request->section = graph_call(g, FUNCTION_WRAP, request->section);
-    return true;
+    return turn || arithmetic_parse(level, &out->level, why);
 }
 
-static bool choose_section(const plan *p, emit_request *request, failure *why) {
-    ode_system *s = p->model.typed->system;
-    request->section = p->model.flow ? graph_negate(&s->graph, s->rates[0]) : ZERO;
-    if (!p->settings->section)
-        return true;
-    char *copy = strdup(p->settings->section);
-    const bool ok =
-        (copy || NO_MEMORY(why)) && (parse_section(p, copy, request, why) ||
-                                     FAIL_AT(why, "--section %.60s: ", p->settings->section));
+/* An angle that rotates has no maxima. Its velocity has, and without one it passes through 0. */
+static section usual_section(const model *m) {
+    const bool has_velocity = m->dimension > 1 && m->typed->system->variables[1].is_velocity;
+    if (!(m->angles & 1))
+        return (section){AT_MAXIMA, 0, 0};
+    return has_velocity ? (section){AT_MAXIMA, 1, 0} : (section){ON_A_PLANE, 0, 0};
+}
+
+/* As a function that rises through 0 there. */
+static void request_section(const model *m, emit_request *request) {
+    ode_system *s = m->typed->system;
+    graph *g = &s->graph;
+    const int i = m->section.variable;
+    request->section_wraps = m->section.kind == ON_A_PLANE && m->angles >> i & 1;
+    if (m->section.kind == ON_A_PLANE)
+        request->section = graph_subtract(g, m->typed->state[i], graph_number(g, m->section.level));
+    else
+        request->section =
+            m->section.kind == AT_MAXIMA ? graph_negate(g, s->rates[i]) : s->rates[i];
+    if (request->section_wraps)
+        request->section = graph_call(g, FUNCTION_WRAP, request->section);
+}
+
+static bool choose_section(plan *p, emit_request *request, failure *why) {
+    model *m = &p->model;
+    const char *text = p->settings->section;
+    char *copy = text ? strdup(text) : NULL;
+    m->section = usual_section(m);
+    const bool ok = !text || ((copy || NO_MEMORY(why)) &&
+                              (parse_section(m->typed->system, copy, &m->section, why) ||
+                               FAIL_AT(why, "--section %.60s: ", text)));
     free(copy);
+    if (ok && m->flow)
+        request_section(m, request);
     return ok;
+}
+
+static bool has_jumps(const typed_model *t) {
+    const graph *g = &t->system->graph;
+    expression *order = graph_schedule(g, t->system->rates, (size_t)t->system->dimension);
+    bool found = false;
+    for (const expression *e = order; e && *e != NO_NODE; e++)
+        found = found || (g->nodes[*e].op == OP_CALL && g->nodes[*e].index == FUNCTION_SIGN &&
+                          graph_uses(g, *e, USES_STATE));
+    free(order);
+    return found;
 }
 
 static bool write_code(plan *p, failure *why) {
@@ -165,6 +191,8 @@ static bool write_code(plan *p, failure *why) {
     t->lowered.fixed = NULL;
     if (!ok)
         return false;
+    m->drifts = m->flow && s->time_place >= 0;
+    m->jumps = has_jumps(t);
     m->conservative = t->code.conservative;
     m->coefficient_count = t->lowered.coefficient_count;
     m->wave_count = t->lowered.wave_count;

@@ -133,10 +133,10 @@ class Duffing:
         done = self.call(f"--backend {self.backend} --no-plot --output {name} {line}", env=env)
         return Result(self.folder / name, done.stdout, done.stderr)
 
-    def start(self, line, **options):
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    def start(self, line, stderr=subprocess.PIPE, **env):
+        options = {"stdout": subprocess.PIPE, "stderr": stderr, "env": environment(**env)}
         words = [PROGRAM, "--backend", self.backend, "--no-plot", *shlex.split(line)]
-        return subprocess.Popen(words, cwd=self.folder, env=environment(), text=True, **options)
+        return subprocess.Popen(words, cwd=self.folder, text=True, **options)
 
     def files(self):
         paths = (path for path in self.folder.rglob("*") if path.is_file())

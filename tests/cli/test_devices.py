@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from harness import (
     BUILD,
     DOUBLE_WELL,
@@ -56,7 +57,9 @@ def run_on_ranks(folder, ranks, line, status=0, **env):
 
 
 @needs_mpi
-@pytest.mark.parametrize(("ranks", "line"), [*((n, SWEEPS[0]) for n in (1, 2)), *((3, s) for s in SWEEPS)])
+@pytest.mark.parametrize(
+    ("ranks", "line"), [*((n, SWEEPS[0]) for n in (1, 2)), *((3, s) for s in SWEEPS)]
+)
 def test_ranks_write_the_bits_of_a_single_process(duffing, backend, ranks, line):
     done = run_on_ranks(duffing.folder, ranks, f"{line} --backend {backend}", DUFFING_TILE=16)
     assert duffing.files() == ["shared.h5"]

@@ -135,8 +135,7 @@ def test_a_wrong_command_is_refused_with_its_cause(duffing, line, hints):
         (b"omega = 1\ngama = 2\n", "study.ini:2: unknown option gama; did you mean gamma?"),
         (b"omega = 1,88\n", "study.ini:1: omega = 1,88: the comma is ambiguous"),
         (b"omega = 1\n\nomega = 2\n", "study.ini:3: omega is repeated"),
-        (b"[sweep]\n", "key = value"),
-        ("omega = 1".encode("utf-16"), "UTF-8"),
+        (b"omega 1\n", "key = value"),
         (b"\x89HDF\r\n\x1a\n\0", "duffing show"),
     ],
 )

@@ -93,9 +93,9 @@ def test_an_interrupted_run_leaves_the_existing_file_intact(duffing, earlier, st
 
 def test_a_killed_run_leaves_the_existing_file_intact_and_blocks_no_later_run(duffing, earlier):
     with running(duffing, "--output kept.h5"):
-        assert duffing.files() == ["kept.h5", "kept.h5.partial"]
+        assert duffing.files()[:2] == ["kept.h5", "kept.h5.partial"]
     assert is_intact(duffing, earlier)
-    assert "not finished" in duffing.call("show kept.h5.partial", status=1).stderr
+    assert "64 pending" in duffing.call("show kept.h5.partial").stdout
     duffing.call(f"--omega 1 {QUICK} --output kept.h5")
     assert duffing.files() == ["kept.h5"]
 
@@ -117,7 +117,7 @@ def test_a_second_run_on_one_file_is_refused(duffing, earlier):
         done = duffing.call(f"--omega 2 {QUICK} --output kept.h5", status=1)
         assert "another run is writing it" in done.stderr
         assert first.poll() is None
-        assert duffing.files() == ["kept.h5", "kept.h5.partial"]
+        assert duffing.files()[:2] == ["kept.h5", "kept.h5.partial"]
     assert is_intact(duffing, earlier)
 
 

@@ -8,6 +8,7 @@ import time
 import h5py
 import numpy as np
 import pytest
+
 from harness import PATIENCE, Duffing, Result, assert_same_bits, backends, printed
 from killing import SWEEPS, kill_until_done
 
