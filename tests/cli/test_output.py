@@ -144,7 +144,7 @@ def test_an_unwritable_output_is_named_before_any_work(duffing, earlier, output,
 
 
 def test_a_result_too_large_for_the_disk_is_refused_before_any_work(duffing):
-    done = duffing.call("--omega 1:2:4e9 --periods 1e7 --poincare 1e7 --no-plot", status=1)
+    done = duffing.call("--omega 1:2:4e9 --periods 1e6 --poincare 1e6 --no-plot", status=1)
     assert "of space" in done.stderr
     assert duffing.files() == []
 

@@ -14,7 +14,7 @@ from killing import SWEEPS, kill_until_done
 
 # Tiles of 16 of these take a moment each, and the last few far longer.
 GROWING = "--omega 1 --x0 0.1:6:96:log --steps 512 --periods 3000 --transient 0 --poincare 3"
-LONG = "--omega 1.88,1.9 --transient 0 --periods 20000 --trajectory 0"
+LONG = "--omega 1.88,1.9 --transient 0 --periods 60000 --trajectory 0"
 PENDING = 3
 
 
@@ -81,8 +81,8 @@ def test_a_partial_file_has_its_missing_points_pending(duffing, half_done):
 def test_resuming_with_other_settings_names_them_and_loses_nothing(duffing, half_done):
     line, partial = half_done
     before = partial.path.read_bytes()
-    done = duffing.call(f"{line} --resume --periods 20 --delta 0.5", status=2)
-    assert "delta = 0, periods = 30000 where this run has delta = 0.5, periods = 20" in done.stderr
+    done = duffing.call(f"{line} --resume --periods 500 --delta 0.5", status=2)
+    assert "delta = 0, periods = 30000 where this run has delta = 0.5, periods = 500" in done.stderr
     assert partial.path.read_bytes() == before
 
 
@@ -108,7 +108,7 @@ def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend,
     first, second = Duffing(tmp_path, backend), Duffing(tmp_path, resumer)
     state = tmp_path / "cut.h5.partial.state"
     line = f"{LONG} --output cut.h5"
-    cut_off(first, line, lambda: state.exists() and state.stat().st_size > 25000, DUFFING_LEG=3)
+    cut_off(first, line, lambda: state.exists() and state.stat().st_size > 20000, DUFFING_LEG=3)
     resumed = second.call(f"{line} --backend {resumer} --no-plot --resume")
     assert "with 0 of 2 points done" in resumed.stderr
     assert first.files() == ["cut.h5"]
@@ -117,7 +117,7 @@ def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend,
 
 def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
     line, state = f"{LONG} --output cut.h5", duffing.folder / "cut.h5.partial.state"
-    partial, whole = duffing.folder / "cut.h5.partial", 2 * 20000 * 256
+    partial, whole = duffing.folder / "cut.h5.partial", 2 * 60000 * 256
 
     def steps_to_finish():
         done = duffing.call(f"{line} --backend cpu --no-plot --resume")
@@ -125,7 +125,7 @@ def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
         return float(printed(done.stdout, "speed").split()[2])
 
     unbroken = duffing.run(LONG)
-    slow = {"DUFFING_LEG": 4000, "DUFFING_ISA": "scalar"}
+    slow = {"DUFFING_LEG": 12000, "DUFFING_ISA": "scalar"}
     cut_off(duffing, line, state.exists, signal.SIGTERM, **slow)
     saved, checkpoints = partial.read_bytes(), state.read_bytes()
     assert steps_to_finish() < 0.96 * whole
