@@ -86,35 +86,47 @@ FN void watch(const stretch *s, int step, step_forces *f, const real *before, or
     }
 }
 
+/* What one vector of points needs during a step. */
+typedef struct {
+    real stages[STAGES][DIM], before[DIM], normals[2];
+} step_notes;
+
 /* Noise enters as two independent kicks to v, one on either side of the step. This Strang
  * splitting has weak order 2 and strong order 1. */
-FN void take_step(int features, const stretch *s, int step, step_forces *f, orbit *o) {
-    real stages[STAGES][DIM], before[DIM], normals[2];
+FN void begin_step(int features, const stretch *s, int step, orbit *o, step_notes *n) {
     EACH (i, DIM)
-        before[i] = o->y[i];
+        n->before[i] = o->y[i];
     if (features & WITH_NOISE) {
         word words[4];
         philox(s->j->seed, o->member, s->first_block + (unsigned)step, words);
-        normal_pair(words, normals);
-        kick(features, o, normals[0]);
+        normal_pair(words, n->normals);
+        kick(features, o, n->normals[0]);
     }
+}
+
+FN void take_part(int features, int part, step_forces *f, orbit *o, step_notes *n) {
     if (features & WITH_TWIN)
-        method_step(ORBIT, o->c, &o->s, f->at, stages, o->twin);
-    method_step(ORBIT, o->c, &o->s, f->at, stages, o->y);
+        method_part(part, ORBIT, o->c, &o->s, f->at, n->stages, o->twin);
+    method_part(part, ORBIT, o->c, &o->s, f->at, n->stages, o->y);
     EACH (column, columns_carried(features))
-        method_step(TANGENT, o->c, &o->s, f->at, stages, o->tangent[column]);
-    if (features & WITH_NOISE)
-        kick(features, o, normals[1]);
-    if (features & WATCHING)
-        watch(s, step, f, before, o);
+        method_part(part, TANGENT, o->c, &o->s, f->at, n->stages, o->tangent[column]);
 }
 
 FN void step_all(int features, int in_flight, const stretch *s, int step, step_forces *f,
                  orbit *o) {
-    EACH_IN_FLIGHT (u, in_flight) {
-        next_forces(o[u].c, s->table, step, &f[u]);
-        take_step(features, s, step, &f[u], &o[u]);
-    }
+    step_notes notes[MAX_IN_FLIGHT];
+    EACH_STAGE (part, PARTS)
+        EACH_IN_FLIGHT (u, in_flight) {
+            if (part == 0) {
+                next_forces(o[u].c, s->table, step, &f[u]);
+                begin_step(features, s, step, &o[u], &notes[u]);
+            }
+            take_part(features, part, &f[u], &o[u], &notes[u]);
+            if (part == PARTS - 1 && features & WITH_NOISE)
+                kick(features, &o[u], notes[u].normals[1]);
+            if (part == PARTS - 1 && features & WATCHING)
+                watch(s, step, &f[u], notes[u].before, &o[u]);
+        }
 }
 
 FN void take_steps(int features, int in_flight, const stretch *s, orbit *o) {

@@ -8,7 +8,13 @@
 #include "rk4.h"
 #endif
 
-/* method_step works on states in the method's own units. `to` may be `from`. */
+FN void method_step(motion kind, const real *c, const step_size *s, force_set *f,
+                    real (*stages)[DIM], real *y) {
+    EACH_STAGE (part, PARTS)
+        method_part(part, kind, c, s, f, stages, y);
+}
+
+/* A step works on states in the method's own units. `to` may be `from`. */
 FN void enter_method(const step_size *s, const real *from, real *to) {
     EACH (i, DIM)
         to[i] = SCALES_VELOCITIES && i % 2 ? held_velocity(s, from[i]) : from[i];

@@ -13,7 +13,7 @@ FN int best_in_flight(int features) {
     if (LANES == 1 || features & WITH_NOISE || STEPS_ARE_LONG || chains > 4)
         return 1;
     if (chains > 2)
-        return ORDER == 4 ? 2 : 3;
+        return 2;
     return chains == 2 && ORDER == 4 ? 3 : 4;
 }
 

@@ -108,8 +108,11 @@ FN void rk4_second_order(motion kind, const real *c, const step_size *s, force_s
         y[2 * i + 1] = FMA(s->hh_12, sum[i], y[2 * i + 1]);
 }
 
-FN void method_step(motion kind, const real *c, const step_size *s, force_set *f,
+enum { PARTS = 1 };
+
+FN void method_part(int part, motion kind, const real *c, const step_size *s, force_set *f,
                     real (*stages)[DIM], real *y) {
+    (void)part;
     if (SECOND_ORDER)
         rk4_second_order(kind, c, s, f, stages, y);
     else

@@ -11,12 +11,6 @@
 enum { ORDER = 6, NODES = SPLIT6_NODES, STAGES = NODES + 1, PITCH = SPLIT6_PITCH };
 enum { LONGEST_WINDOW = SPLIT6_WINDOW };
 
-#if defined(__CUDACC__)
-#define EACH_STAGE EACH
-#else
-#define EACH_STAGE(i, count) PRAGMA(GCC unroll 12) EACH (i, count)
-#endif
-
 typedef struct {
     real h;
     real kick[SPLIT6_DISTINCT];
@@ -66,20 +60,22 @@ FN double node_time(int node) {
     return node == NODES ? 1 : time;
 }
 
-FN void method_step(motion kind, const real *c, const step_size *s, force_set *f,
+/* Each kick with its drift is a part of its own. A step is one long chain of dependent FMAs, and a
+ * CPU overlaps those of several orbits only if their parts take turns. */
+enum { PARTS = STAGES };
+
+FN void method_part(int stage, motion kind, const real *c, const step_size *s, force_set *f,
                     real (*stages)[DIM], real *y) {
-    EACH_STAGE (stage, STAGES) {
-        const int drift = mirrored(stage, NODES);
-        real a[RATES];
-        take_rates(kind, c, f[stage], stages[stage], y, a);
-        EACH (i, RATES) {
-            const int x = 2 * i, v = x + 1;
-            y[v] = FMA(s->kick[mirrored(stage, STAGES)], a[i], y[v]);
-            if (stage < NODES)
-                y[x] = FMA(s->travel[drift][i], y[v], y[x]);
-            if (stage < NODES && DAMPED)
-                y[v] = FMA(-s->loss[drift][i], y[v], y[v]);
-        }
+    const int drift = stage < NODES ? mirrored(stage, NODES) : 0;
+    real a[RATES];
+    take_rates(kind, c, f[stage], stages[stage], y, a);
+    EACH (i, RATES) {
+        const int x = 2 * i, v = x + 1;
+        y[v] = FMA(s->kick[mirrored(stage, STAGES)], a[i], y[v]);
+        if (stage < NODES)
+            y[x] = FMA(s->travel[drift][i], y[v], y[x]);
+        if (stage < NODES && DAMPED)
+            y[v] = FMA(-s->loss[drift][i], y[v], y[v]);
     }
 }
 

@@ -7,6 +7,12 @@
 
 enum { RATES = SECOND_ORDER ? DIM / 2 : DIM };
 
+#if defined(__CUDACC__)
+#define EACH_STAGE EACH
+#else
+#define EACH_STAGE(i, count) PRAGMA(GCC unroll 12) EACH (i, count)
+#endif
+
 /* C has no empty arrays. */
 #define AT_LEAST_ONE(count) ((count) + ((count) == 0))
 
