@@ -10,10 +10,10 @@
 
 /* Features that the kernels add to a job's.
  * WATCHING, over the closing periods, looks out for peaks and crossings.
- * The other two spread a point over several threads of a GPU that is not full. A FOLLOWER repeats
- * the orbit to carry one column of its Jacobian, and writes nothing else. PAIRED gives the twin
- * the lane half a warp away. */
-enum { WATCHING = 8, FOLLOWER = 16, PAIRED = 32 };
+ * ALONE is for a GPU that is not full, and the other two spread a point over several of its
+ * threads. A FOLLOWER repeats the orbit to carry one column of its Jacobian, and writes nothing
+ * else. PAIRED gives the twin the lane half a warp away. */
+enum { WATCHING = 8, ALONE = 16, FOLLOWER = 32, PAIRED = 64 };
 
 /* A typed model says so if one step is enough to keep a core busy. It then compiles faster. */
 #if defined(LONG_STEPS)
@@ -24,7 +24,6 @@ enum { STEPS_ARE_LONG = 0 };
 
 #if defined(__CUDACC__)
 enum { MAX_IN_FLIGHT = 1 };
-#define STEPS_UNROLLED (ORDER > 4 || STEPS_ARE_LONG ? 1 : DAMPED ? 4 : 16)
 #define EACH_IN_FLIGHT EACH
 #else
 /* A CPU core needs several independent vectors in flight to hide the latency of an FMA. */
@@ -140,12 +139,16 @@ FN void take_steps(int features, int in_flight, const stretch *s, orbit *o) {
     for (; step + (length) <= s->to; step += (length))                                             \
         EACH (k, length)                                                                           \
     step_all(features, in_flight, s, step + k, f, o)
-    /* In a long run the compiler settles into pairing the orbit's FMAs with the twin's, which share
-     * an operand and so save a read of a register. */
-    if (STEPS_UNROLLED == 16 && features == WITH_TWIN)
-        RUNS_OF(STEPS_UNROLLED == 16 ? 32 : 1);
-    else if (STEPS_UNROLLED > 1 && !(features & WITH_NOISE) && !(features & WATCHING && FLOW))
-        RUNS_OF(STEPS_UNROLLED);
+    /* A short loop stays in the instruction cache, which the warps of a full chip share. A warp on
+     * its own gains more from fewer branches. */
+    const int unrolls =
+        !STEPS_ARE_LONG && ORDER == 4 && !(features & WITH_NOISE) && !(features & WATCHING && FLOW);
+    if (unrolls && !DAMPED && features & ALONE)
+        RUNS_OF(STEPS_ARE_LONG || DAMPED || ORDER > 4 ? 1 : 16);
+    else if (unrolls && !DAMPED && BY_PRECISION(1, 0) && (features & ~WATCHING) == WITH_TWIN)
+        RUNS_OF(DAMPED ? 1 : 2);
+    else if (unrolls)
+        RUNS_OF(STEPS_ARE_LONG || ORDER > 4 ? 1 : 4);
     UNROLL(1)
 #endif
     for (; step < s->to; step++)

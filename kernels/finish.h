@@ -59,7 +59,12 @@ FN real period_of(const job *j, const scalar *block, real amplitude, real travel
         usable = choose(swing > size * splat(BY_PRECISION(1e-9, 1e-4)), smaller(usable, recent),
                         splat(0));
     }
+    real of_interest = larger(tolerance * splat(CLEAR_GAP), size * splat(NEAR_RECURRENCE));
     for (int p = 1; p <= MAX_PERIOD && any_lane(usable >= splat(2 * p)); p++) {
+        /* Most sections are told apart by their first variable, which saves reading the rest. */
+        real first = get(block, j->row.sections) - get(block, j->row.sections + p * DIM);
+        if (!HAS_ANGLES && !any_lane(magnitude(first) <= of_interest))
+            continue;
         real gap = section_gap(j, block, 0, p);
         mask found = (period == splat(0)) & (usable >= splat(2 * p)) & (gap <= tolerance) &
                      (gap * splat(CLEAR_GAP) < closest);

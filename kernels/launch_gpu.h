@@ -9,8 +9,11 @@
 #include "start.h"
 
 /* A kernel for a chip that is not full may take all the registers that shorten its steps. */
-#define FULL_CHIP                                                                                  \
-    __launch_bounds__(BLOCK_THREADS, DIM <= 2 && ORDER == 4 && !DAMPED ? BY_PRECISION(4, 6) : 1)
+#define SMALL_MODEL (DIM <= 2 && ORDER == 4 && !DAMPED)
+#define FULL_CHIP(features)                                                                        \
+    __launch_bounds__(BLOCK_THREADS, !SMALL_MODEL               ? 1                                \
+                                     : (features)&WITH_JACOBIAN ? BY_PRECISION(5, 6)               \
+                                                                : 6)
 #define IDLE_CHIP __launch_bounds__(BLOCK_THREADS, 1)
 #define KERNEL(bounds, name)                                                                       \
     KERNEL_LINKAGE __global__ void bounds name(const __grid_constant__ job j, int groups,          \
@@ -63,15 +66,16 @@ FN void integrate_group(int features, int column, const job &j, int groups,
 /* With Jacobians the grid has a further row for each column. A twin alone has two warps a group. */
 FN void integrate_spread(int features, const job &j, int groups, const job_slice &slice) {
     if (features & WITH_JACOBIAN && blockIdx.y > 0)
-        integrate_group((features & ~WITH_TWIN) | FOLLOWER, (int)blockIdx.y - 1, j, groups, slice);
+        integrate_group((features & ~WITH_TWIN) | FOLLOWER | ALONE, (int)blockIdx.y - 1, j, groups,
+                        slice);
     else if (features & WITH_JACOBIAN)
-        integrate_group(features & ~WITH_JACOBIAN, 0, j, groups, slice);
+        integrate_group((features & ~WITH_JACOBIAN) | ALONE, 0, j, groups, slice);
     else if (features == WITH_TWIN && !FLOW)
-        integrate_group(features | PAIRED, 0, j, groups, slice);
+        integrate_group(features | PAIRED | ALONE, 0, j, groups, slice);
 }
 
 #define INTEGRATORS(features)                                                                      \
-    KERNEL(FULL_CHIP, integrate_##features) {                                                      \
+    KERNEL(FULL_CHIP(features), integrate_##features) {                                            \
         if (!((features)&WITH_JACOBIAN) || DIM <= LARGEST_DIM_IN_ONE_THREAD)                       \
             integrate_group(features, 0, j, groups, slice);                                        \
     }                                                                                              \
@@ -81,20 +85,20 @@ FN void integrate_spread(int features, const job &j, int groups, const job_slice
 
 MODEL_FEATURE_SETS(INTEGRATORS)
 
-KERNEL(FULL_CHIP, start_kernel) {
+KERNEL(FULL_CHIP(0), start_kernel) {
     const int group = own_warp();
     if (group < groups)
         start(&j, own_block(j, group, own_lane()));
 }
 
-KERNEL(FULL_CHIP, propagate_kernel) {
+KERNEL(FULL_CHIP(0), propagate_kernel) {
     const int group = own_warp();
     if (group < groups)
         propagate(&j, j.groups[group], own_block(j, group, own_lane()), &slice,
                   own_jacobians(slice, group));
 }
 
-KERNEL(FULL_CHIP, finish_kernel) {
+KERNEL(FULL_CHIP(0), finish_kernel) {
     const int group = own_warp();
     if (group < groups)
         finish(&j, j.groups[group], own_block(j, group, own_lane()));

@@ -62,18 +62,29 @@ pace cpu_pace(isa_id isa, int cores) {
     return p;
 }
 
+static long long windows_in_leg(const batch *b, int group) {
+    const long long all = batch_windows(b, b->job.groups[group].steps);
+    return all <= b->from ? 0 : (all < b->until ? all : b->until) - b->from;
+}
+
 /* Wide tasks do more per second, but near the end narrow ones keep all threads busy. */
 static int split_into_tasks(const batch *b, int wide, int threads, task *tasks) {
     const job_group *groups = b->job.groups;
-    long long steps_left = 0;
+    double left = 0;
     for (int g = 0; g < b->group_count; g++)
-        steps_left += groups[g].steps;
+        left += (double)windows_in_leg(b, g);
     int count = 0;
+    double level = 0; /* the work left when the latest round of tasks is out */
     for (int g = 0; g < b->group_count; g += tasks[count++].count) {
-        const long long steps = groups[g].steps;
-        const bool fits = g + wide <= b->group_count && groups[g + wide - 1].steps == steps;
-        tasks[count] = (task){g, fits && steps_left >= steps * wide * threads ? wide : 1};
-        steps_left -= steps * tasks[count].count;
+        const double own = (double)windows_in_leg(b, g);
+        const bool fits =
+            g + wide <= b->group_count && groups[g + wide - 1].steps == groups[g].steps;
+        /* A round of wide tasks is begun if there is work for most threads, and then seen through.
+         */
+        if (left <= level || count == 0)
+            level = left > own * threads * (wide + 1) / 2 ? left - own * wide * threads : left;
+        tasks[count] = (task){g, fits && left > level ? wide : 1};
+        left -= own * tasks[count].count;
     }
     return count;
 }

@@ -15,12 +15,13 @@ enum { LISTED_ATTRACTORS = 12 };
 bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
                        failure *why) {
     double *amplitudes = malloc(SCAN_BATCH * sizeof *amplitudes);
-    size_t first = 0, last = 0, apart = 0;
+    size_t first = 0, last = 0, apart = 0, compared = 0;
     bool ok = amplitudes || NO_MEMORY(why);
     for (scan s = {.file = file, .at = *at}; ok && scan_next(&s);) {
         ok = scan_read(&s, DATASET_AMPLITUDE, amplitudes, why);
         for (size_t i = 0; ok && i < s.count; i += 2) {
             const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
+            compared += !isnan(up - down);
             if (fabs(up - down) > APART * fmax(up, down)) {
                 last = (s.done + i) / 2;
                 first = apart++ ? first : last;
@@ -33,7 +34,7 @@ bool report_hysteresis(const reader *file, const selection *at, const axis *alon
                     apart, plural(apart), along->name,
                     wording_axis_value(&file->plan, along, first).text,
                     wording_axis_value(&file->plan, along, last).text);
-    else if (ok)
+    else if (ok && compared == along->count)
         report_line(out, "hysteresis", "none: the amplitudes agree within %g%%", 100 * APART);
     return ok;
 }

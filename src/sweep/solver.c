@@ -8,7 +8,7 @@
 #include "base/array.h"
 #include "sweep/pass.h"
 
-enum { TILE_BYTES = 160 << 20, WORTH_THREADS = 512, FEWEST_ROUNDS = 4 };
+enum { TILE_BYTES = 208 << 20, WORTH_THREADS = 512, FEWEST_ROUNDS = 4 };
 
 /* A tile is to take about this long. One that takes much longer is run in legs of this length, with
  * a checkpoint after each, unless those would then take more than a sixtieth of the time. */
