@@ -15,6 +15,7 @@
 #define FLUSH_SECONDS 0.25
 
 enum { WORTH_FLUSHING = 1 << 18, BLANKS = 1 << 15 }; /* bytes; doubles */
+enum { STAMP = sizeof(uint64_t) };
 
 /* Statuses that wait for their points' data to be flushed. */
 typedef struct {
@@ -70,7 +71,7 @@ static int move_entries(journal *j, dataset_id id, const size_t *indices, size_t
     const int file = aside ? j->checkpoints : j->at.file;
     int error = 0;
     for (size_t first = 0, length; !error && first < count; first += length) {
-        const off_t offset = (aside ? 0 : j->at.offsets[id]) + (off_t)(indices[first] * size);
+        const off_t offset = (aside ? STAMP : j->at.offsets[id]) + (off_t)(indices[first] * size);
         length = run_length(indices + first, count - first);
         error = move_bytes(file, offset, length * size, from ? from + first * size : NULL,
                            to ? to + first * size : NULL);
@@ -110,7 +111,7 @@ static int flush(journal *j, const backlog *b) {
          first += length) {
         length = run_length(b->indices + first, b->count - first);
         fallocate(checkpoints, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-                  (off_t)(2 * b->indices[first] * j->checkpoint_size),
+                  STAMP + (off_t)(2 * b->indices[first] * j->checkpoint_size),
                   (off_t)(2 * length * j->checkpoint_size));
     }
     return error;
@@ -154,6 +155,24 @@ static int defer_statuses(backlog *b, const size_t *indices, size_t count, const
     return 0;
 }
 
+static int begin_checkpoints(journal *j) {
+    j->checkpoints =
+        open(j->at.checkpoints, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    return j->checkpoints < 0
+               ? errno
+               : move_bytes(j->checkpoints, 0, STAMP, (const char *)&j->at.stamp, NULL);
+}
+
+/* Those of other settings turn up where a partial file has been moved or copied without its own. */
+static int find_checkpoints(const journal_setup *at) {
+    const int file = open(at->checkpoints, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    uint64_t stamp = 0;
+    if (file < 0 || (read(file, &stamp, STAMP) == STAMP && stamp == at->stamp))
+        return file;
+    close(file);
+    return -1;
+}
+
 static bool put(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,
                 failure *why) {
     journal *j = (journal *)self;
@@ -163,10 +182,8 @@ static bool put(depot *self, dataset_id id, const size_t *indices, size_t count,
     int error = j->error;
     if (!error && id == DATASET_STATUS)
         error = defer_statuses(&j->waiting, indices, count, from);
-    if (!error && id == CHECKPOINTS && j->checkpoints < 0) {
-        j->checkpoints = open(j->at.checkpoints, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-        error = j->checkpoints < 0 ? errno : 0;
-    }
+    if (!error && id == CHECKPOINTS && j->checkpoints < 0)
+        error = begin_checkpoints(j);
     pthread_mutex_unlock(&j->lock);
     if (!error && id != DATASET_STATUS)
         error = move_entries(j, id, indices, count, from, NULL);
@@ -200,8 +217,7 @@ journal *journal_open(const journal_setup *setup, failure *why) {
     j->depot =
         (depot){.resumed = setup->resumed, .processes = 1, .claim = claim, .put = put, .get = get};
     j->checkpoint_size = depot_entry_bytes(&setup->plan->recipe, CHECKPOINTS);
-    j->checkpoints =
-        setup->resumed ? open(setup->checkpoints, O_RDWR | O_CLOEXEC | O_NOFOLLOW) : -1;
+    j->checkpoints = setup->resumed ? find_checkpoints(setup) : -1;
     const off_t kept = j->checkpoints >= 0 ? lseek(j->checkpoints, 0, SEEK_END) : 0;
     j->depot.checkpointed = kept > 0 ? (size_t)kept / (2 * j->checkpoint_size) + 1 : 0;
     pthread_mutex_init(&j->lock, NULL);

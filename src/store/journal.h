@@ -14,6 +14,7 @@ typedef struct {
     const plan *plan;
     const char *name;        /* for messages */
     const char *checkpoints; /* the file for them, which is made on first use */
+    uint64_t stamp;          /* of the settings; that file begins with it */
     int file;
     off_t offsets[POINT_DATASETS];
     bool resumed;

@@ -52,3 +52,16 @@ leftover resume_inspect(const char *path, const plan *p, phrase *difference) {
     reader_close(earlier);
     return found;
 }
+
+bool resume_stamp(const plan *p, uint64_t *stamp) {
+    char *config = plan_config(p);
+    if (!config)
+        return false;
+    const char *const parts[] = {DUFFING_VERSION, config};
+    *stamp = 0xcbf29ce484222325; /* FNV-1a */
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        for (const char *c = parts[i]; *c; c++)
+            *stamp = (*stamp ^ (uint8_t)*c) * 0x100000001b3;
+    free(config);
+    return true;
+}

@@ -15,4 +15,7 @@ typedef enum {
 /* Works on finished files too. For LEFT_OTHER, `difference` names the settings; it may be NULL. */
 leftover resume_inspect(const char *path, const plan *p, phrase *difference);
 
+/* A hash of the version and the settings. False if there is no memory. */
+bool resume_stamp(const plan *p, uint64_t *stamp);
+
 #endif

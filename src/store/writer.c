@@ -13,6 +13,7 @@
 #include "store/journal.h"
 #include "store/layout.h"
 #include "store/resume.h"
+#include "store/undo.h"
 
 struct writer {
     const plan *plan;
@@ -23,6 +24,7 @@ struct writer {
     int file;
     bool owns_partial;
     leftover found; /* in the partial file, until it is laid out afresh */
+    journal_setup setup;
     journal *journal;
 };
 
@@ -69,8 +71,14 @@ static bool claim(writer *w, failure *why) {
     if ((fcntl(w->file, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) ||
         fstat(w->file, &held) != 0 || stat(w->partial, &named) != 0 || held.st_ino != named.st_ino)
         return FAIL(why, "cannot write %s: another run is writing it", w->name);
-    w->owns_partial = true;
+    w->setup = (journal_setup){
+        .plan = w->plan, .name = w->name, .checkpoints = w->checkpoints, .file = w->file};
+    if (!resume_stamp(w->plan, &w->setup.stamp))
+        return NO_MEMORY(why);
     phrase difference = {0};
+    if (!undo_apply(&w->setup))
+        return cannot_write(w, errno, why);
+    w->owns_partial = true;
     w->found = resume_inspect(w->partial, w->plan, &difference);
     if (w->found == LEFT_OTHER && w->plan->settings->resume)
         return REFUSE(
@@ -140,11 +148,9 @@ static bool lay_out(writer *w, off_t *offsets, failure *why) {
 }
 
 depot *writer_start(writer *w, failure *why) {
-    journal_setup setup = {
-        .plan = w->plan, .name = w->name, .checkpoints = w->checkpoints, .file = w->file};
-    setup.resumed = resumes(w) && layout_find(w->partial, w->plan, setup.offsets);
-    if (setup.resumed || lay_out(w, setup.offsets, why))
-        w->journal = journal_open(&setup, why);
+    w->setup.resumed = resumes(w) && layout_find(w->partial, w->plan, w->setup.offsets);
+    if (w->setup.resumed || lay_out(w, w->setup.offsets, why))
+        w->journal = journal_open(&w->setup, why);
     return w->journal ? journal_depot(w->journal) : NULL;
 }
 
@@ -163,11 +169,20 @@ static void sync_folder(const char *path) {
     free(folder);
 }
 
-bool writer_commit(writer *w, const char *backend, const census *found, failure *why) {
-    errno = 0;
-    if ((!writer_is_complete(w) && !layout_complete(w->partial, w->plan, backend, found)) ||
-        fsync(w->file) != 0)
+static bool complete(writer *w, const char *backend, const census *found, failure *why) {
+    if (!undo_prepare(&w->setup))
         return cannot_write(w, errno, why);
+    errno = 0;
+    if (layout_complete(w->partial, w->plan, backend, found) && fsync(w->file) == 0)
+        return true;
+    const int cause = errno;
+    undo_apply(&w->setup); /* or else the next run does */
+    return cannot_write(w, cause, why);
+}
+
+bool writer_commit(writer *w, const char *backend, const census *found, failure *why) {
+    if (!writer_is_complete(w) && !complete(w, backend, found, why))
+        return false;
     unlink(w->checkpoints);
     if (rename(w->partial, w->target) != 0)
         return FAIL(why, "cannot replace %s: %s", w->name, strerror(errno));

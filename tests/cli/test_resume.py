@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 
-from harness import PATIENCE, Duffing, Result, assert_same_bits, backends, printed
+from harness import FIVE_BASINS, PATIENCE, Duffing, Result, assert_same_bits, backends, printed
 from killing import SWEEPS, kill_until_done
 
 # Tiles of 16 of these take a moment each, and the last few far longer.
@@ -32,6 +32,10 @@ def has_done_points(path):
             return (file["status"][()] != PENDING).any()
     except (OSError, KeyError):
         return False
+
+
+def has_checkpoints(path):
+    return path.exists() and path.stat().st_size > 20000
 
 
 def cut_off(duffing, line, condition, how=signal.SIGKILL, **env):
@@ -108,7 +112,7 @@ def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend,
     first, second = Duffing(tmp_path, backend), Duffing(tmp_path, resumer)
     state = tmp_path / "cut.h5.partial.state"
     line = f"{LONG} --output cut.h5"
-    cut_off(first, line, lambda: state.exists() and state.stat().st_size > 20000, DUFFING_LEG=3)
+    cut_off(first, line, lambda: has_checkpoints(state), DUFFING_LEG=3)
     resumed = second.call(f"{line} --backend {resumer} --no-plot --resume")
     assert "with 0 of 2 points done" in resumed.stderr
     assert first.files() == ["cut.h5"]
@@ -147,6 +151,30 @@ def test_a_disk_that_fills_up_leaves_a_run_to_resume(duffing):
     resumed = duffing.call(f"{line} --backend cpu --no-plot --output cut.h5 --resume")
     assert "with 16 of 64 points done" in resumed.stderr
     assert_same_bits(Result(duffing.folder / "cut.h5"), duffing.run(line))
+
+
+def test_a_disk_that_fills_up_at_the_very_end_loses_nothing(duffing):
+    line = f"{FIVE_BASINS} --x0 -1:1:6 --v0 -0.5:1:6 --transient 400 --periods 50"
+    unbroken = duffing.run(line)
+    line += " --backend cpu --no-plot --output cut.h5"
+    room = unbroken.path.stat().st_size - 500
+    done = duffing.call(
+        line, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
+    assert "File too large" in done.stderr
+    assert "unfinished" in duffing.call("show cut.h5.partial").stdout
+    assert "with 36 of 36 points done" in duffing.call(f"{line} --resume").stderr
+    assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
+
+
+def test_the_checkpoints_of_other_settings_are_not_used(duffing):
+    for name, flags in (("cut", ""), ("other", "--delta 0.1")):
+        state = duffing.folder / f"{name}.h5.partial.state"
+        line = f"{LONG} {flags} --output {name}.h5"
+        cut_off(duffing, line, lambda state=state: has_checkpoints(state), DUFFING_LEG=3)
+    state.rename(duffing.folder / "cut.h5.partial.state")
+    duffing.call(f"{LONG} --no-plot --output cut.h5 --resume")
+    assert_same_bits(Result(duffing.folder / "cut.h5"), duffing.run(LONG))
 
 
 @pytest.mark.parametrize("left", [None, b"", b"\x89HDF\r\n\x1a\n and then nothing"])
