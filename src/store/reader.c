@@ -113,6 +113,22 @@ void reader_close(reader *r) {
     free(r);
 }
 
+bool reader_is_of_other_version(const char *path) {
+    failure ignored;
+    if (!check_signature(path, &ignored))
+        return false;
+    int format = 0;
+    hdf_enter();
+    const hid_t file = hdf_open_file(path, H5F_ACC_RDONLY);
+    char *version = hdf_get_text(file, "duffing_version");
+    const bool other = version && hdf_get_int(file, "format_version", &format) &&
+                       (format > FORMAT_VERSION || strcmp(version, DUFFING_VERSION) != 0);
+    H5Fclose(file);
+    hdf_leave();
+    free(version);
+    return other;
+}
+
 size_t reader_width(const reader *r, dataset_id id) {
     const size_t rows = datasets[id].extents[0] == EXTENT_ATTRACTOR ? r->attractors : 1;
     return rows * dataset_width(&r->plan.recipe, id);

@@ -17,6 +17,9 @@ typedef struct {
 reader *reader_open(const char *path, failure *why);
 void reader_close(reader *r);
 
+/* For a file that reader_open refuses: whether another version of duffing wrote it. */
+bool reader_is_of_other_version(const char *path);
+
 /* The numbers in one entry of the dataset. */
 size_t reader_width(const reader *r, dataset_id id);
 

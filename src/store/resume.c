@@ -41,6 +41,11 @@ static void name_difference(const reader *earlier, const char *config, phrase *o
 leftover resume_inspect(const char *path, const plan *p, phrase *difference) {
     failure ignored;
     reader *earlier = reader_open(path, &ignored);
+    if (!earlier && reader_is_of_other_version(path)) {
+        if (difference)
+            phrase_add(difference, "it is from another version of duffing");
+        return LEFT_OTHER;
+    }
     char *config = earlier ? plan_config(p) : NULL;
     leftover found = earlier ? LEFT_OTHER : LEFT_NOTHING;
     if (config && strcmp(earlier->config, config) == 0 &&

@@ -7,7 +7,7 @@
 
 typedef enum {
     LEFT_NOTHING, /* no file, or none that can be read */
-    LEFT_OTHER,   /* a run with other settings */
+    LEFT_OTHER,   /* a run with other settings, or of another version */
     LEFT_UNFINISHED,
     LEFT_FINISHED
 } leftover;

@@ -83,7 +83,7 @@ static bool claim(writer *w, failure *why) {
     if (w->found == LEFT_OTHER && w->plan->settings->resume)
         return REFUSE(
             why,
-            "cannot resume %s.partial: %s; use the same settings, or leave --resume out to "
+            "cannot resume %s.partial: %s; run it as it was begun, or leave --resume out to "
             "start afresh",
             w->name, difference.text);
     return true;
@@ -130,8 +130,10 @@ bool writer_is_complete(const writer *w) {
     return resumes(w) && w->found == LEFT_FINISHED;
 }
 
-bool writer_would_discard(const writer *w) {
-    return !resumes(w) && w->found != LEFT_NOTHING;
+const char *writer_would_discard(const writer *w) {
+    if (w->found == LEFT_NOTHING)
+        return lseek(w->file, 0, SEEK_END) > 0 ? "it cannot be read" : NULL;
+    return resumes(w) ? NULL : "there is no --resume";
 }
 
 /* The checkpoints go first, so that they can never be taken for those of the new file. */

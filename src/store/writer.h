@@ -17,8 +17,8 @@ bool writer_is_busy(const char *path);
 /* Whether the partial file lacks nothing but its name. It then needs no writer_start. */
 bool writer_is_complete(const writer *w);
 
-/* Whether writer_start will discard an unfinished run. */
-bool writer_would_discard(const writer *w);
+/* Why writer_start will discard what an earlier run has left, or NULL if it will not. */
+const char *writer_would_discard(const writer *w);
 
 /* Lays the file out, unless it is resumed. NULL on failure. */
 depot *writer_start(writer *w, failure *why);

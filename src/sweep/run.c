@@ -124,9 +124,10 @@ static bool open_crew(run *r, const listener *to) {
 
 static bool start_file(run *r, const listener *to) {
     size_t statuses[STATUS_COUNT];
-    if (writer_would_discard(r->file))
-        tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as there is no --resume",
-             r->record->path);
+    const char *reason = writer_would_discard(r->file);
+    if (reason)
+        tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as %s", r->record->path,
+             reason);
     r->depot = writer_start(r->file, r->why);
     if (!r->depot || !r->depot->resumed)
         return r->depot != NULL;

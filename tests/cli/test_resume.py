@@ -181,8 +181,19 @@ def test_the_checkpoints_of_other_settings_are_not_used(duffing):
 def test_with_nothing_to_resume_the_run_starts(duffing, left):
     if left is not None:
         (duffing.folder / "new.h5.partial").write_bytes(left)
-    duffing.call("--omega 1:2:3 --periods 5 --no-plot --output new.h5 --resume")
+    done = duffing.call("--omega 1:2:3 --periods 5 --no-plot --output new.h5 --resume")
+    assert ("new.h5.partial, as it cannot be read" in done.stderr) == bool(left)
     assert duffing.files() == ["new.h5"]
+
+
+def test_the_partial_file_of_a_newer_duffing_is_left_alone(duffing):
+    partial = duffing.run("--omega 1 --periods 5").path.rename(duffing.folder / "new.h5.partial")
+    with h5py.File(partial, "r+") as file:
+        file.attrs["format_version"] = 99
+    before = partial.read_bytes()
+    done = duffing.call("--omega 1 --periods 5 --no-plot --output new.h5 --resume", status=2)
+    assert "another version" in done.stderr
+    assert partial.read_bytes() == before
 
 
 def test_a_run_that_lacked_only_its_name_gets_it(duffing):
