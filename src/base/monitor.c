@@ -56,6 +56,11 @@ double monitor_share(monitor *m) {
     return m && m->expected > 0 ? fmin(m->done / m->expected, 1) : 0;
 }
 
+void monitor_drain(monitor *m, double *expected, double *done) {
+    *expected = m ? atomic_exchange(&m->expected, 0) : 0;
+    *done = m ? atomic_exchange(&m->done, 0) : 0;
+}
+
 void monitor_stop(monitor *m) {
     if (m)
         m->stopped = true;

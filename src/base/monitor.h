@@ -16,6 +16,9 @@ void monitor_expect(monitor *m, double steps);
 void monitor_advance(monitor *m, double steps);
 double monitor_share(monitor *m);
 
+/* Takes out what has been expected and done so far, to pass it on to another monitor. */
+void monitor_drain(monitor *m, double *expected, double *done);
+
 void monitor_stop(monitor *m);
 bool monitor_stopped(monitor *m);
 

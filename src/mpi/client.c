@@ -6,12 +6,16 @@
 
 static pthread_mutex_t line = PTHREAD_MUTEX_INITIALIZER;
 
+static void ask(depot *self, request asked) {
+    monitor_drain(((remote_depot *)self)->monitor, &asked.expected, &asked.done);
+    wire_send(0, TAG_REQUEST, &asked, sizeof asked);
+}
+
 static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
     const request asked = {.kind = ASK_CLAIM, .count = *count};
     reply answer;
-    (void)self;
     pthread_mutex_lock(&line);
-    wire_send(0, TAG_REQUEST, &asked, sizeof asked);
+    ask(self, asked);
     wire_receive(0, TAG_REPLY, &answer, sizeof answer);
     pthread_mutex_unlock(&line);
     *first = answer.first, *count = answer.count;
@@ -28,7 +32,7 @@ static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t c
         const request asked = {
             .kind = from ? ASK_PUT : ASK_GET, .id = id, .count = size_min(most, count - first)};
         pthread_mutex_lock(&line);
-        wire_send(0, TAG_REQUEST, &asked, sizeof asked);
+        ask(self, asked);
         wire_send(0, TAG_INDICES, indices + first, asked.count * sizeof *indices);
         if (from)
             wire_send(0, TAG_ENTRIES, from + first * size, asked.count * size);
@@ -50,9 +54,9 @@ static bool get(depot *self, dataset_id id, const size_t *indices, size_t count,
     return exchange(self, id, indices, count, NULL, to, why);
 }
 
-remote_depot wire_connect(const recipe *r, depot known) {
+remote_depot wire_connect(const recipe *r, depot known, monitor *m) {
     known.claim = claim, known.put = put, known.get = get;
-    return (remote_depot){known, r};
+    return (remote_depot){known, r, m};
 }
 
 void wire_leave(double steps, const failure *why) {

@@ -8,7 +8,6 @@ typedef struct {
     const plan *plan;
     depot *depot;
     monitor *monitor;
-    double point_steps;
     size_t *indices;
     char *entries;
     size_t index_room, entry_room;
@@ -64,23 +63,18 @@ static void answer(server *s, int rank, const request *asked) {
     wire_send(rank, TAG_REPLY, &out, sizeof out);
     if (asked->kind == ASK_GET && out.go_on)
         wire_send(rank, TAG_ENTRIES, s->entries, bytes);
-    if (asked->kind == ASK_PUT && asked->id == DATASET_STATUS)
-        monitor_advance(s->monitor, s->point_steps * (double)asked->count);
 }
 
-bool wire_serve(const plan *p, depot *d, monitor *m, double point_steps, failure *why) {
+bool wire_serve(const plan *p, depot *d, monitor *m, failure *why) {
     const double began = monitor_now();
-    server s = {.plan = p,
-                .depot = d,
-                .monitor = m,
-                .point_steps = point_steps,
-                .present = d->processes - 1,
-                .ok = true,
-                .why = why};
+    server s = {
+        .plan = p, .depot = d, .monitor = m, .present = d->processes - 1, .ok = true, .why = why};
     while (s.present > 0) {
         const int rank = wire_await(MPI_ANY_SOURCE, TAG_REQUEST);
         request asked;
         wire_receive(rank, TAG_REQUEST, &asked, sizeof asked);
+        monitor_expect(m, asked.expected);
+        monitor_advance(m, asked.done);
         if (asked.kind == ASK_LEAVE)
             see_off(&s, rank, &asked);
         else

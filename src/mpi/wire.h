@@ -17,8 +17,9 @@ typedef struct {
     request_kind kind;
     dataset_id id;
     size_t count;
-    double steps; /* on leaving: how many the rank has taken */
-    bool ok;      /* and whether it has done its part; if not, a `failure` follows as entries */
+    double expected, done; /* the rank's progress since its last request */
+    double steps;          /* on leaving: how many the rank has taken */
+    bool ok; /* and whether it has done its part; if not, a `failure` follows as entries */
 } request;
 
 /* A get's entries follow. */
@@ -36,15 +37,16 @@ void wire_send(int rank, int tag, const void *bytes, size_t size);
 void wire_receive(int rank, int tag, void *bytes, size_t size);
 
 /* On rank 0: answers the others until all have left. */
-bool wire_serve(const plan *p, depot *d, monitor *m, double point_steps, failure *why);
+bool wire_serve(const plan *p, depot *d, monitor *m, failure *why);
 
 /* On the others: `known` has the facts of rank 0's depot. */
 typedef struct {
     depot depot;
     const recipe *recipe;
+    monitor *monitor;
 } remote_depot;
 
-remote_depot wire_connect(const recipe *r, depot known);
+remote_depot wire_connect(const recipe *r, depot known, monitor *m);
 void wire_leave(double steps, const failure *why);
 
 #endif

@@ -44,8 +44,7 @@ static bool find_basins(run *r) {
 
 static void *serve(void *own) {
     run *r = own;
-    r->served = r->plan.settings->partners->serve(&r->plan, &r->work, r->depot, r->monitor,
-                                                  &r->their_cause);
+    r->served = r->plan.settings->partners->serve(&r->plan, r->depot, r->monitor, &r->their_cause);
     return NULL;
 }
 
@@ -133,8 +132,10 @@ static bool start_file(run *r, const listener *to) {
         return r->depot != NULL;
     if (!count_statuses(r, statuses))
         return false;
+    const size_t done = r->plan.points - statuses[STATUS_PENDING];
+    monitor_expect(r->monitor, -r->work.steps * (double)done / (double)r->plan.points);
     tell(to, DUFFING_NOTE, "resuming %s.partial, with %zu of %zu point%s done", r->record->path,
-         r->plan.points - statuses[STATUS_PENDING], r->plan.points, plural(r->plan.points));
+         done, r->plan.points, plural(r->plan.points));
     return true;
 }
 

@@ -207,6 +207,17 @@ static bool run_batch(solver *s, pass *p, results *out, double *delivered, failu
     return true;
 }
 
+/* On the rungs where the points stand: of all of them, or of those in the batch. */
+static double steps_left(const pass *p, bool in_batch) {
+    double steps = 0;
+    for (const attempt *a = p->attempts; a < p->attempts + p->count; a++)
+        if (a->next.steps > 0 && (!in_batch || a->window == p->batch.from)) {
+            const double windows = (double)batch_windows(&p->batch, a->next.steps);
+            steps += a->next.steps * fmax(0, 1 - (double)a->window / windows);
+        }
+    return steps * p->batch.job.periods;
+}
+
 static bool climb(solver *s, pass *p, results *out, failure *why) {
     double delivered = monitor_now();
 #pragma omp parallel for num_threads(s->backend->host_threads) if (p->count > WORTH_THREADS)
@@ -217,14 +228,16 @@ static bool climb(solver *s, pass *p, results *out, failure *why) {
             first.steps = steps_first_guess(&first.outlook, p->recipe);
         p->attempts[i] = (attempt){.next = first};
     }
+    double expected = steps_left(p, false); /* the monitor knows of the first guesses */
     if (s->depot && s->depot->checkpointed && !saving_find_checkpoints(s->depot, p, why))
         return false;
-    for (bool first = true; form_groups(s, p, why); first = false) {
+    while (form_groups(s, p, why)) {
         const batch *b = &p->batch;
         if (b->group_count == 0)
             return !s->depot || saving_deliver(s->depot, p, out, why);
-        const double saved = batch_window_worth(b) * b->group_count * (double)b->from;
-        monitor_expect(s->monitor, (first ? 0 : b->steps) - fmin(saved, b->steps));
+        const double left = steps_left(p, false);
+        monitor_expect(s->monitor, left - expected);
+        expected = left - steps_left(p, true);
         if (!run_batch(s, p, out, &delivered, why))
             return false;
     }

@@ -38,8 +38,6 @@ static bool list_pending(worker *w, size_t first_chain, size_t link, size_t *cou
     for (size_t i = 0; i < *count; i++)
         if (w->statuses[i] == STATUS_PENDING)
             w->indices[pending++] = w->indices[i];
-    monitor_expect(w->solver.monitor,
-                   -(double)(*count - pending) * w->work->steps / (double)w->plan->points);
     *count = pending;
     return true;
 }
