@@ -55,13 +55,24 @@ static bool take_tiles(const settings *s, depot known, monitor *m, failure *why)
     return ok;
 }
 
+static monitor *watched; /* outlives the handler, which any thread may be running */
+
+/* A scheduler signals every rank. One that died of it would have rank 0 killed in mid-save. */
+static void stop(int signal_number) {
+    (void)signal_number;
+    monitor_stop(watched);
+}
+
 static void assist(const struct partners *place) {
+    monitor *m = watched = monitor_create();
+    const struct sigaction handler = {.sa_handler = stop, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &handler, NULL);
+    sigaction(SIGTERM, &handler, NULL);
     briefing b;
     wire_receive(0, TAG_REPLY, &b, sizeof b);
     if (b.config_size == 0)
         return;
     char *config = malloc(b.config_size), *gpus = malloc(b.gpus_size);
-    monitor *m = monitor_create();
     if (!config || !gpus || !m) {
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
         exit(EXIT_FAILED);
@@ -77,7 +88,6 @@ static void assist(const struct partners *place) {
                     take_tiles(&s, b.depot, m, &why);
     wire_leave(monitor_kernel_steps(m), ok ? NULL : &why);
     settings_free(&s);
-    monitor_destroy(m);
     free(config);
     free(gpus);
 }
@@ -107,7 +117,6 @@ int main(int count, char **words) {
         if (!briefed)
             brief(others.processes, &(briefing){0}, NULL, NULL);
     } else {
-        signal(SIGINT, SIG_IGN); /* rank 0 hears it too, and ends the run in good order */
         assist(&others);
     }
     MPI_Finalize();

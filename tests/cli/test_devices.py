@@ -50,6 +50,12 @@ def mpirun(ranks, line):
     return [*words, "--no-plot", "--output", "shared.h5", *shlex.split(line)]
 
 
+def start_ranks(folder, ranks, line, **env):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    env = environment(**MPI_SETTINGS, **env)
+    return subprocess.Popen(mpirun(ranks, line), cwd=folder, env=env, **pipes)
+
+
 def run_on_ranks(folder, ranks, line, status=0, **env):
     done = execute(mpirun(ranks, line), cwd=folder, env=MPI_SETTINGS | env)
     assert done.returncode == status, done.stderr
@@ -88,14 +94,8 @@ def ranks_of(launcher):
 @pytest.mark.parametrize("victim", [0, 1])
 def test_a_killed_rank_loses_no_saved_tile(duffing, victim):
     line, partial = f"{GROWING} --backend cpu --threads 1", duffing.folder / "shared.h5.partial"
-    slow = MPI_SETTINGS | {"DUFFING_TILE": 2, "DUFFING_LEG": 5000, "DUFFING_ISA": "scalar"}
-    launcher = subprocess.Popen(
-        mpirun(2, line),
-        cwd=duffing.folder,
-        env=environment(**slow),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-    )
+    slow = {"DUFFING_TILE": 2, "DUFFING_LEG": 5000, "DUFFING_ISA": "scalar"}
+    launcher = start_ranks(duffing.folder, 2, line, **slow)
     wait_for(lambda: has_done_points(partial), launcher)
     with_work = Result(partial).status != "pending"
     os.kill(ranks_of(launcher)[victim], signal.SIGKILL)
@@ -106,6 +106,20 @@ def test_a_killed_rank_loses_no_saved_tile(duffing, victim):
     done = run_on_ranks(duffing.folder, 3, f"{line} --resume")
     assert f"with {saved.sum()} of 96 points done" in done.stderr
     assert_same_bits(Result(duffing.folder / "shared.h5"), duffing.run(GROWING))
+
+
+@needs_mpi
+@pytest.mark.parametrize("signalled", [[0], [1], [0, 1]])
+def test_a_signal_to_any_rank_stops_the_run_in_good_order(duffing, signalled):
+    line = "--omega 1:2:64 --periods 100000000 --backend cpu --threads 1"
+    launcher = start_ranks(duffing.folder, 2, line)
+    wait_for((duffing.folder / "shared.h5.partial.state").exists, launcher)
+    ranks = ranks_of(launcher)
+    for rank in signalled:
+        os.kill(ranks[rank], signal.SIGTERM)
+    _, errors = launcher.communicate(timeout=PATIENCE)
+    assert launcher.returncode == 130
+    assert "--resume goes on" in errors
 
 
 @needs_gpu
