@@ -120,7 +120,8 @@ def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend,
 
 
 def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
-    line, state = f"{LONG} --output cut.h5", duffing.folder / "cut.h5.partial.state"
+    sweep = f"{LONG} --steps 256"
+    line, state = f"{sweep} --output cut.h5", duffing.folder / "cut.h5.partial.state"
     partial, whole = duffing.folder / "cut.h5.partial", 2 * 60000 * 256
 
     def steps_to_finish():
@@ -128,7 +129,7 @@ def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
         assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
         return float(printed(done.stdout, "speed").split()[2])
 
-    unbroken = duffing.run(LONG)
+    unbroken = duffing.run(sweep)
     slow = {"DUFFING_LEG": 12000, "DUFFING_ISA": "scalar"}
     cut_off(duffing, line, state.exists, signal.SIGTERM, **slow)
     saved, checkpoints = partial.read_bytes(), state.read_bytes()
