@@ -14,14 +14,14 @@ static bool has_line(const char *text, const char *line, size_t length) {
     return false;
 }
 
-static phrase lines_missing(const char *text, const char *from) {
+static phrase lines_missing(const char *lines, const char *text) {
     phrase out = {0};
-    for (int named = 0; *text && named < NAMED; text += *text == '\n') {
-        const size_t length = strcspn(text, "\n");
-        if (!has_line(from, text, length))
+    for (int named = 0; *lines && named < NAMED; lines += *lines == '\n') {
+        const size_t length = strcspn(lines, "\n");
+        if (!has_line(text, lines, length))
             phrase_add(&out, "%s%.*s%s", named++ ? ", " : "", length > SHOWN ? SHOWN : (int)length,
-                       text, length > SHOWN ? "..." : "");
-        text += length;
+                       lines, length > SHOWN ? "..." : "");
+        lines += length;
     }
     return out;
 }

@@ -1,5 +1,6 @@
 #include "sweep/tiles.h"
 
+#include <assert.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -177,6 +178,7 @@ static void hire(worker *workers, const plan *p, const workload *load, const cre
 
 bool tiles_run(const plan *p, const workload *load, const crew *c, depot *d, monitor *m,
                failure *why) {
+    assert(c->count > 0);
     worker *workers = calloc((size_t)c->count, sizeof *workers);
     if (!workers)
         return NO_MEMORY(why);
