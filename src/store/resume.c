@@ -14,14 +14,14 @@ static bool has_line(const char *text, const char *line, size_t length) {
     return false;
 }
 
-static phrase lines_missing(const char *text, const char *from) {
+static phrase lines_missing(const char *lines, const char *text) {
     phrase out = {0};
-    for (int named = 0; *text && named < NAMED; text += *text == '\n') {
-        const size_t length = strcspn(text, "\n");
-        if (!has_line(from, text, length))
+    for (int named = 0; *lines && named < NAMED; lines += *lines == '\n') {
+        const size_t length = strcspn(lines, "\n");
+        if (!has_line(text, lines, length))
             phrase_add(&out, "%s%.*s%s", named++ ? ", " : "", length > SHOWN ? SHOWN : (int)length,
-                       text, length > SHOWN ? "..." : "");
-        text += length;
+                       lines, length > SHOWN ? "..." : "");
+        lines += length;
     }
     return out;
 }
@@ -41,6 +41,11 @@ static void name_difference(const reader *earlier, const char *config, phrase *o
 leftover resume_inspect(const char *path, const plan *p, phrase *difference) {
     failure ignored;
     reader *earlier = reader_open(path, &ignored);
+    if (!earlier && reader_is_of_other_version(path)) {
+        if (difference)
+            phrase_add(difference, "it is from another version of duffing");
+        return LEFT_OTHER;
+    }
     char *config = earlier ? plan_config(p) : NULL;
     leftover found = earlier ? LEFT_OTHER : LEFT_NOTHING;
     if (config && strcmp(earlier->config, config) == 0 &&
@@ -51,4 +56,17 @@ leftover resume_inspect(const char *path, const plan *p, phrase *difference) {
     free(config);
     reader_close(earlier);
     return found;
+}
+
+bool resume_stamp(const plan *p, uint64_t *stamp) {
+    char *config = plan_config(p);
+    if (!config)
+        return false;
+    const char *const parts[] = {DUFFING_VERSION, config};
+    *stamp = 0xcbf29ce484222325; /* FNV-1a */
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        for (const char *c = parts[i]; *c; c++)
+            *stamp = (*stamp ^ (uint8_t)*c) * 0x100000001b3;
+    free(config);
+    return true;
 }

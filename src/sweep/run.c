@@ -44,8 +44,7 @@ static bool find_basins(run *r) {
 
 static void *serve(void *own) {
     run *r = own;
-    r->served = r->plan.settings->partners->serve(&r->plan, &r->work, r->depot, r->monitor,
-                                                  &r->their_cause);
+    r->served = r->plan.settings->partners->serve(&r->plan, r->depot, r->monitor, &r->their_cause);
     return NULL;
 }
 
@@ -124,16 +123,19 @@ static bool open_crew(run *r, const listener *to) {
 
 static bool start_file(run *r, const listener *to) {
     size_t statuses[STATUS_COUNT];
-    if (writer_would_discard(r->file))
-        tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as there is no --resume",
-             r->record->path);
+    const char *reason = writer_would_discard(r->file);
+    if (reason)
+        tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as %s", r->record->path,
+             reason);
     r->depot = writer_start(r->file, r->why);
     if (!r->depot || !r->depot->resumed)
         return r->depot != NULL;
     if (!count_statuses(r, statuses))
         return false;
+    const size_t done = r->plan.points - statuses[STATUS_PENDING];
+    monitor_expect(r->monitor, -r->work.steps * (double)done / (double)r->plan.points);
     tell(to, DUFFING_NOTE, "resuming %s.partial, with %zu of %zu point%s done", r->record->path,
-         r->plan.points - statuses[STATUS_PENDING], r->plan.points, plural(r->plan.points));
+         done, r->plan.points, plural(r->plan.points));
     return true;
 }
 

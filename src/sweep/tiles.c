@@ -1,5 +1,6 @@
 #include "sweep/tiles.h"
 
+#include <assert.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,8 +39,6 @@ static bool list_pending(worker *w, size_t first_chain, size_t link, size_t *cou
     for (size_t i = 0; i < *count; i++)
         if (w->statuses[i] == STATUS_PENDING)
             w->indices[pending++] = w->indices[i];
-    monitor_expect(w->solver.monitor,
-                   -(double)(*count - pending) * w->work->steps / (double)w->plan->points);
     *count = pending;
     return true;
 }
@@ -179,6 +178,7 @@ static void hire(worker *workers, const plan *p, const workload *load, const cre
 
 bool tiles_run(const plan *p, const workload *load, const crew *c, depot *d, monitor *m,
                failure *why) {
+    assert(c->count > 0);
     worker *workers = calloc((size_t)c->count, sizeof *workers);
     if (!workers)
         return NO_MEMORY(why);
