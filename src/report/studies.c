@@ -21,7 +21,7 @@ bool report_hysteresis(const reader *file, const selection *at, const axis *alon
         ok = scan_read(&s, DATASET_AMPLITUDE, amplitudes, why);
         for (size_t i = 0; ok && i < s.count; i += 2) {
             const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
-            compared += !isnan(up - down);
+            compared += isnan(up - down) ? 0U : 1U;
             if (fabs(up - down) > APART * fmax(up, down)) {
                 last = (s.done + i) / 2;
                 first = apart++ ? first : last;
