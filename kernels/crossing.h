@@ -13,8 +13,8 @@ enum { RING_STEP = DIM, RING_PERIOD, RING_ROWS, SECANT_ROUNDS = 5 };
 
 /* A section through an angle jumps by a whole turn on the far side, which is no crossing. */
 FN mask crosses(real before, real after) {
-    mask rose = (before < splat(0)) & (after >= splat(0));
-    return SECTION_WRAPS ? rose & (after - before < splat(TWO_PI / 2)) : rose;
+    mask rose = both(before < splat(0), after >= splat(0));
+    return SECTION_WRAPS ? both(rose, after - before < splat(TWO_PI / 2)) : rose;
 }
 
 FN long long ring_cell(const job *j, int crossing, int row, int lane) {

@@ -66,13 +66,14 @@ FN real period_of(const job *j, const scalar *block, real amplitude, real travel
         if (!HAS_ANGLES && !any_lane(magnitude(first) <= of_interest))
             continue;
         real gap = section_gap(j, block, 0, p);
-        mask found = (period == splat(0)) & (usable >= splat(2 * p)) & (gap <= tolerance) &
-                     (gap * splat(CLEAR_GAP) < closest);
+        mask found = both(both(period == splat(0), usable >= splat(2 * p)),
+                          both(gap <= tolerance, gap * splat(CLEAR_GAP) < closest));
         if (any_lane(found))
-            period = choose(found & cycle_holds(j, block, p, recent, tolerance), splat(p), period);
+            period =
+                choose(both(found, cycle_holds(j, block, p, recent, tolerance)), splat(p), period);
         closest = choose(usable >= splat(2 * p), smaller(closest, gap), closest);
     }
-    return choose((period == splat(0)) & (closest < size * splat(NEAR_RECURRENCE)), splat(-1),
+    return choose(both(period == splat(0), closest < size * splat(NEAR_RECURRENCE)), splat(-1),
                   period);
 }
 

@@ -92,6 +92,12 @@ FN void take_sample(const flight *f, int step, const orbit *o) {
              y);
 }
 
+FN int next_stop(int from, int to, int probed, int spacing) {
+    const int stop = probed > from ? probed : to;
+    const int sample = spacing ? (from / spacing + 1) * spacing : stop;
+    return sample < stop ? sample : stop;
+}
+
 /* A window is cut into stretches at its probe and at the trajectory's samples. Most have neither.
  */
 FN void run_window(int features, int in_flight, flight *f, const job_slice *slice, int w,
@@ -118,9 +124,7 @@ FN void run_window(int features, int in_flight, flight *f, const job_slice *slic
                 EACH (u, in_flight)
                     probe(j, f->group, o[u].block, slice->first + w, o[u].c, &o[u].s, s.from,
                           o[u].y);
-            s.to = probed > s.from ? probed : to;
-            if (spacing && (s.from / spacing + 1) * spacing < s.to)
-                s.to = (s.from / spacing + 1) * spacing;
+            s.to = next_stop(s.from, to, probed, spacing);
         }
         if (always_watching(features) || (!(features & FOLLOWER) && f->watching))
             advance(features | WATCHING, in_flight, &s, o);

@@ -55,6 +55,10 @@ FN real magnitude(real a) {
     return real_of(bits_of(a) & ~SIGN_BIT);
 }
 
+FN mask both(mask a, mask b) {
+    return a & b;
+}
+
 /* These two keep `a` if either is NaN. */
 FN real larger(real a, real b) {
     return choose(b > a, b, a);

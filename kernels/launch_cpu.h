@@ -10,7 +10,7 @@
 /* Enough independent chains of FMAs to fill the pipelines, and no more: the rest would spill. */
 FN int best_in_flight(int features) {
     const int chains = RATES * (1 + (features & WITH_TWIN) + columns_carried(features));
-    if (LANES == 1 || features & WITH_NOISE || STEPS_ARE_LONG || chains > 4)
+    if (chains > 4 || LANES == 1 || features & WITH_NOISE || STEPS_ARE_LONG)
         return 1;
     if (chains > 2)
         return 2;

@@ -16,7 +16,7 @@ FN void reset_peak(real x, real *peak) {
  * a higher order need each turn refined as it comes, here on the cubic through both ends. */
 FN void note_peak(real h, real x_before, real v_before, real x, real v, real *peak) {
     mask turned = v_before * v < splat(0);
-    if (ORDER > 4 && any_lane(turned)) {
+    if (any_lane(turned) && ORDER > 4) {
         real s = v_before / (v_before - v), rise = x - x_before;
         real start = FMA(h, v_before, -rise), end = FMA(h, v, -rise);
         real bulge = (splat(1) - s) * FMA(-s, start + end, start);
