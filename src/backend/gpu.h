@@ -17,7 +17,8 @@ typedef struct {
     double rate[PRECISION_COUNT]; /* nominal instructions a second */
 } gpu_info;
 
-/* Whether CUDA could start at all. Unlike the calls below, this costs next to no time. */
+/* Whether a driver is installed. Unlike the calls below, which take 0.3 s to start CUDA, this only
+ * looks for its library. */
 bool gpu_driver_present(failure *why);
 
 /* Fails with the cause unless there is at least one. */

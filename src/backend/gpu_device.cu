@@ -1,4 +1,5 @@
 /* Finding GPUs, holding their memory, and explaining CUDA's errors. */
+#include <dlfcn.h>
 #include <stdio.h>
 
 #include "backend/gpu_support.cuh"
@@ -35,16 +36,25 @@ bool cuda_ok(cudaError_t result, failure *why) {
     }
 }
 
+static bool no_driver(failure *why) {
+    return FAIL(why, "no NVIDIA driver is installed");
+}
+
 bool gpu_driver_present(failure *why) {
+    static const bool found = dlopen("libcuda.so.1", RTLD_LAZY) != nullptr;
+    return found || no_driver(why);
+}
+
+static bool driver_serves(failure *why) {
     int driver = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
-        return FAIL(why, "no NVIDIA driver is installed");
+        return no_driver(why);
     return driver / 1000 >= CUDART_VERSION / 1000 || driver_too_old(why);
 }
 
 bool gpu_count(int *count, failure *why) {
     *count = 0;
-    return gpu_driver_present(why) && cuda_ok(cudaGetDeviceCount(count), why) &&
+    return driver_serves(why) && cuda_ok(cudaGetDeviceCount(count), why) &&
            (*count > 0 || cuda_ok(cudaErrorNoDevice, why));
 }
 

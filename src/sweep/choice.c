@@ -146,10 +146,9 @@ static bool gpus_win(const settings *s, means *m, failure *why) {
     const pace cpu = own_cpu_pace(m);
     const double cpu_seconds = seconds_at(&cpu, &m->work, 1);
     gpu_info gpu = {.rate = {BEST_GPU_RATE, 2 * BEST_GPU_RATE}, .multiprocessors = 1};
-    if (!gpu_driver_present(why))
-        return false;
     if (gpu_seconds(&m->work, &gpu, 1) >= cpu_seconds)
-        return FAIL(why, "it finishes this sweep sooner than a GPU, start-up counted");
+        return gpu_driver_present(why) &&
+               FAIL(why, "it finishes this sweep sooner than a GPU, start-up counted");
     if (!find_gpus(s, m, why) || !gpu_describe(m->gpus[0], &gpu, why))
         return false;
     const pace speed = gpu_pace(&gpu);

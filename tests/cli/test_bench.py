@@ -7,6 +7,7 @@ import math
 import numpy as np
 import pytest
 
+from desk import needs_gnuplot
 from harness import Duffing, backends, instruction_sets
 from test_backend import each_target, matmul
 
@@ -73,6 +74,7 @@ def test_each_matmul_stage_has_each_size(rows, backend):
 
 
 @pytest.mark.usefixtures("rows")
+@needs_gnuplot
 def test_the_figures_are_drawn(program):
     assert program.files() == [f"pictures/bench-{name}.png" for name in FIGURES]
 
@@ -87,6 +89,7 @@ def test_every_stage_passes_its_check_on_each_instruction_set(duffing, isa):
     assert not duffing.files()
 
 
+@needs_gnuplot
 def test_figures_as_text_leave_no_files(duffing):
     done = duffing.call("bench --format term --backend cpu --threads 1", env=SHORT)
     assert "matrix size n" in done.stdout

@@ -109,6 +109,11 @@ TEST(the_progress_function_can_stop_a_run) {
     assert_null(duffing_output(f.d));
     assert_int_equal(access(f.path, F_OK), -1);
     assert_false(f.on_another_thread);
+    char partial[sizeof f.path + sizeof ".partial.state"];
+    snprintf(partial, sizeof partial, "%s.partial", f.path);
+    assert_int_equal(unlink(partial), 0);
+    snprintf(partial, sizeof partial, "%s.partial.state", f.path);
+    unlink(partial); /* only there if the stop came after a checkpoint */
     clean_up(&f);
 }
 
