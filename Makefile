@@ -5,6 +5,7 @@
 # make test      installs missing packages, builds, and runs every test
 # make check     the same tests, with what is installed already
 # make lint      clang-format, clang-tidy, ruff and mypy
+# make mpi       builds build/duffing-mpi, with Open MPI
 # make peers     times the same work in other libraries, where they are installed
 # make gallery   redraws the pictures in docs/
 #
