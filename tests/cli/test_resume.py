@@ -9,12 +9,22 @@ import h5py
 import numpy as np
 import pytest
 
-from harness import FIVE_BASINS, PATIENCE, Duffing, Result, assert_same_bits, backends, printed
+from harness import (
+    FIVE_BASINS,
+    PATIENCE,
+    Duffing,
+    Result,
+    assert_same_bits,
+    backends,
+    is_sanitized,
+    printed,
+)
 from killing import SWEEPS, kill_until_done
 
-# Tiles of 16 of these take a moment each, and the last few far longer.
-GROWING = "--omega 1 --x0 0.1:6:96:log --steps 512 --periods 3000 --transient 0 --poincare 3"
-LONG = "--omega 1.88,1.9 --transient 0 --periods 60000 --trajectory 0"
+# Runs must last long enough to be cut off, which a sanitized build does with far fewer periods.
+PERIODS = 150 if is_sanitized() else 3000
+GROWING = f"--omega 1 --x0 0.1:6:96:log --steps 512 --periods {PERIODS} --transient 0 --poincare 3"
+LONG = f"--omega 1.88,1.9 --transient 0 --periods {20 * PERIODS} --trajectory 0"
 PENDING = 3
 
 
@@ -49,7 +59,7 @@ def cut_off(duffing, line, condition, how=signal.SIGKILL, **env):
 @pytest.fixture
 def half_done(duffing):
     """A killed run of which some points are done, and the others never would be."""
-    line = "--omega 1 --x0 1.0,2,3,4,5,6,7,8,400,400,400,400,400,400,400,400 --periods 30000"
+    line = f"--omega 1 --x0 1.0,2,3,4,5,6,7,8{',400' * 8} --periods {10 * PERIODS}"
     line += " --threads 1 --output cut.h5"
     partial = duffing.folder / "cut.h5.partial"
     cut_off(duffing, line, lambda: has_done_points(partial), DUFFING_TILE=2)
@@ -86,7 +96,8 @@ def test_resuming_with_other_settings_names_them_and_loses_nothing(duffing, half
     line, partial = half_done
     before = partial.path.read_bytes()
     done = duffing.call(f"{line} --resume --periods 500 --delta 0.5", status=2)
-    assert "delta = 0, periods = 30000 where this run has delta = 0.5, periods = 500" in done.stderr
+    assert f"it has delta = 0, periods = {10 * PERIODS} where" in done.stderr
+    assert "this run has delta = 0.5, periods = 500" in done.stderr
     assert partial.path.read_bytes() == before
 
 
@@ -103,7 +114,7 @@ def test_points_that_are_done_are_not_run_again(duffing, how):
     resumed = duffing.call(f"{line} --backend cpu --no-plot --resume")
     assert f"with {done} of 96 points done" in resumed.stderr
     steps = float(printed(resumed.stdout, "speed").split()[2])
-    assert steps <= 1.005 * (96 - done) * 512 * 3000
+    assert steps <= 1.005 * (96 - done) * 512 * PERIODS
     assert_same_bits(Result(duffing.folder / "cut.h5"), duffing.run(GROWING))
 
 
@@ -122,7 +133,7 @@ def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend,
 def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
     sweep = f"{LONG} --steps 256"
     line, state = f"{sweep} --output cut.h5", duffing.folder / "cut.h5.partial.state"
-    partial, whole = duffing.folder / "cut.h5.partial", 2 * 60000 * 256
+    partial, whole = duffing.folder / "cut.h5.partial", 2 * 20 * PERIODS * 256
 
     def steps_to_finish():
         done = duffing.call(f"{line} --backend cpu --no-plot --resume")
@@ -130,7 +141,7 @@ def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
         return float(printed(done.stdout, "speed").split()[2])
 
     unbroken = duffing.run(sweep)
-    slow = {"DUFFING_LEG": 12000, "DUFFING_ISA": "scalar"}
+    slow = {"DUFFING_LEG": 4 * PERIODS, "DUFFING_ISA": "scalar"}
     cut_off(duffing, line, state.exists, signal.SIGTERM, **slow)
     saved, checkpoints = partial.read_bytes(), state.read_bytes()
     assert steps_to_finish() < 0.96 * whole
