@@ -41,7 +41,7 @@ check-unit: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
 check-cli: all $(TEST_TOOLS)
-	DUFFING_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+	DUFFING_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_WORKERS) $(PYTEST_FLAGS)
 
 gallery: $(BUILD)/duffing
 	scripts/draw-gallery $(BUILD)/duffing

@@ -42,3 +42,4 @@ ISAS := scalar $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),av
 # Debian's h5py serves /usr/bin/python3 alone, which need not be the first on the PATH.
 PYTHON ?= $(shell for p in /usr/bin/python3 python3; do \
     $$p -c 'import h5py, pytest' 2>/dev/null && break; done; echo $$p)
+PYTEST_WORKERS ?= $(shell $(PYTHON) -c 'import xdist' 2>/dev/null && echo '' -n auto --maxprocesses 8)
