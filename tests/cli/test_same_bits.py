@@ -7,8 +7,8 @@ from harness import (
     FIVE_BASINS,
     Duffing,
     assert_same_bits,
-    backends,
     instruction_sets,
+    other_ways,
 )
 
 SHORT = "--transient 5 --periods 30"
@@ -41,18 +41,7 @@ STUDIES = {
     "chaotic-basin": f"--x0 -1:1:5 {DOUBLE_WELL} --gamma 0.5 --transient 20 --periods 200",
 }
 
-FINE_CUTS = {
-    "tiles": {"DUFFING_TILE": 7},
-    "slices": {"DUFFING_SLICE": 3},
-}
-WAYS = (
-    {name: ("", {"DUFFING_ISA": name}) for name in instruction_sets()}
-    | {f"threads-{count}": (f"--threads {count}", {}) for count in (1, 5)}
-    | {name: ("", cut) for name, cut in FINE_CUTS.items()}
-)
-if "gpu" in backends():
-    WAYS["gpu"] = ("--backend gpu", {})
-    WAYS |= {f"gpu-{name}": ("--backend gpu", cut) for name, cut in FINE_CUTS.items()}
+WAYS = other_ways()
 
 
 @pytest.fixture(scope="module", params=STUDIES)
