@@ -22,6 +22,27 @@ static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
     return answer.go_on || INTERRUPTED(why);
 }
 
+/* A delivery is seen through even if the run is stopping. */
+static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
+                    failure *why) {
+    const recipe *r = ((remote_depot *)self)->recipe;
+    const size_t most = size_max(1, MESSAGE_BYTES / results_point_bytes(r));
+    reply answer = {.go_on = true};
+    for (size_t first = 0; first < count; first += most) {
+        const request asked = {.kind = ASK_DELIVER, .count = size_min(most, count - first)};
+        const results part = results_from(from, r, first);
+        pthread_mutex_lock(&line);
+        ask(self, asked);
+        wire_send(0, TAG_INDICES, indices + first, asked.count * sizeof *indices);
+        for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
+            if (part.column[id])
+                wire_send(0, TAG_ENTRIES, part.column[id], asked.count * dataset_bytes(r, id));
+        wire_receive(0, TAG_REPLY, &answer, sizeof answer);
+        pthread_mutex_unlock(&line);
+    }
+    return answer.go_on || INTERRUPTED(why);
+}
+
 /* Exactly one of `from` and `to` is given. */
 static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t count,
                      const char *from, char *to, failure *why) {
@@ -55,7 +76,7 @@ static bool get(depot *self, dataset_id id, const size_t *indices, size_t count,
 }
 
 remote_depot wire_connect(const recipe *r, depot known, monitor *m) {
-    known.claim = claim, known.put = put, known.get = get;
+    known.claim = claim, known.deliver = deliver, known.put = put, known.get = get;
     return (remote_depot){known, r, m};
 }
 

@@ -36,33 +36,52 @@ static void see_off(server *s, int rank, const request *asked) {
     note_failure(s, &why);
 }
 
+static void receive_indices(server *s, int rank, size_t count, size_t entry_bytes) {
+    if (!ARRAY_RESERVE(s->indices, s->index_room, count) ||
+        !ARRAY_RESERVE(s->entries, s->entry_room, count * entry_bytes))
+        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE); /* the message cannot be declined */
+    wire_receive(rank, TAG_INDICES, s->indices, count * sizeof *s->indices);
+}
+
 /* Even after a stop, what a rank has finished is still taken in. */
+static bool take_delivery(server *s, int rank, size_t count, failure *why) {
+    const recipe *r = &s->plan->recipe;
+    results taken = {0};
+    receive_indices(s, rank, count, results_point_bytes(r));
+    char *next = s->entries;
+    for (dataset_id id = 0; id < SOLVED_DATASETS; id++) {
+        const size_t bytes = count * dataset_bytes(r, id);
+        if (bytes > 0)
+            wire_receive(rank, TAG_ENTRIES, taken.column[id] = next, bytes);
+        next += bytes;
+    }
+    return s->depot->deliver(s->depot, s->indices, count, &taken, why);
+}
+
 static void answer(server *s, int rank, const request *asked) {
     depot *d = s->depot;
-    const size_t bytes = asked->count * depot_entry_bytes(&s->plan->recipe, asked->id);
+    const size_t size = depot_entry_bytes(&s->plan->recipe, asked->id);
     reply out = {.count = asked->count};
     failure why;
     bool ok = false;
     if (asked->kind == ASK_CLAIM) {
         ok = d->claim(d, &out.first, &out.count, &why);
+    } else if (asked->kind == ASK_DELIVER) {
+        ok = take_delivery(s, rank, asked->count, &why);
+    } else if (asked->kind == ASK_PUT) {
+        receive_indices(s, rank, asked->count, size);
+        wire_receive(rank, TAG_ENTRIES, s->entries, asked->count * size);
+        ok = d->put(d, asked->id, s->indices, asked->count, s->entries, &why);
     } else {
-        if (!ARRAY_RESERVE(s->indices, s->index_room, asked->count) ||
-            !ARRAY_RESERVE(s->entries, s->entry_room, bytes))
-            MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE); /* the message cannot be declined */
-        wire_receive(rank, TAG_INDICES, s->indices, asked->count * sizeof *s->indices);
-        if (asked->kind == ASK_PUT)
-            wire_receive(rank, TAG_ENTRIES, s->entries, bytes);
-        ok = asked->kind == ASK_PUT
-                 ? d->put(d, asked->id, s->indices, asked->count, s->entries, &why)
-                 : d->get(d, asked->id, s->indices, asked->count, s->entries, &why);
+        receive_indices(s, rank, asked->count, size);
+        ok = d->get(d, asked->id, s->indices, asked->count, s->entries, &why);
     }
     if (!ok)
         note_failure(s, &why);
-    const bool delivering = asked->kind == ASK_PUT && asked->id < DATASET_STATUS;
-    out.go_on = ok && (delivering || !monitor_stopped(s->monitor));
+    out.go_on = !monitor_stopped(s->monitor);
     wire_send(rank, TAG_REPLY, &out, sizeof out);
     if (asked->kind == ASK_GET && out.go_on)
-        wire_send(rank, TAG_ENTRIES, s->entries, bytes);
+        wire_send(rank, TAG_ENTRIES, s->entries, asked->count * size);
 }
 
 bool wire_serve(const plan *p, depot *d, monitor *m, failure *why) {

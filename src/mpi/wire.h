@@ -10,9 +10,10 @@
 
 enum { TAG_REQUEST, TAG_INDICES, TAG_ENTRIES, TAG_REPLY };
 
-typedef enum { ASK_CLAIM, ASK_PUT, ASK_GET, ASK_LEAVE } request_kind;
+typedef enum { ASK_CLAIM, ASK_DELIVER, ASK_PUT, ASK_GET, ASK_LEAVE } request_kind;
 
-/* Indices follow a put or a get, and then a put's entries. */
+/* Indices follow a delivery, a put or a get. Then come a put's entries, or a delivery's, one
+ * dataset at a time. */
 typedef struct {
     request_kind kind;
     dataset_id id;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -10,23 +11,19 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "base/monitor.h"
+#include "store/backlog.h"
 
+/* Flushes come this often, unless they would then take more than a hundredth of the cores' time. */
 #define FLUSH_SECONDS 0.25
+#define WORK_PER_FLUSH 100
 
-enum { WORTH_FLUSHING = 1 << 18, BLANKS = 1 << 15 }; /* bytes; doubles */
-enum { STAMP = sizeof(uint64_t) };
-
-/* Statuses that wait for their points' data to be flushed. */
-typedef struct {
-    size_t *indices;
-    int8_t *values;
-    size_t count, index_room, value_room;
-} backlog;
+enum { BACKLOG_BYTES = 96 << 20, BLANK_BYTES = 16 << 20, BLANKS = 1 << 15 };
 
 struct journal {
     depot depot;
-    journal_setup at;
+    const partial_file *file;
     size_t checkpoint_size;
     atomic_size_t next_chain;
     atomic_int checkpoints; /* their file, or -1 */
@@ -36,188 +33,203 @@ struct journal {
     pthread_mutex_t lock; /* over the rest */
     pthread_cond_t changed;
     backlog waiting;
-    bool blanked, closing;
+    size_t blanked; /* the points before this one; only the thread changes it */
+    bool closing;
     int error; /* the thread's errno */
 };
 
-/* These give 0 or an errno. Exactly one of `from` and `to` is given; past the end lie zeros. */
-static int move_bytes(int file, off_t offset, size_t bytes, const char *from, char *to) {
-    for (size_t done = 0; done < bytes;) {
-        const off_t at = offset + (off_t)done;
-        const ssize_t moved = from ? pwrite(file, from + done, bytes - done, at)
-                                   : pread(file, to + done, bytes - done, at);
-        if (moved == 0 && to) {
-            memset(to + done, 0, bytes - done);
-            break;
-        }
-        if (moved <= 0 && errno != EINTR)
-            return moved == 0 ? EIO : errno;
-        done += moved > 0 ? (size_t)moved : 0;
-    }
-    return 0;
+static shelf shelf_of(journal *j, dataset_id id) {
+    return id == CHECKPOINTS ? (shelf){j->checkpoints, STATE_MARK, j->checkpoint_size}
+                             : partial_shelf(j->file, id);
 }
 
-static size_t run_length(const size_t *indices, size_t count) {
-    size_t length = 1;
-    while (length < count && indices[length] == indices[0] + length)
-        length++;
-    return length;
-}
-
-static int move_entries(journal *j, dataset_id id, const size_t *indices, size_t count,
-                        const char *from, char *to) {
-    const bool aside = id == CHECKPOINTS;
-    const size_t size = aside ? j->checkpoint_size : dataset_bytes(&j->at.plan->recipe, id);
-    const int file = aside ? j->checkpoints : j->at.file;
+static int write_blanks(shelf s, size_t first, size_t end, const double *blanks) {
+    const size_t count = (end - first) * s.size / sizeof *blanks;
     int error = 0;
-    for (size_t first = 0, length; !error && first < count; first += length) {
-        const off_t offset = (aside ? STAMP : j->at.offsets[id]) + (off_t)(indices[first] * size);
-        length = run_length(indices + first, count - first);
-        error = move_bytes(file, offset, length * size, from ? from + first * size : NULL,
-                           to ? to + first * size : NULL);
-        if (from && !aside && length * size >= WORTH_FLUSHING) /* sets the disk to work at once */
-            sync_file_range(file, offset, (off_t)(length * size), SYNC_FILE_RANGE_WRITE);
-    }
+    for (size_t done = 0; !error && done < count; done += BLANKS)
+        error = file_write(s.file, shelf_place(s, first) + (off_t)(done * sizeof *blanks),
+                           size_min(BLANKS, count - done) * sizeof *blanks, blanks);
     return error;
 }
 
-/* Pending points hold NaN. */
-static int blank(journal *j) {
-    const plan *p = j->at.plan;
+/* Pending points hold NaN. A large file gets those piece by piece, ahead of the workers. */
+static int blank_some(journal *j) {
+    const plan *p = j->file->plan;
+    const size_t end =
+        size_min(p->points, j->blanked + BLANK_BYTES / results_point_bytes(&p->recipe) + 1);
     double *blanks = malloc(BLANKS * sizeof *blanks);
     int error = blanks ? 0 : ENOMEM;
     for (size_t i = 0; blanks && i < BLANKS; i++)
         blanks[i] = NAN;
-    for (dataset_id id = 0; id < SOLVED_DATASETS; id++) {
-        const size_t count =
-            datasets[id].type == TYPE_DOUBLE ? dataset_width(&p->recipe, id) * p->points : 0;
-        for (size_t first = 0; !error && first < count; first += BLANKS)
-            error = move_bytes(j->at.file, j->at.offsets[id] + (off_t)(first * sizeof *blanks),
-                               size_min(BLANKS, count - first) * sizeof *blanks,
-                               (const char *)blanks, NULL);
-    }
+    for (dataset_id id = 0; !error && id < SOLVED_DATASETS; id++)
+        if (datasets[id].type == TYPE_DOUBLE)
+            error = write_blanks(shelf_of(j, id), j->blanked, end, blanks);
     free(blanks);
+    pthread_mutex_lock(&j->lock);
+    j->blanked = end, j->error = error;
+    pthread_cond_broadcast(&j->changed);
+    pthread_mutex_unlock(&j->lock);
     return error;
 }
 
-static int flush(journal *j, const backlog *b) {
-    const int checkpoints = j->checkpoints;
-    if ((checkpoints >= 0 && fdatasync(checkpoints) != 0) ||
-        (b->count > 0 && fdatasync(j->at.file) != 0))
-        return errno;
-    const int error =
-        move_entries(j, DATASET_STATUS, b->indices, b->count, (const char *)b->values, NULL);
-    for (size_t first = 0, length; !error && checkpoints >= 0 && first < b->count;
-         first += length) {
-        length = run_length(b->indices + first, b->count - first);
-        fallocate(checkpoints, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-                  STAMP + (off_t)(2 * b->indices[first] * j->checkpoint_size),
-                  (off_t)(2 * length * j->checkpoint_size));
+static void drop_checkpoints(journal *j, const backlog *b) {
+    const shelf s = shelf_of(j, CHECKPOINTS);
+    for (size_t first = 0, length; s.file >= 0 && first < b->count; first += length) {
+        length = shelf_run(b->indices + first, b->count - first);
+        fallocate(s.file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                  shelf_place(s, 2 * b->indices[first]), (off_t)(2 * length * s.size));
     }
+}
+
+static int flush(journal *j, backlog *b) {
+    const int checkpoints = j->checkpoints;
+    int error = checkpoints >= 0 && fdatasync(checkpoints) != 0 ? errno : 0;
+    while (!error && j->blanked < b->end)
+        error = blank_some(j);
+    if (!error && b->count > 0)
+        error = backlog_write(b);
+    if (!error)
+        drop_checkpoints(j, b);
     return error;
+}
+
+static bool is_full(const journal *j) {
+    return backlog_bytes(&j->waiting) >= BACKLOG_BYTES;
+}
+
+/* Waits until a flush is due, and swaps `spare` for the backlog. Returns whether it is the last. */
+static bool take_backlog(journal *j, const struct timespec *due, backlog *spare) {
+    spare->count = 0;
+    pthread_mutex_lock(&j->lock);
+    while (!j->closing && !is_full(j) && pthread_cond_timedwait(&j->changed, &j->lock, due) == 0)
+        continue;
+    const backlog taken = j->waiting;
+    j->waiting = *spare, *spare = taken;
+    const bool last = j->closing;
+    pthread_cond_broadcast(&j->changed);
+    pthread_mutex_unlock(&j->lock);
+    return last;
+}
+
+static double thread_seconds(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+/* The links of chains lie scattered over the file, so all their data wait to be written together.
+ * Other points are written by their workers, and only their statuses wait. */
+static backlog empty_backlog(const partial_file *file) {
+    return (backlog){.file = file, .first = file->plan->chained ? 0 : DATASET_STATUS};
 }
 
 static void *keep_flushing(void *own) {
     journal *j = own;
-    int error = j->at.resumed ? 0 : blank(j);
-    pthread_mutex_lock(&j->lock);
-    j->blanked = true, j->error = error;
-    pthread_cond_broadcast(&j->changed);
-    for (bool last = false; !last;) {
-        const struct timespec until = monitor_deadline(FLUSH_SECONDS);
-        while (!j->closing && pthread_cond_timedwait(&j->changed, &j->lock, &until) == 0)
-            continue;
-        const backlog taken = j->waiting;
-        j->waiting = (backlog){0};
-        last = j->closing;
-        pthread_mutex_unlock(&j->lock);
+    backlog taken = empty_backlog(j->file);
+    double pause = FLUSH_SECONDS;
+    int error = 0;
+    for (bool last = false; !last && !error;) {
+        const struct timespec due = monitor_deadline(pause);
+        const double enough = monitor_now() + FLUSH_SECONDS;
+        while (!error && j->blanked < j->file->plan->points && monitor_now() < enough)
+            error = blank_some(j);
+        last = take_backlog(j, &due, &taken);
+        const double began = thread_seconds();
         error = error ? error : flush(j, &taken);
-        free(taken.indices);
-        free(taken.values);
-        pthread_mutex_lock(&j->lock);
-        j->error = error;
+        pause = (thread_seconds() - began) * WORK_PER_FLUSH / omp_get_num_procs();
+        pause = j->blanked < j->file->plan->points ? FLUSH_SECONDS : fmax(pause, FLUSH_SECONDS);
     }
+    backlog_free(&taken);
+    pthread_mutex_lock(&j->lock);
+    j->error = error;
+    pthread_cond_broadcast(&j->changed);
     pthread_mutex_unlock(&j->lock);
     return NULL;
 }
 
-static bool report(const journal *j, int error, failure *why) {
-    return !error || FAIL(why, "cannot write %s: %s", j->at.name, strerror(error));
+static int write_data(journal *j, const size_t *indices, size_t count, const results *from) {
+    pthread_mutex_lock(&j->lock);
+    while (!j->error && j->blanked <= indices[count - 1])
+        pthread_cond_wait(&j->changed, &j->lock);
+    int error = j->error;
+    pthread_mutex_unlock(&j->lock);
+    for (dataset_id id = 0; !error && id < DATASET_STATUS; id++)
+        if (from->column[id])
+            error = shelf_write(shelf_of(j, id), indices, count, from->column[id]);
+    return error;
 }
 
-static int defer_statuses(backlog *b, const size_t *indices, size_t count, const void *from) {
-    if (!ARRAY_RESERVE(b->indices, b->index_room, b->count + count) ||
-        !ARRAY_RESERVE(b->values, b->value_room, b->count + count))
-        return ENOMEM;
-    memcpy(b->indices + b->count, indices, count * sizeof *indices);
-    memcpy(b->values + b->count, from, count);
-    b->count += count;
-    return 0;
+static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
+                    failure *why) {
+    journal *j = (journal *)self;
+    int error = j->file->plan->chained ? 0 : write_data(j, indices, count, from);
+    pthread_mutex_lock(&j->lock);
+    while (!j->error && is_full(j))
+        pthread_cond_wait(&j->changed, &j->lock);
+    error = error ? error : j->error;
+    error = error ? error : backlog_add(&j->waiting, indices, count, from);
+    if (is_full(j))
+        pthread_cond_broadcast(&j->changed);
+    pthread_mutex_unlock(&j->lock);
+    if (!error)
+        j->has_work = true;
+    return partial_report(j->file, error, why);
 }
 
 static int begin_checkpoints(journal *j) {
-    j->checkpoints =
-        open(j->at.checkpoints, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
-    return j->checkpoints < 0
-               ? errno
-               : move_bytes(j->checkpoints, 0, STAMP, (const char *)&j->at.stamp, NULL);
-}
-
-/* Those of other settings turn up where a partial file has been moved or copied without its own. */
-static int find_checkpoints(const journal_setup *at) {
-    const int file = open(at->checkpoints, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-    uint64_t stamp = 0;
-    if (file < 0 || (read(file, &stamp, STAMP) == STAMP && stamp == at->stamp))
-        return file;
-    close(file);
-    return -1;
+    pthread_mutex_lock(&j->lock);
+    int error = j->error;
+    if (!error && j->checkpoints < 0) {
+        j->checkpoints = state_create(j->file);
+        error = j->checkpoints < 0 ? errno : state_mark(j->file, j->checkpoints, STATE_CHECKPOINTS);
+    }
+    pthread_mutex_unlock(&j->lock);
+    return error;
 }
 
 static bool put(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,
                 failure *why) {
     journal *j = (journal *)self;
-    pthread_mutex_lock(&j->lock);
-    while (!j->blanked)
-        pthread_cond_wait(&j->changed, &j->lock);
-    int error = j->error;
-    if (!error && id == DATASET_STATUS)
-        error = defer_statuses(&j->waiting, indices, count, from);
-    if (!error && id == CHECKPOINTS && j->checkpoints < 0)
-        error = begin_checkpoints(j);
-    pthread_mutex_unlock(&j->lock);
-    if (!error && id != DATASET_STATUS)
-        error = move_entries(j, id, indices, count, from, NULL);
-    if (!error && (id == DATASET_STATUS || id == CHECKPOINTS))
+    int error = id == CHECKPOINTS ? begin_checkpoints(j) : 0;
+    error = error ? error : shelf_write(shelf_of(j, id), indices, count, from);
+    if (!error)
         j->has_work = true;
-    return report(j, error, why);
+    return partial_report(j->file, error, why);
 }
 
 static bool get(depot *self, dataset_id id, const size_t *indices, size_t count, void *to,
                 failure *why) {
     journal *j = (journal *)self;
-    return report(j, move_entries(j, id, indices, count, NULL, to), why);
+    const int error = shelf_read(shelf_of(j, id), indices, count, to);
+    return !error || FAIL(why, "cannot read %s.partial: %s", j->file->name, strerror(error));
 }
 
 static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
     journal *j = (journal *)self;
-    const size_t chains = j->at.plan->points / plan_links(j->at.plan);
+    const size_t chains = j->file->plan->points / plan_links(j->file->plan);
     (void)why;
     *first = size_min(atomic_fetch_add(&j->next_chain, *count), chains);
     *count = size_min(*count, chains - *first);
     return true;
 }
 
-journal *journal_open(const journal_setup *setup, failure *why) {
+journal *journal_open(const partial_file *file, failure *why) {
     journal *j = calloc(1, sizeof *j);
     if (!j) {
         (void)NO_MEMORY(why);
         return NULL;
     }
-    j->at = *setup;
-    j->depot =
-        (depot){.resumed = setup->resumed, .processes = 1, .claim = claim, .put = put, .get = get};
-    j->checkpoint_size = depot_entry_bytes(&setup->plan->recipe, CHECKPOINTS);
-    j->checkpoints = setup->resumed ? find_checkpoints(setup) : -1;
+    j->file = file;
+    j->depot = (depot){.resumed = file->resumed,
+                       .processes = 1,
+                       .claim = claim,
+                       .deliver = deliver,
+                       .put = put,
+                       .get = get};
+    j->waiting = empty_backlog(file);
+    j->blanked = file->resumed ? file->plan->points : 0;
+    j->checkpoint_size = depot_entry_bytes(&file->plan->recipe, CHECKPOINTS);
+    j->checkpoints = file->resumed ? state_open(file, STATE_CHECKPOINTS) : -1;
     const off_t kept = j->checkpoints >= 0 ? lseek(j->checkpoints, 0, SEEK_END) : 0;
     j->depot.checkpointed = kept > 0 ? (size_t)kept / (2 * j->checkpoint_size) + 1 : 0;
     pthread_mutex_init(&j->lock, NULL);
@@ -244,7 +256,7 @@ bool journal_settle(journal *j, failure *why) {
         pthread_join(j->thread, NULL);
         j->running = false;
     }
-    return report(j, j->error, why);
+    return partial_report(j->file, j->error, why);
 }
 
 bool journal_has_work(journal *j) {
@@ -258,6 +270,7 @@ void journal_close(journal *j) {
     journal_settle(j, &ignored);
     if (j->checkpoints >= 0)
         close(j->checkpoints);
+    backlog_free(&j->waiting);
     pthread_cond_destroy(&j->changed);
     pthread_mutex_destroy(&j->lock);
     free(j);

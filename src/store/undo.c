@@ -1,11 +1,11 @@
 #include "store/undo.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/file.h"
 
 enum { PIECES = POINT_DATASETS + 1, BUFFER = 1 << 15 };
 
@@ -13,36 +13,24 @@ typedef struct {
     off_t from, to;
 } piece;
 
-/* The pieces' bytes follow. */
+/* It follows the mark, and the pieces' bytes follow it. */
 typedef struct {
-    uint64_t mark; /* the stamp inverted, so that the copy cannot pass for checkpoints */
     piece pieces[PIECES];
 } contents;
 
-static bool write_all(int file, const void *bytes, size_t count, off_t at) {
-    for (size_t done = 0; done < count;) {
-        const ssize_t written =
-            pwrite(file, (const char *)bytes + done, count - done, at + (off_t)done);
-        if (written <= 0)
-            return false;
-        done += (size_t)written;
-    }
-    return true;
-}
-
-static bool move_pieces(const contents *c, int file, int copy, bool back) {
+static int move_pieces(const contents *c, int file, int copy, bool back) {
     char buffer[BUFFER];
-    off_t aside = sizeof *c;
+    off_t aside = STATE_MARK + sizeof *c;
+    int error = 0;
     for (const piece *p = c->pieces; p < c->pieces + PIECES; p++)
-        for (off_t at = p->from; at < p->to;) {
-            errno = EIO; /* for a file that ends early */
-            const ssize_t got = pread(back ? copy : file, buffer,
-                                      size_min(BUFFER, (size_t)(p->to - at)), back ? aside : at);
-            if (got <= 0 || !write_all(back ? file : copy, buffer, (size_t)got, back ? at : aside))
-                return false;
-            at += got, aside += got;
+        for (off_t at = p->from; !error && at < p->to; at += BUFFER) {
+            const size_t bytes = size_min(BUFFER, (size_t)(p->to - at));
+            error = file_read(back ? copy : file, back ? aside : at, bytes, buffer);
+            error =
+                error ? error : file_write(back ? file : copy, back ? at : aside, bytes, buffer);
+            aside += (off_t)bytes;
         }
-    return true;
+    return error;
 }
 
 static int compare_pieces(const void *a, const void *b) {
@@ -51,47 +39,58 @@ static int compare_pieces(const void *a, const void *b) {
 }
 
 /* The gaps around the datasets. The last one ends with the file. */
-static contents list_pieces(const journal_setup *of) {
+static contents list_pieces(const partial_file *of) {
     piece sets[POINT_DATASETS] = {0};
     for (dataset_id id = 0; id < POINT_DATASETS; id++)
-        if (plan_yields(of->plan, id)) {
-            const size_t bytes = dataset_bytes(&of->plan->recipe, id) * of->plan->points;
-            sets[id] = (piece){of->offsets[id], of->offsets[id] + (off_t)bytes};
-        }
+        if (plan_yields(of->plan, id))
+            sets[id] =
+                (piece){of->offsets[id], shelf_place(partial_shelf(of, id), of->plan->points)};
     qsort(sets, POINT_DATASETS, sizeof *sets, compare_pieces);
-    contents c = {.mark = ~of->stamp};
+    contents c = {0};
     for (int i = 0; i < POINT_DATASETS; i++)
         c.pieces[i].to = sets[i].from, c.pieces[i + 1].from = sets[i].to;
     c.pieces[PIECES - 1].to = lseek(of->file, 0, SEEK_END);
     return c;
 }
 
-static bool close_after(int copy, bool ok) {
-    const int cause = errno;
-    close(copy);
-    errno = cause;
-    return ok;
+static int sync_after(int error, int file) {
+    return error || fdatasync(file) == 0 ? error : errno;
 }
 
-bool undo_prepare(const journal_setup *of) {
+/* The mark comes last, and so vouches for the rest. */
+int undo_prepare(const partial_file *of) {
     const contents c = list_pieces(of);
-    const int copy =
-        open(of->checkpoints, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
-    return copy >= 0 &&
-           close_after(copy, move_pieces(&c, of->file, copy, false) && fdatasync(copy) == 0 &&
-                                 write_all(copy, &c, sizeof c, 0) && fdatasync(copy) == 0);
+    const int copy = state_create(of);
+    if (copy < 0)
+        return errno;
+    int error = file_write(copy, STATE_MARK, sizeof c, &c);
+    error = sync_after(error ? error : move_pieces(&c, of->file, copy, false), copy);
+    error = sync_after(error ? error : state_mark(of, copy, STATE_UNDO), copy);
+    close(copy);
+    return error;
 }
 
-bool undo_apply(const journal_setup *of) {
-    contents c = {0};
-    const int copy = open(of->checkpoints, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+/* If either file has been cut short since, the result must not be made to look sound. */
+static bool are_whole(const contents *c, int file, int copy) {
+    off_t bytes = STATE_MARK + sizeof *c;
+    for (const piece *p = c->pieces; p < c->pieces + PIECES; p++)
+        bytes += p->to - p->from;
+    return lseek(copy, 0, SEEK_END) == bytes &&
+           lseek(file, 0, SEEK_END) >= c->pieces[PIECES - 1].to;
+}
+
+int undo_apply(const partial_file *of) {
+    contents c;
+    const int copy = state_open(of, STATE_UNDO);
     if (copy < 0)
-        return true;
-    /* A shorter file has lost entries, and must not be made to look sound. */
-    if (read(copy, &c, sizeof c) != sizeof c || c.mark != ~of->stamp ||
-        lseek(of->file, 0, SEEK_END) < c.pieces[PIECES - 1].to)
-        return close_after(copy, true);
-    return close_after(copy, move_pieces(&c, of->file, copy, true) &&
-                                 ftruncate(of->file, c.pieces[PIECES - 1].to) == 0 &&
-                                 fsync(of->file) == 0 && unlink(of->checkpoints) == 0);
+        return 0;
+    int error = file_read(copy, STATE_MARK, sizeof c, &c);
+    if (!error && are_whole(&c, of->file, copy)) {
+        error = move_pieces(&c, of->file, copy, true);
+        if (!error && (ftruncate(of->file, c.pieces[PIECES - 1].to) != 0 || fsync(of->file) != 0 ||
+                       unlink(of->state) != 0))
+            error = errno;
+    }
+    close(copy);
+    return error;
 }

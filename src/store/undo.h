@@ -1,16 +1,16 @@
 /* HDF5 completes a file in place, and a kill or a full disk in the middle of that leaves it
- * unreadable. So everything but the points' entries is first copied aside, to be put back. */
+ * unreadable. So everything but the points' entries is first copied aside, to be put back. Both
+ * functions give 0 or an errno. */
 #ifndef DUFFING_STORE_UNDO_H
 #define DUFFING_STORE_UNDO_H
 
-#include "store/journal.h"
+#include "store/partial.h"
 
-/* The copy takes the place of the checkpoints, which must no longer be needed. Sets errno on
- * failure. */
-bool undo_prepare(const journal_setup *of);
+/* The copy takes the place of whatever the state file holds. */
+int undo_prepare(const partial_file *of);
 
 /* Puts the copy back and removes it, if there is a whole one from a run with this stamp. Needs no
- * offsets. Sets errno on failure. */
-bool undo_apply(const journal_setup *of);
+ * offsets. */
+int undo_apply(const partial_file *of);
 
 #endif

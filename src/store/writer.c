@@ -17,14 +17,14 @@
 
 struct writer {
     const plan *plan;
-    char *name;        /* as the user knows it */
-    char *target;      /* behind any symbolic link */
-    char *partial;     /* beside the target */
-    char *checkpoints; /* beside that */
+    char *name;    /* as the user knows it */
+    char *target;  /* behind any symbolic link */
+    char *partial; /* beside the target */
+    char *state;   /* beside that */
     int file;
     bool owns_partial;
     leftover found; /* in the partial file, until it is laid out afresh */
-    journal_setup setup;
+    partial_file setup;
     journal *journal;
 };
 
@@ -71,13 +71,12 @@ static bool claim(writer *w, failure *why) {
     if ((fcntl(w->file, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) ||
         fstat(w->file, &held) != 0 || stat(w->partial, &named) != 0 || held.st_ino != named.st_ino)
         return FAIL(why, "cannot write %s: another run is writing it", w->name);
-    w->setup = (journal_setup){
-        .plan = w->plan, .name = w->name, .checkpoints = w->checkpoints, .file = w->file};
+    w->setup = (partial_file){.plan = w->plan, .name = w->name, .state = w->state, .file = w->file};
     if (!resume_stamp(w->plan, &w->setup.stamp))
         return NO_MEMORY(why);
     phrase difference = {0};
-    if (!undo_apply(&w->setup))
-        return cannot_write(w, errno, why);
+    if (!partial_report(&w->setup, undo_apply(&w->setup), why))
+        return false;
     w->owns_partial = true;
     w->found = resume_inspect(w->partial, w->plan, &difference);
     if (w->found == LEFT_OTHER && w->plan->settings->resume)
@@ -118,8 +117,8 @@ writer *writer_open(const char *path, const plan *p, failure *why) {
     }
     *w = (writer){.plan = p, .name = strdup(path), .target = target_of(path), .file = -1};
     w->partial = w->target ? text_format("%s.partial", w->target) : NULL;
-    w->checkpoints = w->partial ? text_format("%s.state", w->partial) : NULL;
-    if (((w->name && w->checkpoints) || NO_MEMORY(why)) && check_target(w, why) && claim(w, why) &&
+    w->state = w->partial ? text_format("%s.state", w->partial) : NULL;
+    if (((w->name && w->state) || NO_MEMORY(why)) && check_target(w, why) && claim(w, why) &&
         check_space(w, why))
         return w;
     writer_close(w, false);
@@ -136,9 +135,9 @@ const char *writer_would_discard(const writer *w) {
     return resumes(w) ? NULL : "there is no --resume";
 }
 
-/* The checkpoints go first, so that they can never be taken for those of the new file. */
+/* The state file goes first, so that it can never be taken for that of the new run. */
 static bool lay_out(writer *w, off_t *offsets, failure *why) {
-    if ((unlink(w->checkpoints) != 0 && errno != ENOENT) || ftruncate(w->file, 0) != 0)
+    if ((unlink(w->state) != 0 && errno != ENOENT) || ftruncate(w->file, 0) != 0)
         return cannot_write(w, errno, why);
     w->found = LEFT_NOTHING;
     errno = 0;
@@ -154,6 +153,10 @@ depot *writer_start(writer *w, failure *why) {
     if (w->setup.resumed || lay_out(w, w->setup.offsets, why))
         w->journal = journal_open(&w->setup, why);
     return w->journal ? journal_depot(w->journal) : NULL;
+}
+
+const partial_file *writer_partial(const writer *w) {
+    return &w->setup;
 }
 
 bool writer_settle(writer *w, failure *why) {
@@ -172,8 +175,8 @@ static void sync_folder(const char *path) {
 }
 
 static bool complete(writer *w, const char *backend, const census *found, failure *why) {
-    if (!undo_prepare(&w->setup))
-        return cannot_write(w, errno, why);
+    if (!partial_report(&w->setup, undo_prepare(&w->setup), why))
+        return false;
     errno = 0;
     if (layout_complete(w->partial, w->plan, backend, found) && fsync(w->file) == 0)
         return true;
@@ -185,7 +188,7 @@ static bool complete(writer *w, const char *backend, const census *found, failur
 bool writer_commit(writer *w, const char *backend, const census *found, failure *why) {
     if (!writer_is_complete(w) && !complete(w, backend, found, why))
         return false;
-    unlink(w->checkpoints);
+    unlink(w->state);
     if (rename(w->partial, w->target) != 0)
         return FAIL(why, "cannot replace %s: %s", w->name, strerror(errno));
     w->owns_partial = false;
@@ -200,7 +203,7 @@ bool writer_close(writer *w, bool keep) {
     const bool kept = w->owns_partial && (worked || w->found != LEFT_NOTHING);
     journal_close(w->journal);
     if (w->owns_partial && !kept) {
-        unlink(w->checkpoints);
+        unlink(w->state);
         unlink(w->partial);
     }
     if (w->file >= 0)
@@ -208,7 +211,7 @@ bool writer_close(writer *w, bool keep) {
     free(w->name);
     free(w->target);
     free(w->partial);
-    free(w->checkpoints);
+    free(w->state);
     free(w);
     return kept && (worked || keep);
 }

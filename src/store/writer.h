@@ -3,6 +3,7 @@
 #define DUFFING_STORE_WRITER_H
 
 #include "analysis/census.h"
+#include "store/partial.h"
 #include "sweep/depot.h"
 
 typedef struct writer writer;
@@ -23,7 +24,9 @@ const char *writer_would_discard(const writer *w);
 /* Lays the file out, unless it is resumed. NULL on failure. */
 depot *writer_start(writer *w, failure *why);
 
-/* Once all points are put: brings their statuses into the file. */
+const partial_file *writer_partial(const writer *w);
+
+/* Once all points are delivered: brings them into the file. */
 bool writer_settle(writer *w, failure *why);
 
 bool writer_commit(writer *w, const char *backend, const census *found, failure *why);

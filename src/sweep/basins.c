@@ -6,16 +6,20 @@
 #include "analysis/atlas.h"
 #include "analysis/entropy.h"
 #include "base/array.h"
+#include "base/checksum.h"
+#include "store/census_log.h"
+#include "sweep/tiles.h"
 #include "sweep/tracing.h"
 
 /* Slices are studied a block at a time, and a block's points are read a chunk at a time. */
-enum { CHUNK = 32768, BLOCK_SLICES = 2048, MOST_SCOUTS = 256, SCOUTS_OF_A_LONE_SLICE = 16 };
+enum { CHUNK = 32768, BLOCK_SLICES = 512, MOST_SCOUTS = 256, SCOUTS_OF_A_LONE_SLICE = 16 };
 
 typedef struct {
     const plan *plan;
     depot *file;
     solver *follower;
     size_t starts;
+    census_log log;
     /* The block. */
     size_t first_slice, slices;
     atlas atlases[BLOCK_SLICES];
@@ -35,14 +39,22 @@ static int compare_indices(const void *a, const void *b) {
 }
 
 /* `first` counts through the starts of the block's slices. */
+static void list_chunk(study *s, size_t first) {
+    bool sorted = true;
+    s->count = size_min(CHUNK, s->slices * s->starts - first);
+    for (size_t i = 0; i < s->count; i++) {
+        s->index[i] = plan_slice_index(s->plan, s->first_slice + (first + i) / s->starts,
+                                       (first + i) % s->starts);
+        sorted = sorted && (i == 0 || s->index[i] > s->index[i - 1]);
+    }
+    if (!sorted)
+        qsort(s->index, s->count, sizeof *s->index, compare_indices);
+}
+
 static bool read_chunk(study *s, size_t first, failure *why) {
     if (monitor_stopped(s->follower->monitor))
         return INTERRUPTED(why);
-    s->count = size_min(CHUNK, s->slices * s->starts - first);
-    for (size_t i = 0; i < s->count; i++)
-        s->index[i] = plan_slice_index(s->plan, s->first_slice + (first + i) / s->starts,
-                                       (first + i) % s->starts);
-    qsort(s->index, s->count, sizeof *s->index, compare_indices);
+    list_chunk(s, first);
     for (size_t i = 0; i < s->count; i++)
         s->slice[i] = plan_slice_of(s->plan, s->index[i]) - s->first_slice;
     return (!s->plan->model.flow ||
@@ -100,12 +112,21 @@ static bool explore_chunk(study *s, failure *why) {
     return true;
 }
 
+/* Summed, so that it does not depend on how the points fall into chunks. */
+static uint64_t checksum_labels(const study *s) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += checksum_add(checksum_add(0, s->index[i]), (uint32_t)s->label[i]);
+    return sum;
+}
+
 static bool label_chunk(study *s, failure *why) {
     for (size_t i = 0; i < s->count; i++) {
         const ending end = ending_of(s, i);
         s->label[i] =
             has_settled(s, i) ? atlas_count(&s->atlases[s->slice[i]], &end) : NO_ATTRACTOR;
     }
+    s->log.labels += checksum_labels(s);
     return s->file->put(s->file, DATASET_ATTRACTOR, s->index, s->count, s->label, why);
 }
 
@@ -177,18 +198,44 @@ static bool study_block(study *s, census *found, failure *why) {
     return ok;
 }
 
-bool basins_find(const plan *p, depot *file, solver *follower, census *found, failure *why) {
+/* A saved census is used only if the file has the labels that went with it. */
+static bool recall(study *s, census *found, failure *why) {
+    if (!census_log_recall(&s->log, found, why))
+        return false;
+    uint64_t labels = 0;
+    s->slices = found->slice_count;
+    for (size_t first = 0; first < s->slices * s->starts; first += CHUNK) {
+        list_chunk(s, first);
+        if (!s->file->get(s->file, DATASET_ATTRACTOR, s->index, s->count, s->label, why))
+            return false;
+        labels += checksum_labels(s);
+    }
+    if (labels != s->log.labels) {
+        s->log = (census_log){.file = s->log.file};
+        census_free(found);
+        found->dimension = s->plan->model.dimension;
+    }
+    return true;
+}
+
+bool basins_find(const partial_file *saved, depot *file, solver *follower, census *found,
+                 failure *why) {
+    const plan *p = saved->plan;
     study *s = calloc(1, sizeof *s);
     if (!s)
         return NO_MEMORY(why);
     found->dimension = p->model.dimension;
     s->plan = p, s->file = file, s->follower = follower, s->starts = plan_starts(p);
-    const size_t slices = p->points / s->starts;
-    const size_t block = size_min(BLOCK_SLICES, size_max(1, CHUNK / s->starts));
-    bool ok = true;
-    for (; ok && s->first_slice < slices; s->first_slice += block) {
+    s->log.file = saved;
+    const size_t slices = p->points / s->starts, limit = tiles_limit("DUFFING_TILE");
+    const size_t points = limit > 0 ? size_min(limit, CHUNK) : CHUNK;
+    const size_t block = size_min(BLOCK_SLICES, size_max(1, points / s->starts));
+    bool ok = recall(s, found, why);
+    while (ok && found->slice_count < slices) {
+        s->first_slice = found->slice_count;
         s->slices = size_min(block, slices - s->first_slice);
-        ok = study_block(s, found, why);
+        ok = study_block(s, found, why) &&
+             (found->slice_count == slices || census_log_append(&s->log, found, why));
     }
     free(s);
     return ok;

@@ -3,10 +3,13 @@
 #define DUFFING_SWEEP_BASINS_H
 
 #include "analysis/census.h"
+#include "store/partial.h"
 #include "sweep/solver.h"
 
 /* Reads the points from `file` and writes their labels to it. `follower` follows a few orbits
- * further, to trace the sets that they lie on. */
-bool basins_find(const plan *p, depot *file, solver *follower, census *found, failure *why);
+ * further, to trace the sets that they lie on. A resumed search goes on after its last whole block
+ * of slices. */
+bool basins_find(const partial_file *saved, depot *file, solver *follower, census *found,
+                 failure *why);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/checksum.h"
 #include "sweep/depot.h"
 
 static size_t bytes_for(int rows, int precision) {
@@ -16,16 +17,6 @@ size_t checkpoint_bytes(const recipe *r) {
 
 size_t depot_entry_bytes(const recipe *r, dataset_id id) {
     return id == CHECKPOINTS ? checkpoint_bytes(r) : dataset_bytes(r, id);
-}
-
-static uint64_t checksum(const char *record, size_t bytes) {
-    uint64_t sum = bytes;
-    for (size_t at = sizeof sum; at < bytes; at += sizeof sum) {
-        uint64_t word = 0;
-        memcpy(&word, record + at, sizeof word);
-        sum = ((sum << 23 | sum >> 41) ^ word) * 0x9e3779b97f4a7c15;
-    }
-    return sum;
 }
 
 static void copy_rows(size_t size, int rows, char *to, size_t to_step, const char *from,
@@ -44,13 +35,14 @@ void checkpoint_write(lane l, checkpoint_header header, void *to) {
     memcpy(record, &header, sizeof header);
     copy_rows(size, l.row->count, record + sizeof header, 1, (char *)l.data + l.first * size,
               l.stride);
-    header.check = checksum(record, bytes);
+    header.check = checksum_record(record, bytes);
     memcpy(record, &header, sizeof header);
 }
 
 bool checkpoint_inspect(const void *from, size_t bytes, size_t index, checkpoint_header *header) {
     memcpy(header, from, sizeof *header);
-    return header->steps > 0 && header->index == index && header->check == checksum(from, bytes);
+    return header->steps > 0 && header->index == index &&
+           header->check == checksum_record(from, bytes);
 }
 
 void checkpoint_restore(lane l, const void *from) {

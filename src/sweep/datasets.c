@@ -172,3 +172,18 @@ void results_free(results *out) {
         free(out->column[id]);
     *out = (results){0};
 }
+
+size_t results_point_bytes(const recipe *r) {
+    size_t bytes = 0;
+    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
+        bytes += dataset_bytes(r, id);
+    return bytes;
+}
+
+results results_from(const results *all, const recipe *r, size_t first) {
+    results rest = *all;
+    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
+        if (rest.column[id])
+            rest.column[id] = (char *)rest.column[id] + first * dataset_bytes(r, id);
+    return rest;
+}

@@ -107,6 +107,12 @@ typedef struct {
 bool results_create(results *out, const recipe *r, size_t points, failure *why);
 void results_free(results *out);
 
+/* Of all solved datasets together. */
+size_t results_point_bytes(const recipe *r);
+
+/* The same memory, from point `first` on. */
+results results_from(const results *all, const recipe *r, size_t first);
+
 /* Point i's entries. Each function serves the datasets of one type. */
 static inline double *results_doubles(const results *r, dataset_id id, size_t i) {
     return (double *)r->column[id] + i * r->width[id];

@@ -19,8 +19,12 @@ struct depot {
     /* The next chains, `*count` at most. None are left if that comes back as 0. */
     bool (*claim)(depot *self, size_t *first, size_t *count, failure *why);
 
-    /* Entries in their dataset's own type. Runs of consecutive indices go fastest. A point is done
-     * once its status is put, which must come last. */
+    /* Hands over finished points, by rising index unless they are links of chains. They reach the
+     * file a moment later, and a get cannot count on them until the depot has settled. */
+    bool (*deliver)(depot *self, const size_t *indices, size_t count, const results *from,
+                    failure *why);
+
+    /* Entries in their dataset's own type. A put is for what no delivery holds. */
     bool (*put)(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,
                 failure *why);
     bool (*get)(depot *self, dataset_id id, const size_t *indices, size_t count, void *to,

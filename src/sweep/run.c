@@ -36,7 +36,8 @@ static bool find_basins(run *r) {
                        .monitor = r->monitor};
     if (!follower.backend)
         return false;
-    const bool ok = basins_find(&r->plan, r->depot, &follower, &r->attractors, r->why);
+    const bool ok =
+        basins_find(writer_partial(r->file), r->depot, &follower, &r->attractors, r->why);
     solver_free(&follower);
     follower.backend->close(follower.backend);
     return ok;

@@ -97,17 +97,6 @@ bool saving_checkpoint(depot *d, pass *p, long long window, failure *why) {
     return ok;
 }
 
-static bool deliver_run(depot *d, const pass *p, const results *out, const size_t *indices,
-                        size_t first, size_t count, failure *why) {
-    _Static_assert(DATASET_STATUS == SOLVED_DATASETS - 1, "the status comes last");
-    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
-        if (out->column[id] &&
-            !d->put(d, id, indices, count,
-                    (const char *)out->column[id] + first * dataset_bytes(p->recipe, id), why))
-            return false;
-    return true;
-}
-
 bool saving_deliver(depot *d, pass *p, const results *out, failure *why) {
     size_t *indices = malloc((p->count + 1) * sizeof *indices), count = 0;
     bool ok = indices || NO_MEMORY(why);
@@ -116,7 +105,8 @@ bool saving_deliver(depot *d, pass *p, const results *out, failure *why) {
             p->attempts[i].delivered = true;
             indices[count++] = p->points[i].index;
         } else if (count > 0) {
-            ok = deliver_run(d, p, out, indices, i - count, count, why);
+            const results run = results_from(out, p->recipe, i - count);
+            ok = d->deliver(d, indices, count, &run, why);
             count = 0;
         }
     }

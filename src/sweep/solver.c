@@ -23,10 +23,9 @@ static size_t fitting_points(const backend *b, const recipe *r, bool in_legs, si
     mark_list marks;
     recipe_marks(r, &marks);
     const job j = lane_job(r, &marks);
-    size_t host = (size_t)host_rows(b, &j, in_legs) * scalar_size(r->precision) + sizeof(point) +
-                  sizeof(attempt) + 8 * sizeof(size_t);
-    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
-        host += dataset_bytes(r, id);
+    const size_t host = (size_t)host_rows(b, &j, in_legs) * scalar_size(r->precision) +
+                        sizeof(point) + sizeof(attempt) + 8 * sizeof(size_t) +
+                        results_point_bytes(r);
     const size_t on_device = b->room / ((size_t)j.row.count * scalar_size(r->precision));
     const size_t tile = size_min(size_min(wanted, TILE_BYTES / host), on_device);
     const size_t unit = tile > b->round ? b->round : (size_t)b->group_size[r->precision];

@@ -21,6 +21,8 @@ SWEEPS = [
     f"{FIVE_BASINS} --x0 -1:1:12 --v0 -0.5:1:12 --transient 400 --periods 200",
     f"{DOUBLE_WELL} --gamma 0.3 --noise 0.01 --ensemble 40 --spread 0.1 --periods 300",
     "--omega 0.5:3:200 --periods 1000 --method split6 --precision single",
+    f"{DOUBLE_WELL} --phase 0:1:20 --gamma 0.2:0.5:200 --continue gamma --transient 0 --periods 60",
+    f"{DOUBLE_WELL} --gamma 0.1:0.4:60 --x0 -1:1:4 --periods 100",
 ]
 CUTS = [{}, {"DUFFING_TILE": 16}, {"DUFFING_LEG": 301}, {"DUFFING_TILE": 24, "DUFFING_LEG": 97}]
 

@@ -2,6 +2,7 @@
 
 import random
 import resource
+import shutil
 import signal
 import time
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from harness import (
+    DOUBLE_WELL,
     FIVE_BASINS,
     PATIENCE,
     Duffing,
@@ -148,6 +150,49 @@ def test_checkpoints_are_used_and_damaged_ones_are_not(duffing):
     partial.write_bytes(saved)
     state.write_bytes(bytes(byte ^ (i % 500 == 499) for i, byte in enumerate(checkpoints)))
     assert steps_to_finish() == pytest.approx(whole, rel=0.005)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.6])
+@pytest.mark.parametrize(
+    "axes", ["--gamma 0.2:0.5:9 --phase 0:1:5", "--phase 0:1:5 --gamma 0.2:0.5:9"]
+)
+def test_chains_go_on_whichever_of_their_links_are_done(duffing, axes, share):
+    line = f"{DOUBLE_WELL} {axes} --continue gamma --transient 2 --periods 8 --steps 256"
+    unbroken = duffing.run(line)
+    partial = shutil.copy(unbroken.path, duffing.folder / "cut.h5.partial")
+    lost = np.random.default_rng(1).random(unbroken.status.shape) < share
+    with h5py.File(partial, "r+") as file:
+        del file.attrs["backend"]
+        for name in unbroken.at(gamma=0, phase=0):
+            data = unbroken[name].copy()
+            data[lost] = PENDING  # which is rubbish in every dataset but the status
+            file[name][...] = data
+    done = duffing.call(f"{line} --backend cpu --no-plot --output cut.h5 --resume")
+    assert f"with {(~lost).sum()} of 90 points done" in done.stderr
+    assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
+
+
+@pytest.mark.parametrize("spoilt", ["state", "attractor"])
+def test_the_search_for_attractors_goes_on_if_the_file_has_its_labels(duffing, spoilt):
+    """A spoilt end state shows whether the first slice is searched again."""
+    slices = 30 if is_sanitized() else 150
+    line = f"{DOUBLE_WELL} --gamma 0.1:0.25:{slices} --x0=-1.0,1 --periods 50"
+    unbroken, partial = duffing.run(line), duffing.folder / "cut.h5.partial"
+    state = duffing.folder / "cut.h5.partial.state"
+    line += " --output cut.h5"
+    cut_off(
+        duffing,
+        line,
+        lambda: state.exists() and state.stat().st_size > 8,
+        DUFFING_TILE=2,
+        DUFFING_ISA="scalar",
+    )
+    assert (unbroken["attractor"][0] >= 0).all()
+    with h5py.File(partial, "r+") as file:
+        file[spoilt][0] = 100
+    duffing.call(f"{line} --backend cpu --no-plot --resume")
+    unbroken.pop("state")
+    assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
 
 
 def test_a_disk_that_fills_up_leaves_a_run_to_resume(duffing):

@@ -1,0 +1,13 @@
+/* Whole reads and writes at a place in a file. Each gives 0 or an errno. */
+#ifndef DUFFING_BASE_FILE_H
+#define DUFFING_BASE_FILE_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/* What lies past the end reads as zeros. */
+int file_read(int file, off_t offset, size_t bytes, void *to);
+
+int file_write(int file, off_t offset, size_t bytes, const void *from);
+
+#endif

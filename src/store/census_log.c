@@ -1,0 +1,104 @@
+#include "store/census_log.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/checksum.h"
+#include "base/file.h"
+
+/* For each slice the numbers are its entropy, its count of attractors, and their entries. */
+typedef struct {
+    uint64_t check, labels, count;
+    double numbers[];
+} record;
+
+static size_t entry_width(const census *c) {
+    return CENSUS_STATE + (size_t)c->dimension;
+}
+
+static size_t record_bytes(size_t count) {
+    return sizeof(record) + count * sizeof(double);
+}
+
+/* NULL if there is no whole one. */
+static record *read_record(int state, off_t at) {
+    record head;
+    const off_t left = lseek(state, 0, SEEK_END) - at;
+    if (left <= 0 || file_read(state, at, sizeof head, &head) != 0 ||
+        head.count > (uint64_t)left / sizeof(double))
+        return NULL;
+    const size_t bytes = record_bytes(head.count);
+    record *r = malloc(bytes);
+    if (r && file_read(state, at, bytes, r) == 0 && r->check == checksum_record(r, bytes))
+        return r;
+    free(r);
+    return NULL;
+}
+
+static bool unpack(const record *r, census *found) {
+    for (const double *next = r->numbers; next < r->numbers + r->count;) {
+        const double entropy = *next++;
+        for (size_t rows = (size_t)*next++; rows > 0; rows--, next += entry_width(found))
+            if (!census_add(found, (int)next[CENSUS_PERIOD], next[CENSUS_FRACTION],
+                            next + CENSUS_STATE))
+                return false;
+        if (!census_end_slice(found, entropy))
+            return false;
+    }
+    return true;
+}
+
+bool census_log_recall(census_log *log, census *found, failure *why) {
+    const int state = log->file->resumed ? state_open(log->file, STATE_CENSUS) : -1;
+    if (state < 0)
+        return true;
+    bool ok = true;
+    log->end = STATE_MARK;
+    for (record *r; ok && (r = read_record(state, log->end)); free(r)) {
+        ok = unpack(r, found) || NO_MEMORY(why);
+        log->slices = found->slice_count, log->labels = r->labels;
+        log->end += (off_t)record_bytes(r->count);
+    }
+    close(state);
+    return ok;
+}
+
+static record *pack(const census_log *log, const census *found) {
+    const size_t width = entry_width(found);
+    record *r =
+        malloc(record_bytes((found->slice_count - log->slices) * (2 + found->most * width)));
+    if (!r)
+        return NULL;
+    double *next = r->numbers;
+    for (size_t slice = log->slices; slice < found->slice_count; slice++) {
+        double *head = next;
+        size_t rows = 0;
+        for (next += 2; census_at(found, slice, rows); rows++, next += width)
+            memcpy(next, census_at(found, slice, rows), width * sizeof *next);
+        head[0] = found->slices[slice].entropy, head[1] = (double)rows;
+    }
+    r->labels = log->labels, r->count = (uint64_t)(next - r->numbers);
+    r->check = checksum_record(r, record_bytes(r->count));
+    return r;
+}
+
+static int write_record(census_log *log, const record *r) {
+    int state = log->slices > 0 ? state_open(log->file, STATE_CENSUS) : state_create(log->file);
+    if (state < 0) /* one that has been taken away costs only a later resume */
+        return log->slices > 0 ? 0 : errno;
+    int error = state_mark(log->file, state, STATE_CENSUS);
+    log->end = log->slices > 0 ? log->end : STATE_MARK;
+    error = error ? error : file_write(state, log->end, record_bytes(r->count), r);
+    log->end += (off_t)record_bytes(r->count);
+    close(state);
+    return error;
+}
+
+bool census_log_append(census_log *log, const census *found, failure *why) {
+    record *r = pack(log, found);
+    const int error = r ? write_record(log, r) : ENOMEM;
+    log->slices = found->slice_count;
+    free(r);
+    return partial_report(log->file, error, why);
+}
