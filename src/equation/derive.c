@@ -9,6 +9,10 @@ static expression one_plus(graph *g, double sign, expression a) {
     return graph_add(g, ONE, graph_multiply(g, graph_number(g, sign), square));
 }
 
+static bool is_step(int function) {
+    return function == FUNCTION_SIGN || function == FUNCTION_GATE;
+}
+
 /* f'(a), where `call` is f(a). */
 static expression outer_slope(graph *g, expression call) {
     const expression a = g->nodes[call].operand[0];
@@ -41,7 +45,7 @@ static expression outer_slope(graph *g, expression call) {
     case FUNCTION_ABS:
         return graph_call(g, FUNCTION_SIGN, a);
     default:
-        return function == FUNCTION_SIGN ? ZERO : ONE;
+        return is_step(function) ? ZERO : ONE;
     }
 }
 
@@ -94,7 +98,7 @@ bool derive_misses(graph *g, expression e, expression leaf) {
         holds[*at] = *at == leaf;
         for (int i = 0; i < 2 && n->operand[i] != NO_NODE; i++)
             holds[*at] = holds[*at] || holds[n->operand[i]];
-        missed = missed || (holds[*at] && n->op == OP_CALL && n->index == FUNCTION_SIGN);
+        missed = missed || (holds[*at] && n->op == OP_CALL && is_step(n->index));
     }
     free(order);
     free(holds);

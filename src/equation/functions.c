@@ -21,6 +21,7 @@ const function_entry functions[FUNCTION_COUNT] = {
     [FUNCTION_ABS] = ENTRY(abs, NULL, true, 1),
     [FUNCTION_SIGN] = ENTRY(sign, "sgn", true, 2),
     [FUNCTION_WRAP] = ENTRY(wrap, NULL, true, 5),
+    [FUNCTION_GATE] = ENTRY(sign, NULL, true, 2),
 };
 
 /* Small whole powers are exact where they can be, as 2^10 is. */

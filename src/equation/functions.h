@@ -21,6 +21,7 @@ typedef enum {
     FUNCTION_SIGN,
     TYPEABLE_FUNCTIONS,
     FUNCTION_WRAP = TYPEABLE_FUNCTIONS,
+    FUNCTION_GATE, /* the sign within min and max, across which the rates do not jump */
     FUNCTION_COUNT
 } function_id;
 

@@ -134,7 +134,7 @@ static bool bracketed(parser *p, int count, expression *results) {
 
 /* x where `lead` is positive, 0 where it is negative, and x / 2 where it is 0. */
 static expression gated(graph *g, expression lead, expression x) {
-    const expression twice = graph_add(g, ONE, graph_call(g, FUNCTION_SIGN, lead));
+    const expression twice = graph_add(g, ONE, graph_call(g, FUNCTION_GATE, lead));
     return graph_multiply(g, graph_multiply(g, graph_number(g, 0.5), twice), x);
 }
 

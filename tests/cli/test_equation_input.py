@@ -38,6 +38,7 @@ MISTAKES = {
     "y' = 1; ay'' = 1; x' = ay' + @y'": "y' is not part of the state",
     "@x'^2 = x": "cannot be solved",
     "@x' + sign(x') = x": "cannot be solved",
+    "@x' + max(x', 0) = x": "cannot be solved",
     "x' = x@/(1-1)": "divides by zero",
     "x' = @1e999": "too large",
     "@x' = log(-1)": "not a finite number",
