@@ -132,13 +132,15 @@ static bool bracketed(parser *p, int count, expression *results) {
     return closed || refuse_leftover(p);
 }
 
+static const char *const functions_of_two[] = {"pow", "min", "max"};
+
 /* x where `lead` is positive, 0 where it is negative, and x / 2 where it is 0. */
 static expression gated(graph *g, expression lead, expression x) {
     const expression twice = graph_add(g, ONE, graph_call(g, FUNCTION_GATE, lead));
     return graph_multiply(g, graph_multiply(g, graph_number(g, 0.5), twice), x);
 }
 
-/* pow, min and max. (a + b + |a - b|) / 2 would lose the digits of the smaller in size. */
+/* For min and max, (a + b +- |a - b|) / 2 would lose the digits of the smaller in size. */
 static bool call_of_two(parser *p, const char *name, expression *result) {
     graph *g = p->graph;
     expression pair[2];
@@ -152,31 +154,39 @@ static bool call_of_two(parser *p, const char *name, expression *result) {
     return true;
 }
 
-static int find_function(const char *name, size_t *distance) {
-    int nearest = 0;
-    *distance = SIZE_MAX;
+/* Among those of one argument; -1 if there is none. */
+static int find_function(const char *name) {
     for (int f = 0; f < TYPEABLE_FUNCTIONS; f++) {
         const char *other = functions[f].other_name;
-        const bool exact =
-            strcmp(name, functions[f].name) == 0 || (other && strcmp(name, other) == 0);
-        const size_t d = exact ? 0 : 1 + text_distance(name, functions[f].name);
-        if (d < *distance)
-            *distance = d, nearest = f;
+        if (strcmp(name, functions[f].name) == 0 || (other && strcmp(name, other) == 0))
+            return f;
     }
-    return nearest;
+    return -1;
+}
+
+static bool refuse_function(parser *p, const char *name, const char *start) {
+    const char *nearest = NULL;
+    size_t least = 1 + strlen(name) / 2;
+    for (size_t f = 0; f < TYPEABLE_FUNCTIONS + COUNT_OF(functions_of_two); f++) {
+        const char *known =
+            f < TYPEABLE_FUNCTIONS ? functions[f].name : functions_of_two[f - TYPEABLE_FUNCTIONS];
+        const size_t distance = text_distance(name, known);
+        if (distance < least)
+            least = distance, nearest = known;
+    }
+    if (nearest)
+        return MISTAKE(p, start, "unknown function %s; did you mean %s?", name, nearest);
+    return MISTAKE(p, start, "unknown function %s; a product needs a *, as in %s*(...)", name,
+                   name);
 }
 
 static bool call(parser *p, const char *name, const char *start, expression *result) {
-    size_t distance = 0;
-    const int function = find_function(name, &distance);
-    if (strcmp(name, "pow") == 0 || strcmp(name, "min") == 0 || strcmp(name, "max") == 0)
-        return call_of_two(p, name, result);
-    if (distance > 0 && distance <= 1 + strlen(name) / 2)
-        return MISTAKE(p, start, "unknown function %s; did you mean %s?", name,
-                       functions[function].name);
-    if (distance > 0)
-        return MISTAKE(p, start, "unknown function %s; a product needs a *, as in %s*(...)", name,
-                       name);
+    for (size_t f = 0; f < COUNT_OF(functions_of_two); f++)
+        if (strcmp(name, functions_of_two[f]) == 0)
+            return call_of_two(p, name, result);
+    const int function = find_function(name);
+    if (function < 0)
+        return refuse_function(p, name, start);
     if (!bracketed(p, 1, result))
         return false;
     *result = graph_call(p->graph, function, *result);
@@ -203,7 +213,6 @@ static bool use_symbol(parser *p, const symbol *s, expression *result) {
 static bool named(parser *p, expression *result) {
     const char *start = p->at;
     symbol s = {.place = (int)(start - p->out->text)};
-    size_t distance = 0;
     while (starts_name(*p->at) || isdigit((unsigned char)*p->at))
         p->at++;
     if (p->at - start > MAX_NAME)
@@ -218,8 +227,7 @@ static bool named(parser *p, expression *result) {
                        s.name);
     if (s.primes == 0 && accept(p, "("))
         return call(p, s.name, start, result);
-    find_function(s.name, &distance);
-    if (distance == 0)
+    if (find_function(s.name) >= 0)
         return MISTAKE(p, start, "%s is a function; write %s(...)", s.name, s.name);
     if (strcmp(s.name, "pi") != 0)
         return use_symbol(p, &s, result);

@@ -24,6 +24,8 @@ MISTAKES = {
     "x' = y\ny' = x\n  @x'' = 1": "x is defined twice",
     "x'' = -x; @dx' = 1": "names the derivative of x",
     "x' = @sine(x)": "did you mean sin?",
+    "x' = @Max(x, 0)": "did you mean max?",
+    "x' = @power(x, 2)": "did you mean pow?",
     "x' = @sin x": "sin is a function",
     "x' = min(x@)": "a second argument is missing",
     "x' = 1@,5": "write decimals with a point",
