@@ -117,7 +117,7 @@ static void draw_curve(canvas *c, const sheet *s, curve k) {
 }
 
 static void mark_crossovers(canvas *c, const sheet *s, span heights) {
-    const sheet_row *row = sheet_first(s, TABLE_CROSSOVER); /* leaves out the start-up */
+    const sheet_row *row = sheet_first(s, TABLE_CROSSOVER); /* skipped, as it ignores start-up */
     for (int i = 0; sheet_next(s, TABLE_CROSSOVER, &row); i++) {
         CANVAS_ROW(c, row->value[COLUMN_POINTS], heights.low / 1.6);
         CANVAS_ROW(c, row->value[COLUMN_POINTS], heights.high * 1.6);

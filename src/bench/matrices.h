@@ -26,7 +26,7 @@ struct matrices {
     double *a, *b, *c; /* in one allocation, filled by matrices_entry */
     place at;
     isa_id isa;
-    const matmul_stage *stages; /* copies come first, and the product's own comes last */
+    const matmul_stage *stages; /* copies come first, and the one in use comes last */
     size_t stage_count;
     bool (*poison)(const matrices *m, failure *why);
     bool (*fetch)(const matrices *m, size_t index, double *entry, failure *why); /* of c */

@@ -1,8 +1,8 @@
 /* Time against the size of the sweep, and the size from which the GPU pays. */
 #include <math.h>
 
-#include "bench/product.h"
 #include "bench/trial.h"
+#include "bench/tuned.h"
 
 enum { LEAST_POINTS = 16, SIZE_STEP = 4, SEARCHED_POINTS = 1 << 26 };
 
@@ -54,7 +54,7 @@ typedef enum { WHEN_STARTED, FROM_COLD, BY_AUTO, CONTEST_COUNT } contest;
 
 static bool gpu_wins(const bench *b, contest c, const sweep *s, bool *wins, failure *why) {
     if (c == BY_AUTO)
-        return product_takes_gpu(s, b->threads, wins, why);
+        return tuned_takes_gpu(s, b->threads, wins, why);
     *wins = seconds_at(b, DEVICE_GPU, (double)s->points) + (c == FROM_COLD ? b->start_up : 0) <
             seconds_at(b, DEVICE_CPU, (double)s->points);
     return true;

@@ -4,18 +4,17 @@
 
 /* The speed-up is over `base`, in steps a second, which the row sets if it is 0. */
 static bool measure(bench *b, table_id table, trial t, double *base, failure *why) {
-    const sweep_mode mode = t.sweep.mode;
     timing best;
     double peak = 0;
     if (!trial_size(b, &t, why) || !trial_check(b, &t, why) ||
-        !bench_peak(b, t.at, mode.single ? PRECISION_SINGLE : PRECISION_DOUBLE, &peak, why) ||
+        !bench_peak(b, t.at, trial_precision(&t), &peak, why) ||
         !trial_time(b, &t, 1.5 * bench_allowance(b), &best, why))
         return false;
     sheet_row row = trial_row(&t, table, &best);
     const double rate = row.value[COLUMN_STEP_RATE];
     *base = *base > 0 ? *base : rate;
     row.value[COLUMN_SPEED_UP] = rate / *base;
-    const int features = WITH_TWIN | (mode.both ? WITH_JACOBIAN : 0);
+    const int features = WITH_TWIN | (t.sweep.mode.both ? WITH_JACOBIAN : 0);
     row.value[COLUMN_PEAK] = peak;
     row.value[COLUMN_OF_PEAK] =
         rate * backend_instructions(MODEL_CUBIC, METHOD_RK4, features) / peak;

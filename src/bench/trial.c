@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "bench/gpu_stages.h"
-#include "bench/product.h"
 #include "bench/textbook.h"
+#include "bench/tuned.h"
 
 /* A GPU needs so many points that fewer periods take long enough. */
 enum { GPU_PERIODS = 100, GPU_LEAST_POINTS = 1 << 16 };
@@ -35,9 +35,9 @@ static bool run_once(const bench *b, const trial *t, answer *answers, timing *ou
     if (t->textbook)
         return run_textbook(t, answers, out, why);
     if (t->at.device == DEVICE_GPU)
-        return product_run(b->gpu, &t->sweep, answers, out, why);
+        return tuned_run(b->gpu, &t->sweep, answers, out, why);
     backend *cpu = cpu_open(b->cpu.isa, t->at.threads, why);
-    const bool ok = cpu && product_run(cpu, &t->sweep, answers, out, why);
+    const bool ok = cpu && tuned_run(cpu, &t->sweep, answers, out, why);
     if (cpu)
         cpu->close(cpu);
     return ok;
@@ -47,7 +47,7 @@ static bool run_once(const bench *b, const trial *t, answer *answers, timing *ou
 static size_t least_points(const bench *b, const trial *t) {
     if (t->at.device == DEVICE_GPU)
         return GPU_LEAST_POINTS;
-    const int lanes = cpu_lanes(b->cpu.isa, t->sweep.mode.single);
+    const int lanes = cpu_lanes(b->cpu.isa, trial_precision(t));
     return size_min((size_t)t->at.threads, (size_t)b->cpu.threads) *
            (size_t)(t->textbook ? 2 : 12 * lanes);
 }

@@ -14,6 +14,10 @@ typedef struct {
     sweep sweep;
 } trial;
 
+static inline int trial_precision(const trial *t) {
+    return t->sweep.mode.single ? PRECISION_SINGLE : PRECISION_DOUBLE;
+}
+
 /* Chooses the sweep's points and periods. */
 bool trial_size(const bench *b, trial *t, failure *why);
 

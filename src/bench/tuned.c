@@ -1,4 +1,4 @@
-#include "bench/product.h"
+#include "bench/tuned.h"
 
 #include <stdlib.h>
 
@@ -50,7 +50,7 @@ static bool solve_tiles(solver *s, const plan *p, answer *answers, failure *why)
     return ok;
 }
 
-bool product_run(backend *on, const sweep *s, answer *answers, timing *out, failure *why) {
+bool tuned_run(backend *on, const sweep *s, answer *answers, timing *out, failure *why) {
     const double began = monitor_now();
     settings chosen;
     plan p;
@@ -65,7 +65,7 @@ bool product_run(backend *on, const sweep *s, answer *answers, timing *out, fail
     return ok;
 }
 
-bool product_takes_gpu(const sweep *s, int threads, bool *taken, failure *why) {
+bool tuned_takes_gpu(const sweep *s, int threads, bool *taken, failure *why) {
     settings chosen;
     plan p;
     crew opened = {0};
