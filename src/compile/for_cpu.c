@@ -99,7 +99,7 @@ bool cpu_module_load(cpu_module *m, const kernel_order *order, isa_id isa, failu
         c.words[c.count++] = common_flags[i];
     for (const char *const *flag = isa_flags[isa]; *flag; flag++)
         c.words[c.count++] = *flag;
-    phrase line = {0};
+    phrase line = {0}; /* backwards, so that a long path to the compiler cuts off no flag */
     for (size_t i = c.count; i-- > 0;)
         phrase_add(&line, "%s ", c.words[i]);
     char *source = source_text(order, "#define ENTRY " ENTRY_NAME "\n", "launch_cpu.h");

@@ -8,9 +8,11 @@
 
 enum { DIVISION_INSTRUCTIONS = 10, POWER_INSTRUCTIONS = 65 };
 
-/* Beside this many instructions a call costs little, while thirty copies take seconds to compile.
- */
+/* Beside so many instructions a call costs little, while thirty copies take seconds to compile. */
 enum { LONGEST_INLINED = 200 };
+
+/* Instructions in the rates: those of x'' = f - x^3, and the most that leave a core idle. */
+enum { CUBIC_RATES = 2, LONGEST_SHORT_RATES = 12 };
 
 /* The outputs of the model's functions, as instructions. */
 typedef struct {
@@ -100,7 +102,7 @@ static int node_cost(const node *n) {
         return functions[n->index].instructions;
     if (n->op == OP_DIVIDE || n->op == OP_POWER)
         return n->op == OP_DIVIDE ? DIVISION_INSTRUCTIONS : POWER_INSTRUCTIONS;
-    return n->op > OP_CALL;
+    return n->op == OP_ADD || n->op == OP_MULTIPLY || n->op == OP_FMA;
 }
 
 /* Opens a function and works out its roots as root0, root1, ... Returns their cost. */
@@ -162,7 +164,8 @@ static void write_traits(const emit_request *request, const lowering *l, const p
                          FILE *out) {
     const ode_system *s = request->system;
     const int velocity = system_lone_velocity(s);
-    bool damped = !request->splitting && cost > 2;
+    /* Under RK4, DAMPED only keeps a larger model from the GPU's tuning for the cubic. */
+    bool damped = !request->splitting && cost > CUBIC_RATES;
     for (int i = 0; i < p->count; i++)
         damped = damped || p->damping[i] != ZERO;
     fprintf(out,
@@ -172,7 +175,7 @@ static void write_traits(const emit_request *request, const lowering *l, const p
             s->dimension, l->coefficient_count, l->wave_count, l->force_count,
             velocity < 0 ? 0 : velocity, s->second_order, damped, request->flow,
             request->flow && l->uses_time, request->has_angles, request->section_wraps);
-    if (cost > 12)
+    if (cost > LONGEST_SHORT_RATES)
         fputs("#define LONG_STEPS\n", out);
 }
 

@@ -7,7 +7,6 @@
 
 #include "equation/functions.h"
 
-/* Memory that is never touched costs nothing, and nodes that never move can be pointed to. */
 enum { TABLE_SIZE = 2 * MAX_NODES, LARGEST_SMALL_POWER = 1024 };
 
 static uint64_t bits_in(double x) {
@@ -40,6 +39,8 @@ static expression intern(graph *g, node n) {
     return g->count - 1;
 }
 
+/* At its full size: memory that is never touched costs nothing, and nodes that never move can be
+ * pointed to. */
 bool graph_create(graph *g) {
     *g = (graph){.nodes = calloc(MAX_NODES, sizeof(node)),
                  .table = calloc(TABLE_SIZE, sizeof(expression))};

@@ -67,6 +67,7 @@ static bool operand(parser *p, double *result) {
     return accept(p, ")") || REFUSE(p->why, "a closing bracket is missing");
 }
 
+/* Multiplied out far enough that every power of 2 from 2^-1023 to 2^1023 is exact. */
 static double power(double base, double exponent) {
     if (exponent != floor(exponent) || fabs(exponent) > 1100)
         return base > 0 ? same_exp(exponent * same_log(base)) : NAN;

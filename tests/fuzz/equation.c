@@ -30,9 +30,6 @@ static void emit(ode_system *s, size_t choice, failure *why) {
     free(model.header);
 }
 
-/* NOLINTBEGIN(readability-identifier-naming): the name is libFuzzer's */
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = strndup(size ? (const char *)data : "", size);
     failure why = {0};
@@ -45,4 +42,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     free(text);
     return 0;
 }
-/* NOLINTEND(readability-identifier-naming) */

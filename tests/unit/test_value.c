@@ -26,6 +26,17 @@ TEST(arithmetic_follows_the_usual_precedence) {
     }
 }
 
+TEST(powers_of_2_are_exact) {
+    for (int exponent = -1023; exponent <= 1023; exponent++) {
+        phrase text = {0};
+        double result = NAN;
+        failure why;
+        phrase_add(&text, "2^%d", exponent);
+        assert_true(arithmetic_parse(text.text, &result, &why));
+        assert_near(result, ldexp(1, exponent), 0);
+    }
+}
+
 TEST(broken_or_infinite_arithmetic_is_refused) {
     static const char *const texts[] = {"",    "1+",    "(1",       "1)",      "1 2", "0x10",
                                         "0/0", "1e999", "sqrt(-1)", "(-8)^.5", "e",   "."};
@@ -82,6 +93,7 @@ TEST(a_printed_value_parses_to_the_same_bits) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arithmetic_follows_the_usual_precedence),
+        cmocka_unit_test(powers_of_2_are_exact),
         cmocka_unit_test(broken_or_infinite_arithmetic_is_refused),
         cmocka_unit_test(deep_nesting_is_refused_before_the_stack_runs_out),
         cmocka_unit_test(a_range_of_billions_has_exact_ends_and_an_exact_middle),
