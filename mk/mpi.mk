@@ -19,7 +19,11 @@ $(MPI_OBJECTS): $(BUILD)/%.o: % $(STAMP)
 
 $(patsubst %,tidy/%,$(wildcard src/mpi/*.c)): C_OPTIONS += $(MPI_INCLUDES)
 
-# The tests try MPI wherever it is installed.
-check-cli: $(if $(shell command -v $(MPICC)),$(BUILD)/duffing-mpi)
+# The tests try MPI wherever it is installed. Once built it is kept up to date, as make install
+# copies it.
+ifneq ($(shell command -v $(MPICC)),)
+check-cli: $(BUILD)/duffing-mpi
+all: $(wildcard $(BUILD)/duffing-mpi)
+endif
 
 -include $(MPI_OBJECTS:.o=.d)

@@ -78,6 +78,17 @@ def test_a_staged_install_names_the_real_prefix_and_uninstall_removes_just_it(tm
     assert files_in(tmp_path) == {str(foreign.relative_to(tmp_path))}
 
 
+@pytest.mark.skipif(not shutil.which("mpicc"), reason="there is no MPI")
+def test_an_mpi_command_that_was_once_built_is_not_installed_stale(tmp_path):
+    def links_it():
+        words = ["make", "-C", ROOT, "--dry-run", f"BUILD={tmp_path}", "NVCC=", "install"]
+        return f"-o {tmp_path}/duffing-mpi" in succeed(words, env={"MAKEFLAGS": ""}).stdout
+
+    assert not links_it()
+    (tmp_path / "duffing-mpi").touch()
+    assert links_it()
+
+
 def test_the_man_page_has_every_flag(prefix, flags):
     page = prefix / "share/man/man1/duffing.1"
     assert flags <= set(re.findall(r"fB(--[\w-]+)", page.read_text().replace("\\-", "-")))
