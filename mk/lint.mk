@@ -7,7 +7,7 @@ RUFF ?= ruff
 MYPY ?= mypy
 
 files_named = $(sort $(shell find include kernels packaging scripts src tests -name '$(1)'))
-FORMATTED = $(call files_named,*.[ch]) $(call files_named,*.cu) $(call files_named,*.cuh)
+FORMATTED = $(foreach pattern,*.[ch] *.cpp *.cu *.cuh,$(call files_named,$(pattern)))
 PYTHON_FILES = $(sort $(call files_named,*.py) $(shell grep -lsr '^.!/.*python' scripts))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
