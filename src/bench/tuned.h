@@ -1,5 +1,4 @@
-/* The sweep as a real run does it, through the plan and the solver: the counterpart of textbook.h.
- */
+/* The sweep as a real run does it, with the plan and the solver: the counterpart of textbook.h. */
 #ifndef DUFFING_BENCH_TUNED_H
 #define DUFFING_BENCH_TUNED_H
 
