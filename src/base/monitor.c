@@ -16,7 +16,7 @@ typedef struct {
 struct monitor {
     pthread_mutex_t lock;
     atomic_bool stopped;
-    _Atomic double expected, done, kernel_steps;
+    _Atomic double expected, done, kernel_steps, saving_seconds;
     double kernel_seconds;
     /* The latest busy spells, apart and in order. A new one may swallow some. */
     spell spells[RECENT_SPELLS];
@@ -105,6 +105,15 @@ double monitor_kernel_seconds(monitor *m) {
     const double seconds = m->kernel_seconds;
     pthread_mutex_unlock(&m->lock);
     return seconds;
+}
+
+void monitor_note_saving(monitor *m, double seconds) {
+    if (m)
+        add(&m->saving_seconds, seconds);
+}
+
+double monitor_saving_seconds(monitor *m) {
+    return m ? m->saving_seconds : 0;
 }
 
 struct timespec monitor_deadline(double seconds) {

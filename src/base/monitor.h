@@ -32,6 +32,10 @@ double monitor_kernel_steps(monitor *m);
 /* The time during which any kernel ran: kernels that overlapped are not counted twice. */
 double monitor_kernel_seconds(monitor *m);
 
+/* A worker has spent this long on results or checkpoints for the file. */
+void monitor_note_saving(monitor *m, double seconds);
+double monitor_saving_seconds(monitor *m);
+
 /* For pthread's timed waits: that many seconds from now, at most 1. */
 struct timespec monitor_deadline(double seconds);
 

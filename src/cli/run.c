@@ -66,6 +66,9 @@ static void print_record(const run_record *r) {
         report_line(stdout, "speed", "%.3g steps/s: %.3g steps in %s of kernel time, and %s in all",
                     r->steps / r->kernel_seconds, r->steps, text_duration(r->kernel_seconds).text,
                     text_duration(r->seconds).text);
+    if (r->steps > 0)
+        report_line(stdout, "saving", "%s along the way, and %s to start and finish the file",
+                    text_duration(r->saving_seconds).text, text_duration(r->file_seconds).text);
     report_line(stdout, "results", "%s", r->path);
 }
 

@@ -30,6 +30,7 @@ struct journal {
     atomic_bool has_work;
     pthread_t thread;
     bool running;
+    double seconds;       /* that it has taken from each core, once it has ended */
     pthread_mutex_t lock; /* over the rest */
     pthread_cond_t changed;
     backlog waiting;
@@ -140,6 +141,7 @@ static void *keep_flushing(void *own) {
         pause = j->blanked < j->file->plan->points ? FLUSH_SECONDS : fmax(pause, FLUSH_SECONDS);
     }
     backlog_free(&taken);
+    j->seconds = thread_seconds() / omp_get_num_procs();
     pthread_mutex_lock(&j->lock);
     j->error = error;
     pthread_cond_broadcast(&j->changed);
@@ -257,6 +259,10 @@ bool journal_settle(journal *j, failure *why) {
         j->running = false;
     }
     return partial_report(j->file, j->error, why);
+}
+
+double journal_seconds(const journal *j) {
+    return j->seconds;
 }
 
 bool journal_has_work(journal *j) {

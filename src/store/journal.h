@@ -17,6 +17,9 @@ depot *journal_depot(journal *j);
 /* Brings everything onto the disk, and ends the thread. The depot then takes no more deliveries. */
 bool journal_settle(journal *j, failure *why);
 
+/* Once it has settled: the processor time of its thread, shared out over the cores. */
+double journal_seconds(const journal *j);
+
 /* Whether it has been given any point or checkpoint. */
 bool journal_has_work(journal *j);
 

@@ -159,8 +159,10 @@ const partial_file *writer_partial(const writer *w) {
     return &w->setup;
 }
 
-bool writer_settle(writer *w, failure *why) {
-    return journal_settle(w->journal, why);
+bool writer_settle(writer *w, double *seconds, failure *why) {
+    const bool ok = journal_settle(w->journal, why);
+    *seconds = journal_seconds(w->journal);
+    return ok;
 }
 
 /* Makes the rename itself survive a power cut, where the file system allows. */

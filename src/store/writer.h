@@ -26,8 +26,9 @@ depot *writer_start(writer *w, failure *why);
 
 const partial_file *writer_partial(const writer *w);
 
-/* Once all points are delivered: brings them into the file. */
-bool writer_settle(writer *w, failure *why);
+/* Once all points are delivered: brings them into the file. `seconds` is what the writing in
+ * the background has taken from each core. */
+bool writer_settle(writer *w, double *seconds, failure *why);
 
 bool writer_commit(writer *w, const char *backend, const census *found, failure *why);
 

@@ -65,9 +65,17 @@ static bool take_tiles(run *r) {
     return ok && r->served;
 }
 
+static bool settle(run *r) {
+    const double began = monitor_now();
+    const bool ok = writer_settle(r->file, &r->record->saving_seconds, r->why);
+    r->record->saving_seconds += monitor_saving_seconds(r->monitor) / r->crew.count;
+    r->record->file_seconds += monitor_now() - began;
+    return ok;
+}
+
 static void *compute(void *own) {
     run *r = own;
-    r->computed = take_tiles(r) && writer_settle(r->file, r->why);
+    r->computed = take_tiles(r) && settle(r);
     r->record->steps = monitor_kernel_steps(r->monitor);
     r->record->kernel_seconds = monitor_kernel_seconds(r->monitor);
     r->computed = r->computed && (!r->plan.basins || find_basins(r));
@@ -128,7 +136,9 @@ static bool start_file(run *r, const listener *to) {
     if (reason)
         tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as %s", r->record->path,
              reason);
+    const double began = monitor_now();
     r->depot = writer_start(r->file, r->why);
+    r->record->file_seconds = monitor_now() - began;
     if (!r->depot || !r->depot->resumed)
         return r->depot != NULL;
     if (!count_statuses(r, statuses))
@@ -159,8 +169,10 @@ static bool carry_out(run *r, const settings *s, const listener *to) {
         return false;
     if (statuses[STATUS_PENDING] > 0)
         return FAIL(r->why, "%zu points were left undone", statuses[STATUS_PENDING]);
+    const double began = monitor_now();
     if (!writer_commit(r->file, r->record->backend.text, &r->attractors, r->why))
         return false;
+    r->record->file_seconds += monitor_now() - began;
     commentary_warn(&r->plan, statuses, to);
     return true;
 }

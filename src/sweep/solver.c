@@ -157,7 +157,9 @@ static bool run_legs(solver *s, pass *p, long long leg, failure *why) {
         const double ended = monitor_now();
         if (!saving_checkpoint(s->depot, p, b->until, why))
             return false;
-        const double aim = fmax(SAVING_SECONDS, WORK_PER_SAVING * (monitor_now() - ended));
+        const double saving = monitor_now() - ended;
+        const double aim = fmax(SAVING_SECONDS, WORK_PER_SAVING * saving);
+        monitor_note_saving(s->monitor, saving);
         if (s->leg_limit == 0)
             leg = (long long)fmax(1, (double)leg * fmin(aim / (ended - began), 16));
     }
@@ -189,11 +191,18 @@ static double unpack(const backend *on, pass *p, long long from, results *out) {
     return steps * p->batch.job.periods;
 }
 
+static bool deliver(solver *s, pass *p, const results *out, failure *why) {
+    const double began = monitor_now();
+    const bool ok = !s->depot || saving_deliver(s->depot, p, out, why);
+    monitor_note_saving(s->monitor, monitor_now() - began);
+    return ok;
+}
+
 static bool run_batch(solver *s, pass *p, results *out, double *delivered, failure *why) {
     const long long leg = first_leg(s, p), from = p->batch.from;
     /* Points that are done should not have to wait for long reruns of others. */
-    if (s->depot && (leg > 0 || monitor_now() - *delivered > SAVING_SECONDS)) {
-        if (!saving_deliver(s->depot, p, out, why))
+    if (leg > 0 || monitor_now() - *delivered > SAVING_SECONDS) {
+        if (!deliver(s, p, out, why))
             return false;
         *delivered = monitor_now();
     }
@@ -233,7 +242,7 @@ static bool climb(solver *s, pass *p, results *out, failure *why) {
     while (form_groups(s, p, why)) {
         const batch *b = &p->batch;
         if (b->group_count == 0)
-            return !s->depot || saving_deliver(s->depot, p, out, why);
+            return deliver(s, p, out, why);
         const double left = steps_left(p, false);
         monitor_expect(s->monitor, left - expected);
         expected = left - steps_left(p, true);

@@ -36,6 +36,7 @@ def test_a_run_ends_with_its_findings_backend_speed_and_file(cascade):
     assert printed(cascade.stdout, "regimes") == "2 chaotic (33.3%), 4 periodic (66.7%)"
     assert printed(cascade.stdout, "backend") == cascade.attrs["backend"]
     assert "steps/s" in printed(cascade.stdout, "speed")
+    assert "along the way" in printed(cascade.stdout, "saving")
     assert printed(cascade.stdout, "results") == cascade.path.name
     assert cascade.stderr == ""
 
@@ -47,7 +48,7 @@ def test_the_summary_names_chaotic_intervals_and_regular_windows(cascade):
 
 def test_show_repeats_the_findings_of_the_run(duffing, cascade):
     shown = duffing.call(f"show {cascade.path}").stdout.splitlines()
-    of_the_machine = ("backend", "speed", "results")
+    of_the_machine = ("backend", "speed", "saving", "results")
     assert shown[1:] == [
         line for line in cascade.stdout.splitlines() if not line.startswith(of_the_machine)
     ]
