@@ -1,22 +1,20 @@
 /* Which attractor each start reaches, and where the attractors lie in the Poincare section. */
 #include <stdlib.h>
 
-#include "analysis/atlas.h"
+#include "base/array.h"
 #include "base/portable.h"
 #include "plot/grid.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"
 #include "plot/plane.h"
+#include "report/attractors.h"
 
 enum { MARKED = 12, CHAOS_SECTIONS = 2000 };
 
 #define MAP_RIGHT 0.72
 
 typedef struct {
-    size_t count;
-    double period[MAX_ATTRACTORS], fraction[MAX_ATTRACTORS];
-    double state[MAX_ATTRACTORS * MAX_DIM];
-    double entropy;
+    attractor_table table;
     size_t marked;
     track sections[MARKED];
     bool rests[MARKED];
@@ -30,36 +28,24 @@ typedef struct {
     bool angular;
 } side;
 
-static track known_points(const attractors *a, const subject *s) {
-    return (track){&s->file->plan.model, a->state, a->count};
-}
-
-static bool read_attractors(attractors *a, const subject *s, failure *why) {
-    const size_t slice = plan_slice_of(&s->file->plan, s->at.index);
-    if (!reader_range(s->file, DATASET_ATTRACTOR_PERIOD, slice, 1, a->period, why) ||
-        !reader_range(s->file, DATASET_ATTRACTOR_FRACTION, slice, 1, a->fraction, why) ||
-        !reader_range(s->file, DATASET_ATTRACTOR_STATE, slice, 1, a->state, why) ||
-        !reader_range(s->file, DATASET_BASIN_ENTROPY, slice, 1, &a->entropy, why))
-        return false;
-    while (a->count < s->file->attractors && !isnan(*track_state(known_points(a, s), a->count)))
-        a->count++;
-    a->marked = a->count < MARKED ? a->count : MARKED;
-    return true;
+static track known_points(const attractors *a, const model *m) {
+    return (track){m, a->table.state, a->table.count};
 }
 
 static size_t wanted_sections(const attractors *a, size_t i) {
-    return a->period[i] > 0 ? (size_t)a->period[i] : CHAOS_SECTIONS;
+    return a->table.period[i] > 0 ? (size_t)a->table.period[i] : CHAOS_SECTIONS;
 }
 
 /* The file has one point of each. The rest follow from it. */
 static bool trace_attractors(attractors *a, const subject *s, failure *why) {
     const plan *p = &s->file->plan;
     point points[MARKED];
+    a->marked = size_min(a->table.count, MARKED);
     size_t most = p->model.flow ? CHAOS_SECTIONS : 1; /* a flow's laps may be long */
     for (size_t i = 0; i < a->marked; i++) {
         plan_point(p, s->at.index, &points[i]);
-        point_start_at(&points[i], &p->model, track_state(known_points(a, s), i));
-        most = wanted_sections(a, i) > most ? wanted_sections(a, i) : most;
+        point_start_at(&points[i], &p->model, track_state(known_points(a, &p->model), i));
+        most = size_max(most, wanted_sections(a, i));
     }
     recipe r = orbit_recipe(&p->recipe, (int)most, USUAL_STEPS);
     r.poincare = r.periods;
@@ -67,10 +53,10 @@ static bool trace_attractors(attractors *a, const subject *s, failure *why) {
         return false;
     for (size_t i = 0; i < a->marked; i++) {
         const track all = track_trimmed(track_of(r.model, &a->traced, DATASET_POINCARE, i));
-        a->rests[i] = p->model.flow && a->period[i] == 0 &&
+        a->rests[i] = p->model.flow && a->table.period[i] == 0 &&
                       *results_int8(&a->traced, DATASET_REGIME, i) == REGIME_EQUILIBRIUM;
         a->sections[i] = a->rests[i] || all.count == 0 || !notation_can_go_on(r.model)
-                             ? (track){r.model, track_state(known_points(a, s), i), 1}
+                             ? (track){r.model, track_state(known_points(a, &p->model), i), 1}
                              : track_last(all, wanted_sections(a, i));
     }
     return true;
@@ -110,7 +96,7 @@ static void mark_attractor(canvas *c, const attractors *a, size_t i, const side 
     static const pen disc[] = {PEN_DISCS, PEN_RINGS, PEN_NUMBERS};
     const bool is_short = a->sections[i].count <= 8;
     add_points(c, a, i, sides, is_short ? 0 : SIZE_MAX);
-    canvas_draw(c, a->period[i] > 0 ? PEN_DOTS : PEN_DUST, INK_BLACK, NULL);
+    canvas_draw(c, a->table.period[i] > 0 ? PEN_DOTS : PEN_DUST, INK_BLACK, NULL);
     bool seen = false;
     for (size_t k = 0; k < COUNT_OF(disc); k++) {
         add_points(c, a, i, sides, is_short ? SIZE_MAX : 1);
@@ -118,11 +104,11 @@ static void mark_attractor(canvas *c, const attractors *a, size_t i, const side 
         canvas_draw(c, disc[k], disc[k] == PEN_DISCS ? INK_PAPER : INK_BLACK, NULL);
     }
     phrase title = {0};
-    if (a->period[i] > 0)
-        phrase_add(&title, "%zu: period %.0f", i, a->period[i]);
+    if (a->table.period[i] > 0)
+        phrase_add(&title, "%zu: period %.0f", i, a->table.period[i]);
     else
         phrase_add(&title, "%zu: %s", i, a->rests[i] ? "at rest" : "no period");
-    phrase_add(&title, ", %.*f%%", a->fraction[i] < 0.0995, 100 * a->fraction[i]);
+    phrase_add(&title, ", %.*f%%", a->table.fraction[i] < 0.0995, 100 * a->table.fraction[i]);
     canvas_swatch(c, basin_ink(i), title.text);
     if (!seen)
         canvas_swatch(c, INK_PAPER, "    lies off the map");
@@ -136,8 +122,8 @@ static void explain_rest(canvas *c, const attractors *a, const grid *g) {
         unsettled |= cell->points && cell->attractor < 0 && !kind_is_flag(cell->kind);
     }
     phrase more = {0};
-    phrase_add(&more, "and %zu more", a->count - a->marked);
-    if (a->count > a->marked)
+    phrase_add(&more, "and %zu more", a->table.count - a->marked);
+    if (a->table.count > a->marked)
         canvas_swatch(c, INK_PAPER, more.text);
     if (unsettled)
         canvas_swatch(c, INK_GREY, "-1: not settled");
@@ -157,7 +143,7 @@ static void prepare_line(canvas *c, const attractors *a, const grid *g, side sid
     canvas_panel(c, (box){PAGE_LEFT, MAP_RIGHT, 0.38, PAGE_TOP});
     const model *m = &g->across.plan->model;
     const int across = g->across.axis->variable;
-    const int up = plane_partner((track){m, a->state, a->count}, across, NO_VARIABLE);
+    const int up = plane_partner(known_points(a, m), across, NO_VARIABLE);
     for (int k = 0; k < 2; k++) {
         const int variable = k ? up : across;
         const phrase label = notation_variable(m, variable);
@@ -173,8 +159,8 @@ static void prepare_line(canvas *c, const attractors *a, const grid *g, side sid
 static void draw_basins(canvas *c, const attractors *a, const grid *g) {
     side sides[2] = {side_of(&g->across), side_of(g->up.axis ? &g->up : &g->across)};
     phrase caption = {0};
-    phrase_add(&caption, "%zu attractor%s, basin entropy %.3f", a->count, plural(a->count),
-               a->entropy);
+    phrase_add(&caption, "%zu attractor%s, basin entropy %.3f", a->table.count,
+               plural(a->table.count), a->table.entropy);
     if (g->up.axis)
         grid_panel(c, g, (box){PAGE_LEFT, MAP_RIGHT, PAGE_BOTTOM, PAGE_TOP});
     else
@@ -192,7 +178,8 @@ static void draw_basins(canvas *c, const attractors *a, const grid *g) {
 bool figure_basins(canvas *c, const subject *s, failure *why) {
     attractors a = {0};
     grid *g = grid_take(c, s, why);
-    const bool ok = g && read_attractors(&a, s, why) && trace_attractors(&a, s, why);
+    const bool ok =
+        g && attractors_read(s->file, s->at.index, &a.table, why) && trace_attractors(&a, s, why);
     if (ok)
         draw_basins(c, &a, g);
     results_free(&a.traced);

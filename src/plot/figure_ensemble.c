@@ -41,8 +41,8 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
     for (size_t i = 0; i < h->ruler.bins; i++)
         top = fmax(top, 1.08 * h->counts[i]);
     phrase caption = {0};
-    phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->mean,
-               span_width(deviation) / 2);
+    phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->exponents.mean,
+               moments_deviation(&all->exponents));
     canvas_panel(c, ACROSS_PAGE(0.32, PAGE_TOP));
     scale_set(c, "x", (scale){ruler_range(&h->ruler), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
     scale_set(c, "y", (scale){{0, top}, "members", (int)fmin(top, 7), SCALE_EVEN});
@@ -54,8 +54,8 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
         if (h->counts[i] > 0)
             CANVAS_ROW(c, h->ruler.edge[i], h->ruler.edge[i + 1], 0, h->counts[i]);
     canvas_draw(c, PEN_BLOCKS, INK_MAIN, NULL);
-    CANVAS_ROW(c, all->mean, 0);
-    CANVAS_ROW(c, all->mean, top);
+    CANVAS_ROW(c, all->exponents.mean, 0);
+    CANVAS_ROW(c, all->exponents.mean, top);
     canvas_draw(c, PEN_DASHES, INK_ACCENT, NULL);
     canvas_end_panel(c);
 }
@@ -80,13 +80,13 @@ static void draw_shares(canvas *c, const profile_bin *all, box place) {
 }
 
 static bool draw_at_one_place(canvas *c, const subject *s, const profile_bin *all, failure *why) {
-    if (all->count == 0) {
+    if (all->exponents.count == 0) {
         draw_shares(c, all, ACROSS_PAGE(0.4, 0.6));
         return true;
     }
     histogram h = {0};
     ruler_over(&h.ruler, span_framed(all->curves[CURVE_EXPONENT]),
-               (size_t)fmin(5 + 1.5 * sqrt(all->count), MOST_BARS));
+               (size_t)fmin(5 + 1.5 * sqrt(all->exponents.count), MOST_BARS));
     if (!walk(s->file, &s->at, count_member, &h, why))
         return false;
     draw_histogram(c, &h, all);

@@ -9,14 +9,11 @@
 /* Up to so many values get a mark each, and an error bar each in place of the band. */
 enum { MOST_MARKED = 64, MOST_BARRED = 16 };
 
-/* Welford's running mean and variance. */
 static void add_exponent(profile_bin *b, double x) {
-    const double excess = x - b->mean;
-    b->mean += excess / ++b->count;
-    b->squares += excess * (x - b->mean);
-    const double deviation = b->count > 1 ? sqrt(b->squares / (b->count - 1)) : 0;
-    b->curves[CURVE_MEAN] = (span){b->mean, b->mean};
-    b->curves[CURVE_DEVIATION] = (span){b->mean - deviation, b->mean + deviation};
+    moments_add(&b->exponents, x);
+    const double mean = b->exponents.mean, deviation = moments_deviation(&b->exponents);
+    b->curves[CURVE_MEAN] = (span){mean, mean};
+    b->curves[CURVE_DEVIATION] = (span){mean - deviation, mean + deviation};
     span_add(&b->curves[CURVE_EXPONENT], x);
 }
 

@@ -2,6 +2,7 @@
 #ifndef DUFFING_PLOT_PROFILE_H
 #define DUFFING_PLOT_PROFILE_H
 
+#include "analysis/moments.h"
 #include "plot/figure.h"
 #include "plot/ruler.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     size_t example; /* a point that stayed finite and has a section, or NO_POINT */
     size_t resting; /* a flow's equilibrium, or NO_POINT */
     span curves[CURVE_COUNT];
-    double count, mean, squares; /* of the exponents */
+    moments exponents;
 } profile_bin;
 
 typedef struct {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/atlas.h"
+#include "report/attractors.h"
 #include "report/report.h"
 #include "report/survey.h"
 #include "sweep/wording.h"
@@ -39,12 +39,13 @@ bool report_hysteresis(const reader *file, const selection *at, const axis *alon
     return ok;
 }
 
-static void print_attractor(size_t a, double period, double fraction, phrase state, FILE *out) {
-    phrase kind = {"no period"};
-    if (period > 0)
-        snprintf(kind.text, sizeof kind.text, "period %.0f", period);
-    report_line(out, "attractor", "%zu: %s, %.3g%% of the starts, through %s", a, kind.text,
-                100 * fraction, state.text);
+static void print_attractor(const attractor_table *t, size_t a, const model *m, FILE *out) {
+    phrase motion = {"no period"};
+    if (t->period[a] > 0)
+        snprintf(motion.text, sizeof motion.text, "period %.0f", t->period[a]);
+    report_line(out, "attractor", "%zu: %s, %.3g%% of the starts, through %s", a, motion.text,
+                100 * t->fraction[a],
+                wording_state(m, t->state + a * (size_t)m->dimension, 6).text);
 }
 
 bool report_basins(const reader *file, const selection *at, FILE *out, failure *why) {
@@ -55,23 +56,16 @@ bool report_basins(const reader *file, const selection *at, FILE *out, failure *
                         file->attractors, plural(file->attractors), axes[a]->name);
             return true;
         }
-    const size_t slice = plan_slice_of(&file->plan, at->index);
-    double period[MAX_ATTRACTORS], fraction[MAX_ATTRACTORS], state[MAX_ATTRACTORS * MAX_DIM];
-    double entropy = 0, settled = 0;
-    if (!reader_range(file, DATASET_ATTRACTOR_PERIOD, slice, 1, period, why) ||
-        !reader_range(file, DATASET_ATTRACTOR_FRACTION, slice, 1, fraction, why) ||
-        !reader_range(file, DATASET_ATTRACTOR_STATE, slice, 1, state, why) ||
-        !reader_range(file, DATASET_BASIN_ENTROPY, slice, 1, &entropy, why))
+    attractor_table t;
+    if (!attractors_read(file, at->index, &t, why))
         return false;
-    const size_t n = (size_t)file->plan.model.dimension;
-    size_t count = 0;
-    for (; count < file->attractors && !isnan(state[count * n]); count++)
-        settled += fraction[count];
+    double settled = 0;
+    for (size_t a = 0; a < t.count; a++)
+        settled += t.fraction[a];
     report_line(out, "basins",
-                "%zu attractor%s, reached by %.4g%% of the starts; basin entropy %.4f", count,
-                plural(count), 100 * settled, entropy);
-    for (size_t a = 0; a < count && a < LISTED_ATTRACTORS; a++)
-        print_attractor(a, period[a], fraction[a],
-                        wording_state(&file->plan.model, state + a * n, 6), out);
+                "%zu attractor%s, reached by %.4g%% of the starts; basin entropy %.4f", t.count,
+                plural(t.count), 100 * settled, t.entropy);
+    for (size_t a = 0; a < t.count && a < LISTED_ATTRACTORS; a++)
+        print_attractor(&t, a, &file->plan.model, out);
     return true;
 }

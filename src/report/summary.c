@@ -69,11 +69,11 @@ static bool print_exponents(const reader *file, const selection *at, const surve
     report_line(out, "", "lowest %s at %s", lowest.text,
                 wording_place(p, s->lowest, ~at->fixed).text);
     const axis *axes[MAX_AXES];
-    if (selection_free_axes(at, p, axes) == 1 && axes[0]->id == AXIS_MEMBER && s->deviation >= 0)
-        report_line(
-            out, "", "mean %s, standard deviation %.2g",
-            report_estimate(s->mean, s->deviation / sqrt((double)s->statuses[STATUS_OK])).text,
-            s->deviation);
+    const moments *m = &s->exponents;
+    const double deviation = moments_deviation(m);
+    if (selection_free_axes(at, p, axes) == 1 && axes[0]->id == AXIS_MEMBER && m->count > 1)
+        report_line(out, "", "mean %s, standard deviation %.2g",
+                    report_estimate(m->mean, deviation / sqrt(m->count)).text, deviation);
     return true;
 }
 

@@ -30,20 +30,18 @@ bool scan_read(const scan *s, dataset_id id, double *values, failure *why) {
 
 typedef struct {
     double status[SCAN_BATCH], regime[SCAN_BATCH], exponent[SCAN_BATCH];
-    double highest, lowest, count, squares;
+    double highest, lowest;
 } tally;
 
-/* Welford's running mean and variance. */
 static void add_exponent(tally *t, const scan *s, size_t i, survey *out) {
-    const double x = t->exponent[i], excess = x - out->mean;
+    const double x = t->exponent[i];
     if (!isfinite(x))
         return;
     if (out->highest == NO_POINT || x > t->highest)
         t->highest = x, out->highest = scan_index(s, i);
     if (out->lowest == NO_POINT || x < t->lowest)
         t->lowest = x, out->lowest = scan_index(s, i);
-    out->mean += excess / ++t->count;
-    t->squares += excess * (x - out->mean);
+    moments_add(&out->exponents, x);
 }
 
 bool survey_take(const reader *file, const selection *at, survey *out, failure *why) {
@@ -64,7 +62,6 @@ bool survey_take(const reader *file, const selection *at, survey *out, failure *
                 add_exponent(t, &s, i, out);
         }
     }
-    out->deviation = ok && t->count > 1 ? sqrt(t->squares / (t->count - 1)) : NAN;
     free(t);
     return ok;
 }

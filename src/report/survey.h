@@ -2,6 +2,7 @@
 #ifndef DUFFING_REPORT_SURVEY_H
 #define DUFFING_REPORT_SURVEY_H
 
+#include "analysis/moments.h"
 #include "store/reader.h"
 #include "sweep/selection.h"
 
@@ -33,7 +34,7 @@ typedef struct {
     /* The rest is of the points whose status is ok. */
     size_t regimes[REGIME_COUNT];
     size_t highest, lowest; /* the points with those exponents, or NO_POINT */
-    double mean, deviation; /* of the exponent */
+    moments exponents;
 } survey;
 
 bool survey_take(const reader *file, const selection *at, survey *out, failure *why);
