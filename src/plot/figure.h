@@ -3,16 +3,7 @@
 #define DUFFING_PLOT_FIGURE_H
 
 #include "plot/canvas.h"
-#include "plot/walk.h"
-
-/* What a figure shows: a selection in which only the axes named here are free. */
-typedef struct {
-    const reader *file;
-    selection at;
-    const axis *across, *up; /* parameters, or NULL */
-    const axis *members, *directions;
-    finding point; /* the selection's first */
-} subject;
+#include "plot/subject.h"
 
 typedef bool figure_function(canvas *c, const subject *s, failure *why);
 

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/portable.h"
+#include "plot/figure.h"
 #include "plot/grid.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "plot/cloud.h"
+#include "plot/figure.h"
 #include "plot/mosaic.h"
 #include "plot/palette.h"
 #include "plot/plane.h"

@@ -1,6 +1,7 @@
 /* Curves against one swept parameter. */
 #include <stdlib.h>
 
+#include "plot/figure.h"
 #include "plot/notation.h"
 #include "plot/palette.h"
 #include "plot/profile.h"

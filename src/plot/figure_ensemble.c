@@ -1,6 +1,7 @@
 /* The exponents and the regimes of an ensemble's members. */
 #include <stdlib.h>
 
+#include "plot/figure.h"
 #include "plot/notation.h"
 #include "plot/palette.h"
 #include "plot/profile.h"

@@ -1,6 +1,7 @@
 /* Heat maps over two swept parameters. */
 #include <stdlib.h>
 
+#include "plot/figure.h"
 #include "plot/grid.h"
 #include "plot/notation.h"
 #include "plot/palette.h"

@@ -1,8 +1,10 @@
 /* Orbits in the phase plane and against time. */
 #include "plot/figure.h"
+#include "plot/heading.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"
 #include "plot/plane.h"
+#include "report/survey.h"
 #include "sweep/wording.h"
 
 enum { MOST_SERIES = 4 };
@@ -188,7 +190,7 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
         const phrase where = wording_place(sweep, index, 1U << (s->across - sweep->axes));
         plane_panel(c, &p, place, o.path, o.section);
         canvas_caption(c, 1, notation_rename(sweep, where.text).text);
-        canvas_caption(c, 0, finding_words(&f).text);
+        canvas_caption(c, 0, heading_finding(&f).text);
         if (place.left == PAGE_LEFT)
             canvas_key(c, KEY_AT_FOOT);
         if (!c->medium->text || stands_still(&f) || p.lag)

@@ -2,8 +2,8 @@
 #ifndef DUFFING_PLOT_GRID_H
 #define DUFFING_PLOT_GRID_H
 
-#include "plot/figure.h"
 #include "plot/mosaic.h"
+#include "plot/subject.h"
 
 /* Where points share a cell, a flagged one speaks for it if there is one, and else the first. */
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "plot/notation.h"
 #include "plot/typeset.h"
+#include "report/report.h"
 #include "sweep/wording.h"
 
 /* Relative to the type of the axes. */
@@ -69,12 +70,25 @@ static void draw_lines(canvas *c, const subject *s, const char *title) {
     canvas_headline(c, last.text, c->medium->text ? 0.915 : 0.903, size);
 }
 
+phrase heading_finding(const finding *f) {
+    phrase out = {0};
+    if (f->kind == REGIME_PERIODIC)
+        phrase_add(&out, "period %.0f", f->period);
+    else
+        phrase_add(&out, "%s", kind_name(f->kind));
+    if (f->kind == KIND_UNRESOLVED)
+        phrase_add(&out, " (the step is too coarse)");
+    else if (isfinite(f->exponent))
+        phrase_add(&out, ", lambda1 = %s", report_estimate(f->exponent, f->error).text);
+    return out;
+}
+
 void heading_draw(canvas *c, const subject *s, const char *title) {
     phrase line = {0};
     phrase_add(&line, "%s", title);
     if (s->members)
         phrase_add(&line, ", %zu members", s->members->count);
     if (!s->across && !s->members)
-        phrase_add(&line, ": %s", finding_words(&s->point).text);
+        phrase_add(&line, ": %s", heading_finding(&s->point).text);
     draw_lines(c, s, line.text);
 }

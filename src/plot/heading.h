@@ -2,7 +2,11 @@
 #ifndef DUFFING_PLOT_HEADING_H
 #define DUFFING_PLOT_HEADING_H
 
-#include "plot/figure.h"
+#include "plot/canvas.h"
+#include "plot/subject.h"
+
+/* "chaotic, lambda1 = 0.110 +- 0.030" */
+phrase heading_finding(const finding *f);
 
 void heading_draw(canvas *c, const subject *s, const char *title);
 

@@ -4,7 +4,7 @@
 
 #include "plot/notation.h"
 #include "plot/track.h"
-#include "plot/walk.h"
+#include "report/walk.h"
 #include "sweep/replay.h"
 
 enum { USUAL_STEPS = 256 };

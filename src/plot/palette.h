@@ -3,7 +3,7 @@
 #define DUFFING_PLOT_PALETTE_H
 
 #include "plot/canvas.h"
-#include "plot/walk.h"
+#include "report/walk.h"
 
 #define INK_PAPER INK(' ', 0xffffff)
 #define INK_BLACK INK('#', 0x000000)

@@ -7,6 +7,7 @@
 #include "plot/gnuplot.h"
 #include "plot/heading.h"
 #include "plot/subject.h"
+#include "report/survey.h"
 #include "sweep/wording.h"
 
 typedef struct {

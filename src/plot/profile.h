@@ -3,8 +3,9 @@
 #define DUFFING_PLOT_PROFILE_H
 
 #include "analysis/moments.h"
-#include "plot/figure.h"
 #include "plot/ruler.h"
+#include "plot/subject.h"
+#include "report/survey.h"
 
 typedef enum {
     CURVE_EXPONENT,

@@ -1,5 +1,7 @@
 #include "plot/subject.h"
 
+#include <math.h>
+
 #include "sweep/wording.h"
 
 static bool is_free(const plan *p, const selection *at, const axis *a) {
@@ -8,10 +10,6 @@ static bool is_free(const plan *p, const selection *at, const axis *a) {
 
 static const axis *if_free(const plan *p, const selection *at, const axis *a) {
     return is_free(p, at, a) ? a : NULL;
-}
-
-static const axis *chained_axis(const plan *p) {
-    return p->chained;
 }
 
 /* Gives the axis the first place that is left. */
@@ -35,7 +33,7 @@ static void offer_starts(subject *s) {
 static void choose_axes(subject *s, unsigned shows) {
     const plan *p = &s->file->plan;
     if (shows & FIRST_AXIS)
-        offer(s, chained_axis(p));
+        offer(s, p->chained);
     if (shows & BASINS || (shows & FIRST_AXIS && p->basins))
         offer_starts(s);
     for (int a = 0; shows & FIRST_AXIS && a < p->rank; a++)
@@ -65,8 +63,7 @@ unsigned subject_traits(const subject *s, const selection *at) {
     subject all = {.file = s->file, .at = *at}, starts = all;
     choose_axes(&all, FIRST_AXIS | SECOND_AXIS | MEMBERS);
     choose_axes(&starts, BASINS);
-    const bool chain =
-        is_free(p, at, chained_axis(p)) && is_free(p, at, plan_axis(p, AXIS_DIRECTION));
+    const bool chain = is_free(p, at, p->chained) && is_free(p, at, plan_axis(p, AXIS_DIRECTION));
     const bool orbit = isfinite(s->point.amplitude) && s->point.kind != KIND_ESCAPED;
     return (all.across ? FIRST_AXIS : 0U) | (all.up ? SECOND_AXIS : 0U) |
            (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |

@@ -2,7 +2,17 @@
 #ifndef DUFFING_PLOT_SUBJECT_H
 #define DUFFING_PLOT_SUBJECT_H
 
-#include "plot/figure.h"
+#include "base/text.h"
+#include "report/walk.h"
+
+/* What a figure shows: a selection in which only the axes named here are free. */
+typedef struct {
+    const reader *file;
+    selection at;
+    const axis *across, *up; /* parameters, or NULL */
+    const axis *members, *directions;
+    finding point; /* the selection's first */
+} subject;
 
 /* What a selection has to show. */
 enum {

@@ -1,7 +1,5 @@
-#include <stdlib.h>
-
 #include "report/report.h"
-#include "report/survey.h"
+#include "report/scan.h"
 
 static bool is_column(const reader *file, dataset_id id) {
     return plan_yields(&file->plan, id) && dataset_is_brief(id);
@@ -35,37 +33,28 @@ static void print_cell(const char *comma, const char *const *flags, double x, FI
     fputs(flags ? flags[(int)x] : text_number(x).text, out);
 }
 
-static void print_row(const scan *s, size_t i, double *const *columns, FILE *out) {
+static void print_row(const scan *s, size_t i, FILE *out) {
     const plan *p = &s->file->plan;
     const size_t index = scan_index(s, i);
     const char *comma = "";
     for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
         print_cell(comma, axis_scale(p, a).flags, plan_axis_value(p, a, axis_index(a, index)), out);
-    for (dataset_id id = 0; id < POINT_DATASETS; id++) {
-        const size_t width = columns[id] ? reader_width(s->file, id) : 0;
-        for (size_t k = 0; k < width; k++, comma = ",")
-            print_cell(comma, datasets[id].flags, columns[id][i * width + k], out);
-    }
+    for (dataset_id id = 0; id < POINT_DATASETS; id++)
+        for (size_t k = 0; k < s->width[id]; k++, comma = ",")
+            print_cell(comma, datasets[id].flags, scan_value(s, id, i, k), out);
     fputc('\n', out);
 }
 
+static bool print_batch(void *out, const scan *s) {
+    for (size_t i = 0; i < s->count; i++)
+        print_row(s, i, out);
+    return !ferror(out);
+}
+
 bool report_csv(const reader *file, const selection *at, FILE *out, failure *why) {
-    double *columns[POINT_DATASETS] = {NULL};
-    bool ok = true;
-    for (dataset_id id = 0; ok && id < POINT_DATASETS; id++)
-        if (is_column(file, id)) {
-            columns[id] = malloc(SCAN_BATCH * reader_width(file, id) * sizeof(double));
-            ok = columns[id] || NO_MEMORY(why);
-        }
-    if (ok)
-        print_header(file, out);
-    for (scan s = {.file = file, .at = *at}; ok && !ferror(out) && scan_next(&s);) {
-        for (dataset_id id = 0; ok && id < POINT_DATASETS; id++)
-            ok = !columns[id] || scan_read(&s, id, columns[id], why);
-        for (size_t i = 0; ok && i < s.count; i++)
-            print_row(&s, i, columns, out);
-    }
+    unsigned columns = 0;
     for (dataset_id id = 0; id < POINT_DATASETS; id++)
-        free(columns[id]);
-    return ok;
+        columns |= is_column(file, id) ? SCAN_OF(id) : 0;
+    print_header(file, out);
+    return scan_file(file, at, columns, print_batch, out, why);
 }

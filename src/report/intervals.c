@@ -1,9 +1,8 @@
 /* The chaotic intervals and regular windows along one axis. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/report.h"
-#include "report/survey.h"
+#include "report/scan.h"
 #include "sweep/wording.h"
 
 enum { CHAOTIC, REGULAR, KINDS, NAMED = 6 };
@@ -22,7 +21,6 @@ typedef struct {
     interval open;
     int open_kind; /* KINDS for none */
     size_t bridge;
-    double regime[SCAN_BATCH], period[SCAN_BATCH], status[SCAN_BATCH];
 } finder;
 
 static size_t width(const interval *i) {
@@ -48,11 +46,14 @@ static void close_interval(finder *f) {
     kept[NAMED - 1] = f->open;
 }
 
-static void add_point(finder *f, size_t place, size_t i) {
-    const int kind = f->regime[i] == REGIME_CHAOTIC ? CHAOTIC : REGULAR, period = (int)f->period[i];
-    if (f->status[i] != STATUS_OK)
+static void add_point(finder *f, const scan *s, size_t i) {
+    const size_t place = s->done + i;
+    const regime found = (regime)s->column[DATASET_REGIME][i];
+    const int kind = found == REGIME_CHAOTIC ? CHAOTIC : REGULAR;
+    const int period = (int)s->column[DATASET_PERIOD][i];
+    if (s->column[DATASET_STATUS][i] != STATUS_OK)
         close_interval(f);
-    if (f->regime[i] == REGIME_UNCLEAR)
+    if (found == REGIME_UNCLEAR)
         return;
     if (kind != f->open_kind || place - f->open.last > f->bridge + 1) {
         close_interval(f);
@@ -61,6 +62,12 @@ static void add_point(finder *f, size_t place, size_t i) {
     }
     f->open.last = place;
     f->open.period = f->open.period == period ? period : 0;
+}
+
+static bool add_batch(void *user, const scan *s) {
+    for (size_t i = 0; i < s->count; i++)
+        add_point(user, s, i);
+    return true;
 }
 
 static void print_kind(const finder *f, int kind, const plan *p, const axis *a, FILE *out) {
@@ -84,22 +91,13 @@ bool report_intervals(const reader *file, const selection *at, const axis *along
                       failure *why) {
     if (!value_rises(&file->settings.parameters[along->id]))
         return true;
-    finder *f = calloc(1, sizeof *f);
-    if (!f)
-        return NO_MEMORY(why);
-    f->open_kind = KINDS;
-    f->bridge = (size_t)(BRIDGE * (double)along->count);
-    bool ok = true;
-    for (scan s = {.file = file, .at = *at}; ok && scan_next(&s);) {
-        ok = scan_read(&s, DATASET_REGIME, f->regime, why) &&
-             scan_read(&s, DATASET_PERIOD, f->period, why) &&
-             scan_read(&s, DATASET_STATUS, f->status, why);
-        for (size_t i = 0; ok && i < s.count; i++)
-            add_point(f, s.done + i, i);
-    }
-    close_interval(f);
-    for (int kind = 0; ok && kind < KINDS; kind++)
-        print_kind(f, kind, &file->plan, along, out);
-    free(f);
-    return ok;
+    finder f = {.open_kind = KINDS, .bridge = (size_t)(BRIDGE * (double)along->count)};
+    if (!scan_file(file, at,
+                   SCAN_OF(DATASET_STATUS) | SCAN_OF(DATASET_REGIME) | SCAN_OF(DATASET_PERIOD),
+                   add_batch, &f, why))
+        return false;
+    close_interval(&f);
+    for (int kind = 0; kind < KINDS; kind++)
+        print_kind(&f, kind, &file->plan, along, out);
+    return true;
 }

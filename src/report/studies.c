@@ -1,10 +1,9 @@
 /* The findings of a continuation, and of a study of basins. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "report/attractors.h"
 #include "report/report.h"
-#include "report/survey.h"
+#include "report/scan.h"
 #include "sweep/wording.h"
 
 enum { LISTED_ATTRACTORS = 12 };
@@ -12,31 +11,40 @@ enum { LISTED_ATTRACTORS = 12 };
 /* Branches count as apart where their amplitudes differ by this share. */
 #define APART 0.05
 
-bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
-                       failure *why) {
-    double *amplitudes = malloc(SCAN_BATCH * sizeof *amplitudes);
-    size_t first = 0, last = 0, apart = 0, compared = 0;
-    bool ok = amplitudes || NO_MEMORY(why);
-    for (scan s = {.file = file, .at = *at}; ok && scan_next(&s);) {
-        ok = scan_read(&s, DATASET_AMPLITUDE, amplitudes, why);
-        for (size_t i = 0; ok && i < s.count; i += 2) {
-            const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
-            compared += isnan(up - down) ? 0U : 1U;
-            if (fabs(up - down) > APART * fmax(up, down)) {
-                last = (s.done + i) / 2;
-                first = apart++ ? first : last;
-            }
+/* In places along the continued axis. */
+typedef struct {
+    size_t compared, apart;
+    size_t first, last; /* of those that are apart */
+} comparison;
+
+/* The direction is the last axis, so the two points of a place are neighbours in a batch. */
+static bool compare_branches(void *user, const scan *s) {
+    comparison *c = user;
+    const double *amplitudes = s->column[DATASET_AMPLITUDE];
+    for (size_t i = 0; i < s->count; i += 2) {
+        const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
+        c->compared += isnan(up - down) ? 0U : 1U;
+        if (fabs(up - down) > APART * fmax(up, down)) {
+            c->last = (s->done + i) / 2;
+            c->first = c->apart++ ? c->first : c->last;
         }
     }
-    free(amplitudes);
-    if (ok && apart)
+    return true;
+}
+
+bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
+                       failure *why) {
+    comparison c = {0};
+    if (!scan_file(file, at, SCAN_OF(DATASET_AMPLITUDE), compare_branches, &c, why))
+        return false;
+    if (c.apart)
         report_line(out, "hysteresis", "the amplitudes differ at %zu value%s of %s, from %s to %s",
-                    apart, plural(apart), along->name,
-                    wording_axis_value(&file->plan, along, first).text,
-                    wording_axis_value(&file->plan, along, last).text);
-    else if (ok && compared == along->count)
+                    c.apart, plural(c.apart), along->name,
+                    wording_axis_value(&file->plan, along, c.first).text,
+                    wording_axis_value(&file->plan, along, c.last).text);
+    else if (c.compared == along->count)
         report_line(out, "hysteresis", "none: the amplitudes agree within %g%%", 100 * APART);
-    return ok;
+    return true;
 }
 
 static void print_attractor(const attractor_table *t, size_t a, const model *m, FILE *out) {

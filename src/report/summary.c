@@ -3,6 +3,7 @@
 
 #include "report/report.h"
 #include "report/survey.h"
+#include "report/walk.h"
 #include "sweep/wording.h"
 
 enum { LISTED_POINTS = 12 }; /* a sweep of no more is shown point by point */
@@ -26,15 +27,6 @@ phrase report_estimate(double estimate, double error) {
     return text;
 }
 
-static bool read_estimate(const reader *file, size_t index, phrase *text, failure *why) {
-    double estimate = 0, error = 0;
-    if (!reader_range(file, DATASET_LYAPUNOV, index, 1, &estimate, why) ||
-        !reader_range(file, DATASET_LYAPUNOV_ERROR, index, 1, &error, why))
-        return false;
-    *text = report_estimate(estimate, error);
-    return true;
-}
-
 static void add_share(phrase *line, size_t count, size_t total, const char *name) {
     if (count > 0)
         phrase_add(line, "%s%zu %s (%.3g%%)", *line->text ? ", " : "", count, name,
@@ -55,23 +47,28 @@ static void print_counts(const survey *s, FILE *out) {
         report_line(out, "flagged", "%s", flags.text);
 }
 
+static bool print_extreme(const reader *file, const selection *at, size_t index, const char *label,
+                          const char *which, FILE *out, failure *why) {
+    finding f;
+    if (!walk_to(file, index, &f, why))
+        return false;
+    report_line(out, label, "%s %s at %s", which, report_estimate(f.exponent, f.error).text,
+                wording_place(&file->plan, index, ~at->fixed).text);
+    return true;
+}
+
 static bool print_exponents(const reader *file, const selection *at, const survey *s, FILE *out,
                             failure *why) {
-    const plan *p = &file->plan;
-    phrase highest, lowest;
     if (s->highest == NO_POINT)
         return true;
-    if (!read_estimate(file, s->highest, &highest, why) ||
-        !read_estimate(file, s->lowest, &lowest, why))
+    if (!print_extreme(file, at, s->highest, "exponent", "highest", out, why) ||
+        !print_extreme(file, at, s->lowest, "", "lowest", out, why))
         return false;
-    report_line(out, "exponent", "highest %s at %s", highest.text,
-                wording_place(p, s->highest, ~at->fixed).text);
-    report_line(out, "", "lowest %s at %s", lowest.text,
-                wording_place(p, s->lowest, ~at->fixed).text);
     const axis *axes[MAX_AXES];
     const moments *m = &s->exponents;
     const double deviation = moments_deviation(m);
-    if (selection_free_axes(at, p, axes) == 1 && axes[0]->id == AXIS_MEMBER && m->count > 1)
+    if (selection_free_axes(at, &file->plan, axes) == 1 && axes[0]->id == AXIS_MEMBER &&
+        m->count > 1)
         report_line(out, "", "mean %s, standard deviation %.2g",
                     report_estimate(m->mean, deviation / sqrt(m->count)).text, deviation);
     return true;
@@ -79,19 +76,15 @@ static bool print_exponents(const reader *file, const selection *at, const surve
 
 static bool print_listed_point(const reader *file, size_t index, unsigned axes, FILE *out,
                                failure *why) {
-    double kind = 0, period = 0, flag = 0;
-    phrase estimate = {0}, line = wording_place(&file->plan, index, axes);
-    if (!reader_range(file, DATASET_REGIME, index, 1, &kind, why) ||
-        !reader_range(file, DATASET_PERIOD, index, 1, &period, why) ||
-        !reader_range(file, DATASET_STATUS, index, 1, &flag, why) ||
-        (plan_yields(&file->plan, DATASET_LYAPUNOV) && !read_estimate(file, index, &estimate, why)))
+    finding f;
+    if (!walk_to(file, index, &f, why))
         return false;
-    phrase_add(&line, ": %s",
-               flag == STATUS_OK ? regime_names[(int)kind] : status_names[(int)flag]);
-    if (kind == REGIME_PERIODIC)
-        phrase_add(&line, ", period %.0f", period);
-    if (flag == STATUS_OK && *estimate.text)
-        phrase_add(&line, ", exponent %s", estimate.text);
+    phrase line = wording_place(&file->plan, index, axes);
+    phrase_add(&line, ": %s", kind_name(f.kind));
+    if (f.kind == REGIME_PERIODIC)
+        phrase_add(&line, ", period %.0f", f.period);
+    if (!kind_is_flag(f.kind) && isfinite(f.exponent))
+        phrase_add(&line, ", exponent %s", report_estimate(f.exponent, f.error).text);
     report_line(out, "point", "%s", line.text);
     return true;
 }

@@ -8,26 +8,6 @@
 
 #define NO_POINT SIZE_MAX
 
-/* Hands out a selection's points in row-major order, some thousands at a time. */
-typedef struct {
-    const reader *file;
-    selection at;
-    size_t done, count; /* points before this batch, and in it */
-    size_t corner;      /* the batch as a box */
-    size_t size[MAX_AXES];
-} scan;
-
-enum { SCAN_BATCH = 16384 };
-
-/* Moves to the next batch, or to the first of a scan that has only `file` and `at` set. */
-bool scan_next(scan *s);
-
-bool scan_read(const scan *s, dataset_id id, double *values, failure *why);
-
-static inline size_t scan_index(const scan *s, size_t i) {
-    return selection_index(&s->at, &s->file->plan, s->done + i);
-}
-
 typedef struct {
     size_t points;
     size_t statuses[STATUS_COUNT];

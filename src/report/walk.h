@@ -1,9 +1,9 @@
 /* Visits the points of a selection one by one, in little memory. */
-#ifndef DUFFING_PLOT_WALK_H
-#define DUFFING_PLOT_WALK_H
+#ifndef DUFFING_REPORT_WALK_H
+#define DUFFING_REPORT_WALK_H
 
-#include "base/text.h"
-#include "report/survey.h"
+#include "store/reader.h"
+#include "sweep/selection.h"
 
 /* A point's regime, or else the flag that it has. */
 typedef unsigned kind;
@@ -30,8 +30,5 @@ typedef void visitor(void *user, const finding *f);
 bool walk(const reader *file, const selection *at, visitor *visit, void *user, failure *why);
 
 bool walk_to(const reader *file, size_t index, finding *out, failure *why);
-
-/* "chaotic, lambda1 = 0.11 +- 0.03" */
-phrase finding_words(const finding *f);
 
 #endif

@@ -1,0 +1,58 @@
+#include "report/walk.h"
+
+#include "report/scan.h"
+#include "sweep/wording.h"
+
+typedef struct {
+    visitor *visit;
+    void *user;
+} walker;
+
+_Static_assert(KIND_PENDING - KIND_ESCAPED == STATUS_PENDING - STATUS_ESCAPED,
+               "the flags are in the order of the statuses");
+
+const char *kind_name(kind k) {
+    return kind_is_flag(k) ? status_names[k - KIND_ESCAPED + STATUS_ESCAPED] : regime_names[k];
+}
+
+static finding finding_at(const scan *s, size_t i) {
+    const status verdict = (status)s->column[DATASET_STATUS][i];
+    finding f = {.index = scan_index(s, i),
+                 .kind = verdict == STATUS_OK ? (kind)s->column[DATASET_REGIME][i]
+                                              : KIND_ESCAPED + verdict - STATUS_ESCAPED,
+                 .exponent = scan_value(s, DATASET_LYAPUNOV, i, 0),
+                 .error = scan_value(s, DATASET_LYAPUNOV_ERROR, i, 0),
+                 .amplitude = scan_value(s, DATASET_AMPLITUDE, i, 0),
+                 .period = scan_value(s, DATASET_PERIOD, i, 0),
+                 .attractor = scan_value(s, DATASET_ATTRACTOR, i, 0)};
+    if (verdict == STATUS_PENDING) /* so that nothing takes it for an orbit to replay */
+        f.amplitude = NAN;
+    for (size_t k = 0; k < LATER_EXPONENTS; k++)
+        f.later_exponents[k] = scan_value(s, DATASET_SPECTRUM, i, k + 1);
+    return f;
+}
+
+static bool visit_batch(void *user, const scan *s) {
+    const walker *w = user;
+    for (size_t i = 0; i < s->count; i++) {
+        const finding f = finding_at(s, i);
+        w->visit(w->user, &f);
+    }
+    return true;
+}
+
+bool walk(const reader *file, const selection *at, visitor *visit, void *user, failure *why) {
+    const unsigned wanted = SCAN_OF(DATASET_STATUS) | SCAN_OF(DATASET_REGIME) |
+                            SCAN_OF(DATASET_LYAPUNOV) | SCAN_OF(DATASET_LYAPUNOV_ERROR) |
+                            SCAN_OF(DATASET_SPECTRUM) | SCAN_OF(DATASET_AMPLITUDE) |
+                            SCAN_OF(DATASET_PERIOD) | SCAN_OF(DATASET_ATTRACTOR);
+    return scan_file(file, at, wanted, visit_batch, &(walker){visit, user}, why);
+}
+
+static void keep(void *user, const finding *f) {
+    *(finding *)user = *f;
+}
+
+bool walk_to(const reader *file, size_t index, finding *out, failure *why) {
+    return walk(file, &(selection){ALL_AXES, index}, keep, out, why);
+}
