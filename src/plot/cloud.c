@@ -104,6 +104,5 @@ bool cloud_gather(cloud *out, const subject *s, const profile *p, failure *why) 
             return false;
     if (sweep->recipe.poincare > 0 && sweep->recipe.poincare <= READ_STATES)
         return read_sections(out, s, p, why);
-    return (notation_can_go_on(&sweep->model) ? replay_sections : read_last_crossings)(out, s, p,
-                                                                                       why);
+    return (orbit_can_go_on(&sweep->model) ? replay_sections : read_last_crossings)(out, s, p, why);
 }

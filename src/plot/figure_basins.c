@@ -56,7 +56,7 @@ static bool trace_attractors(attractors *a, const subject *s, failure *why) {
         const track all = track_trimmed(track_of(r.model, &a->traced, DATASET_POINCARE, i));
         a->rests[i] = p->model.flow && a->table.period[i] == 0 &&
                       *results_int8(&a->traced, DATASET_REGIME, i) == REGIME_EQUILIBRIUM;
-        a->sections[i] = a->rests[i] || all.count == 0 || !notation_can_go_on(r.model)
+        a->sections[i] = a->rests[i] || all.count == 0 || !orbit_can_go_on(r.model)
                              ? (track){r.model, track_state(known_points(a, &p->model), i), 1}
                              : track_last(all, wanted_sections(a, i));
     }
@@ -116,19 +116,16 @@ static void mark_attractor(canvas *c, const attractors *a, size_t i, const side 
 }
 
 static void explain_rest(canvas *c, const attractors *a, const grid *g) {
-    unsigned flags = 0;
     bool unsettled = false;
-    for (const grid_cell *cell = g->cells; cell < g->cells + g->count; cell++) {
-        flags |= kind_is_flag(cell->kind) ? 1U << cell->kind : 0;
+    for (const grid_cell *cell = g->cells; cell < g->cells + g->count; cell++)
         unsettled |= cell->points && cell->attractor < 0 && !kind_is_flag(cell->kind);
-    }
     phrase more = {0};
     phrase_add(&more, "and %zu more", a->table.count - a->marked);
     if (a->table.count > a->marked)
         canvas_swatch(c, INK_PAPER, more.text);
     if (unsettled)
         canvas_swatch(c, INK_GREY, "-1: not settled");
-    palette_explain(c, flags);
+    palette_explain(c, grid_flags(g));
 }
 
 static side side_of(const ruler *r) {

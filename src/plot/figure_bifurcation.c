@@ -25,6 +25,9 @@ static void count_hits(diagram *d) {
     for (size_t column = 0; column < d->profile->ruler.bins; column++)
         for (size_t i = 0; i < d->cloud.count[column]; i++)
             d->hits[ruler_bin(&d->rows, d->cloud.values[column][i])][column]++;
+}
+
+static void mix_shades(diagram *d) {
     for (int i = 0; i <= SHADES; i++) {
         d->shades[false][i] = palette_tint(INK_BLACK, (double)i / SHADES);
         d->shades[true][i] = palette_tint(palette_kind(KIND_UNRESOLVED), i > 0);
@@ -63,6 +66,7 @@ static void draw_diagram(canvas *c, diagram *d, box place) {
     const scale up = plane_scale(&sweep->model, d->cloud.variable, d->cloud.range, label.text, 8);
     ruler_over(&d->rows, up.range, (size_t)(height * (double)c->medium->rows));
     count_hits(d);
+    mix_shades(d);
     profile_panel(c, d->profile, place, up);
     if (d->profile->ruler.axis->count <= MOST_DOTTED) {
         draw_dots(c, d, false);

@@ -6,8 +6,7 @@
 #include "plot/palette.h"
 #include "plot/profile.h"
 
-/* Each has a panel of its own, since a flow's last may be a hundred times the size of the others.
- */
+/* Each has a panel of its own, since a flow's last may dwarf the others. */
 static void draw_later_exponent(canvas *c, const profile *p, int k, box place, int ticks) {
     const curve which = (curve)(CURVE_SECOND_EXPONENT + k);
     span range = profile_span(p, which);

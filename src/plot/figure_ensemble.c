@@ -19,7 +19,7 @@ static void draw_along_axis(canvas *c, const profile *p, bool exponents) {
     span_join(&range, profile_span(p, CURVE_DEVIATION));
     if (exponents) {
         profile_panel(c, p, ACROSS_PAGE(0.44, PAGE_TOP),
-                      (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
+                      (scale){span_framed(range), EXPONENT_LABEL, 7, SCALE_EVEN});
         canvas_zero_line(c);
         canvas_key(c, KEY_ABOVE);
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_GREY, 0.6), "least to greatest");
@@ -45,7 +45,7 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
     phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->exponents.mean,
                moments_deviation(&all->exponents));
     canvas_panel(c, ACROSS_PAGE(0.32, PAGE_TOP));
-    scale_set(c, "x", (scale){ruler_range(&h->ruler), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
+    scale_set(c, "x", (scale){ruler_range(&h->ruler), EXPONENT_LABEL, 7, SCALE_EVEN});
     scale_set(c, "y", (scale){{0, top}, "members", (int)fmin(top, 7), SCALE_EVEN});
     canvas_caption(c, 0, caption.text);
     CANVAS_ROW(c, deviation.low, 0, top);

@@ -37,7 +37,7 @@ static void draw_separation(canvas *c, const recipe *r, const results *pair, dou
     const size_t count = extent_size(r, EXTENT_TRAJECTORY);
     const double duration = r->periods * orbit_period(r);
     const phrase label = notation_time(
-        r->model, notation_can_go_on(r->model) ? "time since the end of the run" : "time t");
+        r->model, orbit_can_go_on(r->model) ? "time since the end of the run" : "time t");
     span gaps = {first_gap, first_gap};
     CANVAS_ROW(c, 0, first_gap);
     for (size_t i = 0; i < count; i++) {
@@ -65,8 +65,8 @@ static void draw_separation(canvas *c, const recipe *r, const results *pair, dou
 bool figure_separation(canvas *c, const subject *s, failure *why) {
     const recipe *sweep = &s->file->plan.recipe;
     point pair[2];
-    if (!(notation_can_go_on(sweep->model) ? replay_point_onward
-                                           : replay_point)(s->file, s->at.index, &pair[0], why))
+    if (!(orbit_can_go_on(sweep->model) ? replay_point_onward : replay_point)(s->file, s->at.index,
+                                                                              &pair[0], why))
         return false;
     const double gap = TWIN_GAP * fmax(1, s->point.amplitude);
     pair[1] = pair[0];
@@ -98,7 +98,7 @@ static void draw_convergence(canvas *c, const recipe *r, const double *history, 
     const span duration = {r->history > 1 ? times[0] : period / 2, fmax(r->periods, 2) * period};
     canvas_panel(c, WHOLE_PAGE);
     scale_set(c, "x", (scale){duration, label.text, 9, SCALE_LOGARITHMIC});
-    scale_set(c, "y", (scale){span_framed(values), "lambda1 (" RATE_UNIT ")", 8, SCALE_EVEN});
+    scale_set(c, "y", (scale){span_framed(values), EXPONENT_LABEL, 8, SCALE_EVEN});
     canvas_zero_line(c);
     canvas_key(c, KEY_ABOVE);
     canvas_draw(c, r->history > 1 ? PEN_BAND : PEN_BARS, INK_PALE, "error, scaled by 1/sqrt(t)");

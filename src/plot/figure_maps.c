@@ -31,28 +31,25 @@ bool figure_lyapunov_map(canvas *c, const subject *s, failure *why) {
     if (!g)
         return false;
     heat h = {g, 1e-12};
-    unsigned flags = 0;
-    for (const grid_cell *cell = g->cells; cell < g->cells + g->count; cell++) {
+    for (const grid_cell *cell = g->cells; cell < g->cells + g->count; cell++)
         h.limit = fmax(h.limit, fabs(mean_exponent(cell)));
-        flags |= kind_is_flag(cell->kind) ? 1U << cell->kind : 0;
-    }
     grid_panel(c, g, (box){PAGE_LEFT, 0.83, PAGE_BOTTOM, PAGE_TOP});
     palette_prepare_bar(c, (box){0.845, 0.87, PAGE_BOTTOM, PAGE_TOP}, h.limit,
-                        s->members ? "mean lambda1 (" RATE_UNIT ")" : "lambda1 (" RATE_UNIT ")");
+                        s->members ? "mean " EXPONENT_LABEL : EXPONENT_LABEL);
     canvas_key(c, KEY_ABOVE);
     mosaic_draw(c, &g->across, &g->up, paint_exponent, &h);
     palette_bar(c, h.limit);
-    palette_explain(c, flags);
+    palette_explain(c, grid_flags(g));
     canvas_end_panel(c);
     free(g);
     return true;
 }
 
-/* 0 unless the cell is periodic. A period too long to be measured is stored as 0. */
+/* 0 unless the cell is periodic. */
 static unsigned period_class(const grid_cell *cell) {
     if (cell->kind != REGIME_PERIODIC)
         return 0;
-    return cell->period > 0 && cell->period < LONG_PERIOD ? cell->period : LONG_PERIOD;
+    return cell->period < LONG_PERIOD ? cell->period : LONG_PERIOD;
 }
 
 static ink period_ink(unsigned period) {

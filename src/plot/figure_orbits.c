@@ -142,8 +142,7 @@ static void draw_variable(canvas *c, const orbit *o, int variable, int row, int 
     canvas_end_panel(c);
 }
 
-/* If not all fit, velocities go first, and the rest are thinned evenly from the first to the last.
- */
+/* If not all fit, velocities go first, and the rest are thinned evenly. */
 static void draw_series(canvas *c, const orbit *o) {
     const model *m = o->recipe.model;
     int variables[MAX_DIM] = {0}, count = 0;

@@ -1,5 +1,5 @@
 /* One gnuplot process. Its script, data and picture are nameless files in memory, so it never sees
- * a path or any other text of the user's, and nothing is left behind however it ends. */
+ * a path of the user's, and nothing is left behind however it ends. */
 #ifndef DUFFING_PLOT_GNUPLOT_H
 #define DUFFING_PLOT_GNUPLOT_H
 

@@ -33,6 +33,13 @@ grid *grid_take(const canvas *c, const subject *s, failure *why) {
     return NULL;
 }
 
+unsigned grid_flags(const grid *g) {
+    unsigned flags = 0;
+    for (const grid_cell *cell = g->cells; cell < g->cells + g->count; cell++)
+        flags |= kind_is_flag(cell->kind) ? 1U << cell->kind : 0;
+    return flags;
+}
+
 void grid_panel(canvas *c, const grid *g, box place) {
     canvas_panel(c, place);
     ruler_set_scale(&g->across, c, "x", true);

@@ -26,6 +26,9 @@ static inline const grid_cell *grid_at(const grid *g, size_t column, size_t row)
     return &g->cells[row * g->across.bins + column];
 }
 
+/* The mask of the flags that its cells show. */
+unsigned grid_flags(const grid *g);
+
 /* Begins a panel with the grid's axes. */
 void grid_panel(canvas *c, const grid *g, box place);
 

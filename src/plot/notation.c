@@ -7,7 +7,7 @@
 #include "sweep/typed.h"
 
 static const char *const axis_labels[PARAMETER_COUNT] = {
-    [PARAMETER_OMEGA] = ("forcing frequency omega (rad " RATE_UNIT ")"),
+    [PARAMETER_OMEGA] = "forcing frequency omega (rad per unit time)",
     [PARAMETER_DELTA] = "damping delta",
     [PARAMETER_ALPHA] = "linear stiffness alpha",
     [PARAMETER_BETA] = "cubic stiffness beta",
@@ -22,10 +22,6 @@ bool notation_is_velocity(const model *m, int variable) {
     if (variable >= m->dimension)
         return false;
     return m->typed ? m->typed->system->variables[variable].is_velocity : variable == 1;
-}
-
-bool notation_can_go_on(const model *m) {
-    return !m->flow || m->typed->system->time_place < 0;
 }
 
 phrase notation_time(const model *m, const char *label) {

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "sweep/plan.h"
 
-#define RATE_UNIT "per unit time"
+#define EXPONENT_LABEL "lambda1 (per unit time)"
 
 enum { NO_VARIABLE = -1 };
 
@@ -33,9 +33,5 @@ bool notation_is_velocity(const model *m, int variable);
 static inline bool notation_is_angle(const model *m, int variable) {
     return variable != NO_VARIABLE && m->angles >> variable & 1;
 }
-
-/* Whether an orbit can be taken up from its state alone, which a flow that uses t does not allow.
- */
-bool notation_can_go_on(const model *m);
 
 #endif

@@ -1,5 +1,7 @@
 #include "plot/orbit.h"
 
+#include "sweep/typed.h"
+
 #define QUICK_STEPS 1e7
 #define SCOUTING_STEPS 1e6
 
@@ -20,6 +22,10 @@ recipe orbit_recipe(const recipe *sweep, int periods, double steps) {
     if (r.model->typed && periods * steps * r.model->dimension <= COMPILE_WORK)
         r.lyapunov = sweep->lyapunov;
     return r;
+}
+
+bool orbit_can_go_on(const model *m) {
+    return !m->flow || m->typed->system->time_place < 0;
 }
 
 bool orbit_is_quick_to_repeat(const reader *file, const point *p) {
@@ -81,7 +87,7 @@ static bool run(orbit *o, const recipe *sweep, const point *p, orbit_wish wish, 
 static bool run_either_way(orbit *o, const reader *file, size_t index, orbit_wish wish,
                            failure *why) {
     const recipe *sweep = &file->plan.recipe;
-    const bool can_go_on = notation_can_go_on(sweep->model);
+    const bool can_go_on = orbit_can_go_on(sweep->model);
     point start, end;
     if (!replay_point(file, index, &start, why) || !replay_point_onward(file, index, &end, why) ||
         (sweep->model->flow && !measure_lap(o, sweep, can_go_on ? &end : &start, why)))

@@ -1,4 +1,4 @@
-/* One point's orbit in more detail than its file keeps.  */
+/* One point's orbit in more detail than its file keeps. */
 #ifndef DUFFING_PLOT_ORBIT_H
 #define DUFFING_PLOT_ORBIT_H
 
@@ -41,6 +41,9 @@ double orbit_period(const recipe *r);
 
 /* As recipe_onward, for points with about `steps` in a period for each core to take. */
 recipe orbit_recipe(const recipe *sweep, int periods, double steps);
+
+/* Whether an orbit can be taken up from its state alone: not that of a flow which uses t. */
+bool orbit_can_go_on(const model *m);
 
 bool orbit_is_quick_to_repeat(const reader *file, const point *p);
 

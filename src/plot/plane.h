@@ -15,8 +15,7 @@ typedef struct {
 plane plane_of(const model *m, int across, int up);
 
 /* The variable to draw against `across`: its velocity, or else the first that varies along the
- * track without following it closely. It is never `barred`, and `across` only if there is no other.
- */
+ * track without following it closely. Never `barred`; `across` only if there is no other. */
 int plane_partner(track t, int across, int barred);
 
 /* For a framed range of the variable. */
