@@ -1,16 +1,13 @@
 """The ready studies run, find what their comments promise, and are all in the gallery."""
 
-import os
 import re
-import subprocess
-from pathlib import Path
+import shlex
 
-import h5py
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-DUFFING = Path(os.environ.get("DUFFING_BUILD", ROOT / "build")).resolve() / "duffing"
+from harness import ROOT
+
 GALLERY = (ROOT / "docs/gallery.md").read_text(encoding="utf-8")
 CONFIGS = sorted(path.stem for path in (ROOT / "configs").glob("*.ini"))
 
@@ -33,16 +30,12 @@ SMALLER = {
 
 
 @pytest.fixture
-def study(tmp_path):
+def study(duffing):
     def run(name):
-        output = tmp_path / "result.h5"
-        config = ROOT / f"configs/{name}.ini"
-        flags = [*SMALLER[name].split(), "--no-plot", "--output", output]
-        environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path)}
-        subprocess.run([DUFFING, config, *flags], env=environment, check=True, capture_output=True)
-        with h5py.File(output) as file:
-            assert not file["status"][...].any()
-            return {key: value[...] for key, value in file.items()}
+        config = shlex.quote(f"{ROOT}/configs/{name}.ini")
+        result = duffing.run(f"{config} {SMALLER[name]}")
+        assert not result["status"].any()
+        return result
 
     return run
 

@@ -22,8 +22,9 @@ from desk import (
     has_colour,
     needs_gnuplot,
 )
+from harness import DOUBLE_WELL
 
-WELL = "--delta 0.3 --alpha -1 --omega 1.2 --forcing cos --x0 1"
+WELL = f"{DOUBLE_WELL} --x0 1"
 SOFT = "--delta 0.2 --alpha 1 --beta -1"
 
 

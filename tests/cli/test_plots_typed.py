@@ -7,7 +7,8 @@ import re
 import numpy as np
 import pytest
 
-from desk import LINE, MAIN, MAPS, POINT, ROOT, WHITE, Desk, cells, has_colour, needs_gnuplot
+from desk import LINE, MAIN, MAPS, POINT, WHITE, Desk, cells, has_colour, needs_gnuplot
+from harness import ROOT
 
 pytestmark = needs_gnuplot
 
@@ -19,15 +20,10 @@ CHAIN = f"""--equation "q1'' = -0.5*q1' - q1 + cos(omega*t); {"; ".join(LINKS)}"
 THETA_DOT = "θ\N{COMBINING DOT ABOVE}"
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.fixture
-def desk(tmp_path, cache):
+def desk(tmp_path):
     path = f"{tmp_path}/bin:{os.environ['PATH']}"  # with the compiler
-    return Desk(tmp_path, "", PATH=path, XDG_CACHE_HOME=str(cache))
+    return Desk(tmp_path, "", PATH=path)
 
 
 def numbers(texts):
