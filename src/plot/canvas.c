@@ -112,6 +112,7 @@ void canvas_end(canvas *c) {
 }
 
 void canvas_panel(canvas *c, box place) {
+    c->panel = place;
     canvas_say(c, "set lmargin at screen %g\nset rmargin at screen %g\n", place.left, place.right);
     canvas_say(c, "set bmargin at screen %g\nset tmargin at screen %g\n", place.bottom, place.top);
 }
@@ -160,10 +161,7 @@ void canvas_row(canvas *c, const double row[4]) {
     c->visible_rows += isfinite(row[0]) && isfinite(row[1]);
 }
 
-static void add_rows(canvas *c, pen with, ink colour) {
-    canvas_layer(c);
-    canvas_say(c, "'" GNUPLOT_DATA "' binary skip=%zu record=%zu format='%%4float64' using %s",
-               (size_t)ftell(c->data) - c->rows * 4 * sizeof(double), c->rows, pens[with].columns);
+static void say_pen(canvas *c, pen with, ink colour) {
     if (c->medium->text) {
         canvas_say(c, " with %s", pens[with].typed);
         return;
@@ -177,9 +175,22 @@ static void add_rows(canvas *c, pen with, ink colour) {
         canvas_say(c, " ps %g", pens[with].size * c->medium->point_size);
 }
 
+static void add_rows(canvas *c, pen with, ink colour) {
+    canvas_layer(c);
+    canvas_say(c, "'" GNUPLOT_DATA "' binary skip=%zu record=%zu format='%%4float64' using %s",
+               (size_t)ftell(c->data) - c->rows * 4 * sizeof(double), c->rows, pens[with].columns);
+    say_pen(c, with, colour);
+}
+
 void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
     if (c->visible_rows > 0 && (!c->medium->text || pens[with].typed)) {
         add_rows(c, with, colour);
+        if (title && with == PEN_DUST && !c->medium->text) { /* one speck is lost in a key */
+            canvas_say(c, " notitle");
+            canvas_layer(c);
+            canvas_say(c, "keyentry");
+            say_pen(c, PEN_MARKS, colour);
+        }
         canvas_quote(c, " title", title ? title : "", "");
     }
     c->rows = c->visible_rows = 0;

@@ -21,9 +21,15 @@ typedef struct {
 /* By FORMAT_PNG, ... */
 extern const medium media[];
 
+/* In shares of the page. */
+typedef struct {
+    double left, right, bottom, top;
+} box;
+
 typedef struct {
     const medium *medium;
     FILE *script, *data;
+    box panel;
     int layers;
     size_t rows, visible_rows; /* of the layer to come */
 } canvas;
@@ -33,11 +39,6 @@ typedef uint32_t ink;
 #define INK(glyph, rgb) ((ink)(glyph) << 24 | (rgb))
 #define INK_RGB(colour) ((colour)&0xffffffU)
 #define INK_GLYPH(colour) ((char)((colour) >> 24))
-
-/* In shares of the page. */
-typedef struct {
-    double left, right, bottom, top;
-} box;
 
 #define PAGE_LEFT 0.12
 #define PAGE_RIGHT 0.965

@@ -76,8 +76,10 @@ static void draw_branches(canvas *c, profile *const branches[2]) {
         profile_draw_line(c, branches[d], CURVE_AMPLITUDE, d ? PEN_DASHES : PEN_LINE, inks[d],
                           titles[d]);
         draw_arrows(c, branches[d], d, inks[d]);
-        profile_draw_unresolved(c, branches[d], CURVE_UNRESOLVED_AMPLITUDE);
     }
+    for (int d = DIRECTION_UP; d <= DIRECTION_DOWN; d++)
+        profile_add_points(c, branches[d], CURVE_UNRESOLVED_AMPLITUDE);
+    palette_draw_unresolved(c);
     const unsigned kinds = branches[0]->kinds | branches[1]->kinds;
     if (kinds >> KIND_ESCAPED & 1)
         canvas_swatch(c, INK_PAPER, "gaps: escaped");

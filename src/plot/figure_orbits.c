@@ -1,4 +1,6 @@
 /* Orbits in the phase plane and against time. */
+#include <string.h>
+
 #include "plot/figure.h"
 #include "plot/heading.h"
 #include "plot/orbit.h"
@@ -175,6 +177,21 @@ bool figure_series(canvas *c, const subject *s, failure *why) {
     return ok;
 }
 
+/* In text, half a page is too narrow for the regime and the exponent on one line. */
+static void caption_extreme(canvas *c, const subject *s, const finding *f) {
+    const plan *sweep = &s->file->plan;
+    const phrase where = wording_place(sweep, f->index, 1U << (s->across - sweep->axes));
+    phrase found = heading_finding(f);
+    char *comma = c->medium->text ? strstr(found.text, ", ") : NULL;
+    int line = 0;
+    if (comma) {
+        *comma = '\0';
+        canvas_caption(c, line++, comma + 2);
+    }
+    canvas_caption(c, line + 1, notation_rename(sweep, where.text).text);
+    canvas_caption(c, line, found.text);
+}
+
 static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, failure *why) {
     const plan *sweep = &s->file->plan;
     finding f;
@@ -186,10 +203,8 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
                                 why);
     if (ok) {
         const plane p = path_plane(&o);
-        const phrase where = wording_place(sweep, index, 1U << (s->across - sweep->axes));
         plane_panel(c, &p, place, o.path, o.section);
-        canvas_caption(c, 1, notation_rename(sweep, where.text).text);
-        canvas_caption(c, 0, heading_finding(&f).text);
+        caption_extreme(c, s, &f);
         if (place.left == PAGE_LEFT)
             canvas_key(c, KEY_AT_FOOT);
         if (!c->medium->text || stands_still(&f) || p.lag)

@@ -75,6 +75,10 @@ void palette_bar(canvas *c, double limit) {
     }
 }
 
+void palette_draw_unresolved(canvas *c) {
+    canvas_draw(c, PEN_CROSSES, INK_BLACK, kind_name(KIND_UNRESOLVED));
+}
+
 void palette_explain(canvas *c, unsigned kinds) {
     for (kind k = 0; k < KIND_COUNT; k++)
         if (kinds >> k & 1)

@@ -27,6 +27,9 @@ ink palette_diverging(double x);
 void palette_prepare_bar(canvas *c, box place, double limit, const char *label);
 void palette_bar(canvas *c, double limit);
 
+/* Makes the rows a layer of crosses, with their entry in the key. */
+void palette_draw_unresolved(canvas *c);
+
 /* Puts the kinds in the mask into the key. */
 void palette_explain(canvas *c, unsigned kinds);
 

@@ -29,8 +29,8 @@ static const figure figures[] = {
     {"bifurcation", "Bifurcation diagram", figure_bifurcation, FIRST_AXIS, SECOND_AXIS, FIRST_AXIS},
     {"lyapunov", "Lyapunov exponents", figure_lyapunov, FIRST_AXIS | EXPONENTS,
      SECOND_AXIS | MEMBERS, FIRST_AXIS},
-    {"extremes", "Most chaotic and most regular orbit", figure_extremes, FIRST_AXIS | EXPONENTS,
-     SECOND_AXIS | MEMBERS, FIRST_AXIS},
+    {"extremes", "Orbits with the largest and the smallest exponent", figure_extremes,
+     FIRST_AXIS | EXPONENTS, SECOND_AXIS | MEMBERS, FIRST_AXIS},
     {"lyapunov-map", "Largest Lyapunov exponent", figure_lyapunov_map, PLANE | EXPONENTS, 0,
      PLANE | MEMBERS},
     {"period-map", "Period of the response", figure_period_map, PLANE, 0, PLANE},
@@ -111,9 +111,11 @@ static bool start_figures(const reader *file, const plot_request *request, gnupl
     }
     const unsigned traits = subject_traits(&s, &request->at);
     if (!(traits & (SWEPT | ORBIT)))
-        tell(request->listener, DUFFING_WARNING, "no plots: %s, so there is no orbit to draw",
-             s.point.kind == KIND_ESCAPED ? "the point escaped to infinity"
-                                          : "the point's run did not reach a finite state");
+        tell(request->listener, DUFFING_WARNING, "no plots: %s",
+             s.point.kind == KIND_ESCAPED
+                 ? "the point escaped, so there is no orbit to draw; to see its way out, end "
+                   "the run before it escapes"
+                 : "the point's run did not reach a finite state, so there is no orbit to draw");
     for (const figure *f = figures; f < figures + FIGURE_COUNT; f++)
         if ((traits & f->needs) == f->needs && !(traits & f->shuns) &&
             !(subject_choose(&s, file, &request->at, f->shows, why) &&

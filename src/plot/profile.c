@@ -120,11 +120,10 @@ void profile_draw_band(canvas *c, const profile *p, curve which, ink colour, con
     }
 }
 
-void profile_draw_unresolved(canvas *c, const profile *p, curve which) {
+void profile_add_points(canvas *c, const profile *p, curve which) {
     for (size_t i = 0; i < p->ruler.bins; i++)
         if (!has_gap(p, which, i))
             add_ends(c, p->ruler.centre[i], curve_at(p, which, i), NAN);
-    canvas_draw(c, PEN_CROSSES, INK_BLACK, kind_name(KIND_UNRESOLVED));
 }
 
 void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) {
@@ -144,7 +143,8 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_MAIN, 0.6), "range");
     profile_draw_line(c, p, dense ? CURVE_MEAN : CURVE_EXPONENT, profile_pen(p), INK_MAIN,
                       dense ? "mean" : "largest exponent");
-    profile_draw_unresolved(c, p, CURVE_UNRESOLVED_EXPONENT);
+    profile_add_points(c, p, CURVE_UNRESOLVED_EXPONENT);
+    palette_draw_unresolved(c);
     canvas_end_panel(c);
 }
 

@@ -51,7 +51,9 @@ void profile_panel(canvas *c, const profile *p, box place, scale up);
 void profile_draw_line(canvas *c, const profile *p, curve which, pen with, ink colour,
                        const char *title);
 void profile_draw_band(canvas *c, const profile *p, curve which, ink colour, const char *title);
-void profile_draw_unresolved(canvas *c, const profile *p, curve which);
+
+/* The same values, as rows for a layer that the caller draws. */
+void profile_add_points(canvas *c, const profile *p, curve which);
 
 /* Whole panels. The shares of the regimes label the x axis, and have their key at the foot. */
 void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed);

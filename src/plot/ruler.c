@@ -1,5 +1,6 @@
 #include "plot/ruler.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -81,9 +82,11 @@ size_t ruler_bin_of_point(const ruler *r, size_t index) {
 
 /* Whether each value can have a tick of its own, with room for its number. */
 static bool has_few_values(const ruler *r) {
+    enum { LONGEST_NUMBER = 6 };
     const double least_gap = span_width(ruler_range(r)) / 10;
-    for (size_t i = 1; i < r->bins; i++)
-        if (r->centre[i] - r->centre[i - 1] < least_gap)
+    for (size_t i = 0; i < r->bins; i++)
+        if ((i > 0 && r->centre[i] - r->centre[i - 1] < least_gap) ||
+            snprintf(NULL, 0, "%g", fabs(r->centre[i])) > LONGEST_NUMBER)
             return false;
     return !r->logarithmic && least_gap > 1e-5 * span_magnitude(ruler_range(r));
 }

@@ -7,6 +7,9 @@
 /* Ratios between the ends of a logarithmic axis. */
 enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
 
+/* In digits: the page's width, and the longest numbers for which its margin has room as it is. */
+enum { PAGE_DIGITS = 92, MARGIN_DIGITS = 6 };
+
 static const int round_factors[] = {1, 2, 5, 10};
 
 static double round_step(span range, int ticks) {
@@ -15,6 +18,37 @@ static double round_step(span range, int ticks) {
     while (i + 1 < COUNT_OF(round_factors) && round_factors[i] * decade < least)
         i++;
     return round_factors[i] * decade;
+}
+
+/* Whether the numbers of even ticks are written out, without a power of ten. */
+static bool is_plain(span range, double step) {
+    return span_magnitude(range) < 1e6 && (span_magnitude(range) > 1e-3 || step > 0.9e-5);
+}
+
+static int leading_place(double x) {
+    return (int)floor(log10(x) + 1e-9);
+}
+
+/* The characters in the longest of those numbers. */
+static int number_length(span range, double step) {
+    const double largest = fmax(step, step * floor(span_magnitude(range) / step + 1e-9));
+    const bool plain = is_plain(range, step);
+    const int first = plain && largest < 1 ? 0 : leading_place(largest);
+    const int decimals = (plain ? 0 : first) - leading_place(step);
+    const int rest = plain ? first : first < 0 ? 5 : 4; /* whole digits, or a power of ten */
+    return (range.low <= -step) + 1 + (decimals > 0 ? 1 + decimals : 0) + rest;
+}
+
+static double choose_step(const canvas *c, const char *name, scale s) {
+    const bool narrow = span_width(s.range) < 1e-4 * span_magnitude(s.range);
+    int ticks = narrow ? 5 : s.ticks;
+    if (c->medium->text)
+        return round_step(s.range, (ticks + 2) * 2 / 3);
+    const double digit = span_width(s.range) / (PAGE_DIGITS * (c->panel.right - c->panel.left));
+    double step = round_step(s.range, ticks);
+    while (*name == 'x' && ticks > 2 && step < (number_length(s.range, step) + 1) * digit)
+        step = round_step(s.range, --ticks);
+    return step;
 }
 
 void scale_mark(canvas *c, const char *name, const double *values, size_t count) {
@@ -71,8 +105,8 @@ static void set_numbers(canvas *c, const char *name, span range, double ratio, d
     canvas_say(c, "set format %s ", name);
     if (ratio >= MANY_DECADES && !c->medium->text)
         canvas_say(c, "'10^{%%T}'\n");
-    else if (ratio < NEARLY_LINEAR && size > 1e-3 && size < 1e6)
-        canvas_say(c, "'%%.%df'\n", (int)fmax(-floor(log10(step) + 1e-9), 0));
+    else if (ratio < NEARLY_LINEAR && is_plain(range, step))
+        canvas_say(c, "'%%.%df'\n", (int)fmax(-leading_place(step), 0));
     else
         canvas_say(c, "'%%.%d%c'\n", (int)fmax(log10(size / step) + 2, 6),
                    c->medium->text ? 'g' : 'h');
@@ -87,11 +121,16 @@ static void set_label(canvas *c, const char *name, const char *label) {
     canvas_quote(c, "label", label, "\n");
 }
 
+/* gnuplot leaves a gap beside the numbers, so long ones would push its label off the page. The
+ * blank label keeps room for ours where gnuplot chooses the margin. */
+static void set_label_at_edge(canvas *c, const char *label) {
+    canvas_quote(c, "set ylabel ' '\nset label", label, "");
+    canvas_say(c, " at screen %g, graph 0.5 center rotate\n", c->panel.left - PAGE_LEFT + 0.013);
+}
+
 void scale_set(canvas *c, const char *name, scale s) {
     const double ratio = s.spacing == SCALE_LOGARITHMIC ? s.range.high / s.range.low : 1;
-    const bool long_numbers = span_width(s.range) < 1e-4 * span_magnitude(s.range);
-    const int ticks = long_numbers ? 5 : s.ticks;
-    const double step = round_step(s.range, c->medium->text ? (ticks + 2) * 2 / 3 : ticks);
+    const double step = choose_step(c, name, s);
     canvas_say(c, "set %srange [%.16e:%.16e]\n", name, s.range.low, s.range.high);
     if (s.spacing == SCALE_LOGARITHMIC)
         canvas_say(c, "set logscale %s\n", name);
@@ -103,7 +142,11 @@ void scale_set(canvas *c, const char *name, scale s) {
         mark_short_decades(c, name, s.range);
     if (s.label) {
         set_numbers(c, name, s.range, ratio, step);
-        set_label(c, name, s.label);
+        if (*name == 'y' && !c->medium->text && ratio < NEARLY_LINEAR &&
+            number_length(s.range, step) > MARGIN_DIGITS)
+            set_label_at_edge(c, s.label);
+        else
+            set_label(c, name, s.label);
     } else {
         canvas_say(c, "set format %s ''\n", name);
     }

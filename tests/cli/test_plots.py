@@ -75,7 +75,7 @@ def test_a_point_is_headed_by_its_equation_and_finding(desk):
 
 @needs_gnuplot
 def test_flagged_points_say_so(desk):
-    assert "escaped to infinity, so" in desk.run("--omega 1 --beta -1 --gamma 5").stderr
+    assert "the point escaped, so" in desk.run("--omega 1 --beta -1 --gamma 5").stderr
     assert desk.files() == []
     desk.run("--omega 0.1 --steps 64")
     assert all("unresolved" in "".join(desk.texts(figure)) for figure in POINT)
@@ -101,9 +101,55 @@ def test_extremes_are_the_sweeps(desk):
 
 
 @needs_gnuplot
+def test_the_captions_of_the_extremes_stay_apart_in_text(desk):
+    summary = desk.run(f"{WELL} --gamma 0.5,0.28 --periods 1000 --no-plot").stdout
+    estimates = re.findall(r"(?:highest|lowest) (.+) at", summary)
+    text = desk.call("plot", "r.h5", "--format", "term").stdout
+    assert re.findall(r"lambda1 = (\S+ \+- \S+)", text) == estimates
+
+
+@needs_gnuplot
 def test_a_log_range_gets_a_log_axis(desk):
     desk.run("--gamma 0.1:10:20:log --omega 1")
     assert "0.1 0.2 0.5 1 2 5 10" in " ".join(desk.texts("lyapunov"))
+
+
+def placed_texts(desk, figure):
+    """Each text as (x, y, whether it is turned, its words), in pixels."""
+    for group in desk.svg(figure).findall(".//{*}g[@transform]"):
+        x, y = re.match(r"translate\((.+?),(.+?)\)", group.get("transform")).groups()
+        turned = "rotate" in group.get("transform")
+        yield float(x), float(y), turned, "".join(group.itertext()).strip()
+
+
+SLOW = "--omega 1:2:30 --delta 0.0002 --alpha 1 --beta 0 --gamma 0.001 --periods 3000"
+
+
+@needs_gnuplot
+@pytest.mark.parametrize(
+    ("flags", "figure"), [(SLOW, "lyapunov"), ("--omega 1:2:3 --gamma 0.1:0.2:4", "period-map")]
+)
+def test_long_numbers_leave_the_label_on_the_page(desk, flags, figure):
+    desk.run(flags)
+    height_of_a_letter = 15
+    assert min(x for x, _, turned, _ in placed_texts(desk, figure) if turned) > height_of_a_letter
+
+
+@needs_gnuplot
+def test_long_numbers_do_not_overlap_in_a_narrow_panel(desk):
+    desk.run(SLOW)
+    texts = placed_texts(desk, "extremes")
+    ticks = [(x, y) for x, y, _, words in texts if re.fullmatch(r"−?0\.\d+|0", words)]
+    foot = max(y for _, y in ticks)
+    width_of_seven_digits = 85
+    assert min(np.diff([x for x, y in ticks if y == foot])) > width_of_seven_digits
+
+
+@needs_gnuplot
+def test_both_branches_share_one_entry_for_unresolved_points(desk):
+    desk.run(f"{SOFT} --gamma 0.3 --omega 0.1:2:20 --steps 64 --continue omega")
+    assert (desk.read("status") == 2).any(axis=0).all()
+    assert desk.texts("hysteresis").count("unresolved") == 1
 
 
 @needs_gnuplot
