@@ -1,6 +1,7 @@
 /* The exponents and the regimes of an ensemble's members. */
 #include <stdlib.h>
 
+#include "plot/figure.h"
 #include "plot/notation.h"
 #include "plot/palette.h"
 #include "plot/profile.h"
@@ -18,7 +19,7 @@ static void draw_along_axis(canvas *c, const profile *p, bool exponents) {
     span_join(&range, profile_span(p, CURVE_DEVIATION));
     if (exponents) {
         profile_panel(c, p, ACROSS_PAGE(0.44, PAGE_TOP),
-                      (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
+                      (scale){span_framed(range), EXPONENT_LABEL, 7, SCALE_EVEN});
         canvas_zero_line(c);
         canvas_key(c, KEY_ABOVE);
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_GREY, 0.6), "least to greatest");
@@ -41,10 +42,10 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
     for (size_t i = 0; i < h->ruler.bins; i++)
         top = fmax(top, 1.08 * h->counts[i]);
     phrase caption = {0};
-    phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->mean,
-               span_width(deviation) / 2);
+    phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->exponents.mean,
+               moments_deviation(&all->exponents));
     canvas_panel(c, ACROSS_PAGE(0.32, PAGE_TOP));
-    scale_set(c, "x", (scale){ruler_range(&h->ruler), "lambda1 (" RATE_UNIT ")", 7, SCALE_EVEN});
+    scale_set(c, "x", (scale){ruler_range(&h->ruler), EXPONENT_LABEL, 7, SCALE_EVEN});
     scale_set(c, "y", (scale){{0, top}, "members", (int)fmin(top, 7), SCALE_EVEN});
     canvas_caption(c, 0, caption.text);
     CANVAS_ROW(c, deviation.low, 0, top);
@@ -54,8 +55,8 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
         if (h->counts[i] > 0)
             CANVAS_ROW(c, h->ruler.edge[i], h->ruler.edge[i + 1], 0, h->counts[i]);
     canvas_draw(c, PEN_BLOCKS, INK_MAIN, NULL);
-    CANVAS_ROW(c, all->mean, 0);
-    CANVAS_ROW(c, all->mean, top);
+    CANVAS_ROW(c, all->exponents.mean, 0);
+    CANVAS_ROW(c, all->exponents.mean, top);
     canvas_draw(c, PEN_DASHES, INK_ACCENT, NULL);
     canvas_end_panel(c);
 }
@@ -80,13 +81,13 @@ static void draw_shares(canvas *c, const profile_bin *all, box place) {
 }
 
 static bool draw_at_one_place(canvas *c, const subject *s, const profile_bin *all, failure *why) {
-    if (all->count == 0) {
+    if (all->exponents.count == 0) {
         draw_shares(c, all, ACROSS_PAGE(0.4, 0.6));
         return true;
     }
     histogram h = {0};
     ruler_over(&h.ruler, span_framed(all->curves[CURVE_EXPONENT]),
-               (size_t)fmin(5 + 1.5 * sqrt(all->count), MOST_BARS));
+               (size_t)fmin(5 + 1.5 * sqrt(all->exponents.count), MOST_BARS));
     if (!walk(s->file, &s->at, count_member, &h, why))
         return false;
     draw_histogram(c, &h, all);

@@ -2,8 +2,8 @@
 #ifndef DUFFING_PLOT_GRID_H
 #define DUFFING_PLOT_GRID_H
 
-#include "plot/figure.h"
 #include "plot/mosaic.h"
+#include "plot/subject.h"
 
 /* Where points share a cell, a flagged one speaks for it if there is one, and else the first. */
 typedef struct {
@@ -25,6 +25,9 @@ grid *grid_take(const canvas *c, const subject *s, failure *why);
 static inline const grid_cell *grid_at(const grid *g, size_t column, size_t row) {
     return &g->cells[row * g->across.bins + column];
 }
+
+/* The mask of the flags that its cells show. */
+unsigned grid_flags(const grid *g);
 
 /* Begins a panel with the grid's axes. */
 void grid_panel(canvas *c, const grid *g, box place);

@@ -3,7 +3,7 @@
 #define DUFFING_PLOT_PALETTE_H
 
 #include "plot/canvas.h"
-#include "plot/walk.h"
+#include "report/walk.h"
 
 #define INK_PAPER INK(' ', 0xffffff)
 #define INK_BLACK INK('#', 0x000000)
@@ -26,6 +26,9 @@ ink palette_diverging(double x);
 /* Shows that scale beside the panel, from -limit to limit. It needs a layer from palette_bar. */
 void palette_prepare_bar(canvas *c, box place, double limit, const char *label);
 void palette_bar(canvas *c, double limit);
+
+/* Makes the rows a layer of crosses, with their entry in the key. */
+void palette_draw_unresolved(canvas *c);
 
 /* Puts the kinds in the mask into the key. */
 void palette_explain(canvas *c, unsigned kinds);

@@ -9,14 +9,11 @@
 /* Up to so many values get a mark each, and an error bar each in place of the band. */
 enum { MOST_MARKED = 64, MOST_BARRED = 16 };
 
-/* Welford's running mean and variance. */
 static void add_exponent(profile_bin *b, double x) {
-    const double excess = x - b->mean;
-    b->mean += excess / ++b->count;
-    b->squares += excess * (x - b->mean);
-    const double deviation = b->count > 1 ? sqrt(b->squares / (b->count - 1)) : 0;
-    b->curves[CURVE_MEAN] = (span){b->mean, b->mean};
-    b->curves[CURVE_DEVIATION] = (span){b->mean - deviation, b->mean + deviation};
+    moments_add(&b->exponents, x);
+    const double mean = b->exponents.mean, deviation = moments_deviation(&b->exponents);
+    b->curves[CURVE_MEAN] = (span){mean, mean};
+    b->curves[CURVE_DEVIATION] = (span){mean - deviation, mean + deviation};
     span_add(&b->curves[CURVE_EXPONENT], x);
 }
 
@@ -123,11 +120,10 @@ void profile_draw_band(canvas *c, const profile *p, curve which, ink colour, con
     }
 }
 
-void profile_draw_unresolved(canvas *c, const profile *p, curve which) {
+void profile_add_points(canvas *c, const profile *p, curve which) {
     for (size_t i = 0; i < p->ruler.bins; i++)
         if (!has_gap(p, which, i))
             add_ends(c, p->ruler.centre[i], curve_at(p, which, i), NAN);
-    canvas_draw(c, PEN_CROSSES, INK_BLACK, kind_name(KIND_UNRESOLVED));
 }
 
 void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) {
@@ -135,9 +131,8 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
     span_join(&range, profile_span(p, CURVE_EXPONENT));
     span_join(&range, profile_span(p, CURVE_ERROR_BAND));
     span_join(&range, profile_span(p, CURVE_UNRESOLVED_EXPONENT));
-    profile_panel(
-        c, p, place,
-        (scale){span_framed(range), "lambda1 (" RATE_UNIT ")", keyed ? 8 : 5, SCALE_EVEN});
+    profile_panel(c, p, place,
+                  (scale){span_framed(range), EXPONENT_LABEL, keyed ? 8 : 5, SCALE_EVEN});
     canvas_zero_line(c);
     if (keyed)
         canvas_key(c, KEY_ABOVE);
@@ -148,7 +143,8 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_MAIN, 0.6), "range");
     profile_draw_line(c, p, dense ? CURVE_MEAN : CURVE_EXPONENT, profile_pen(p), INK_MAIN,
                       dense ? "mean" : "largest exponent");
-    profile_draw_unresolved(c, p, CURVE_UNRESOLVED_EXPONENT);
+    profile_add_points(c, p, CURVE_UNRESOLVED_EXPONENT);
+    palette_draw_unresolved(c);
     canvas_end_panel(c);
 }
 

@@ -2,8 +2,10 @@
 #ifndef DUFFING_PLOT_PROFILE_H
 #define DUFFING_PLOT_PROFILE_H
 
-#include "plot/figure.h"
+#include "analysis/moments.h"
 #include "plot/ruler.h"
+#include "plot/subject.h"
+#include "report/survey.h"
 
 typedef enum {
     CURVE_EXPONENT,
@@ -22,7 +24,7 @@ typedef struct {
     size_t example; /* a point that stayed finite and has a section, or NO_POINT */
     size_t resting; /* a flow's equilibrium, or NO_POINT */
     span curves[CURVE_COUNT];
-    double count, mean, squares; /* of the exponents */
+    moments exponents;
 } profile_bin;
 
 typedef struct {
@@ -49,7 +51,9 @@ void profile_panel(canvas *c, const profile *p, box place, scale up);
 void profile_draw_line(canvas *c, const profile *p, curve which, pen with, ink colour,
                        const char *title);
 void profile_draw_band(canvas *c, const profile *p, curve which, ink colour, const char *title);
-void profile_draw_unresolved(canvas *c, const profile *p, curve which);
+
+/* The same values, as rows for a layer that the caller draws. */
+void profile_add_points(canvas *c, const profile *p, curve which);
 
 /* Whole panels. The shares of the regimes label the x axis, and have their key at the foot. */
 void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed);

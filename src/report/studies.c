@@ -1,10 +1,9 @@
 /* The findings of a continuation, and of a study of basins. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "analysis/atlas.h"
+#include "report/attractors.h"
 #include "report/report.h"
-#include "report/survey.h"
+#include "report/scan.h"
 #include "sweep/wording.h"
 
 enum { LISTED_ATTRACTORS = 12 };
@@ -12,39 +11,49 @@ enum { LISTED_ATTRACTORS = 12 };
 /* Branches count as apart where their amplitudes differ by this share. */
 #define APART 0.05
 
-bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
-                       failure *why) {
-    double *amplitudes = malloc(SCAN_BATCH * sizeof *amplitudes);
-    size_t first = 0, last = 0, apart = 0, compared = 0;
-    bool ok = amplitudes || NO_MEMORY(why);
-    for (scan s = {.file = file, .at = *at}; ok && scan_next(&s);) {
-        ok = scan_read(&s, DATASET_AMPLITUDE, amplitudes, why);
-        for (size_t i = 0; ok && i < s.count; i += 2) {
-            const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
-            compared += isnan(up - down) ? 0U : 1U;
-            if (fabs(up - down) > APART * fmax(up, down)) {
-                last = (s.done + i) / 2;
-                first = apart++ ? first : last;
-            }
+/* In places along the continued axis. */
+typedef struct {
+    size_t compared, apart;
+    size_t first, last; /* of those that are apart */
+} comparison;
+
+/* The direction is the last axis, so the two points of a place are neighbours in a batch. */
+static bool compare_branches(void *user, const scan *s) {
+    comparison *c = user;
+    const double *amplitudes = s->column[DATASET_AMPLITUDE];
+    for (size_t i = 0; i < s->count; i += 2) {
+        const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
+        c->compared += isnan(up - down) ? 0U : 1U;
+        if (fabs(up - down) > APART * fmax(up, down)) {
+            c->last = (s->done + i) / 2;
+            c->first = c->apart++ ? c->first : c->last;
         }
     }
-    free(amplitudes);
-    if (ok && apart)
-        report_line(out, "hysteresis", "the amplitudes differ at %zu value%s of %s, from %s to %s",
-                    apart, plural(apart), along->name,
-                    wording_axis_value(&file->plan, along, first).text,
-                    wording_axis_value(&file->plan, along, last).text);
-    else if (ok && compared == along->count)
-        report_line(out, "hysteresis", "none: the amplitudes agree within %g%%", 100 * APART);
-    return ok;
+    return true;
 }
 
-static void print_attractor(size_t a, double period, double fraction, phrase state, FILE *out) {
-    phrase kind = {"no period"};
-    if (period > 0)
-        snprintf(kind.text, sizeof kind.text, "period %.0f", period);
-    report_line(out, "attractor", "%zu: %s, %.3g%% of the starts, through %s", a, kind.text,
-                100 * fraction, state.text);
+bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
+                       failure *why) {
+    comparison c = {0};
+    if (!scan_file(file, at, SCAN_OF(DATASET_AMPLITUDE), compare_branches, &c, why))
+        return false;
+    if (c.apart)
+        report_line(out, "hysteresis", "the amplitudes differ at %zu value%s of %s, from %s to %s",
+                    c.apart, plural(c.apart), along->name,
+                    wording_axis_value(&file->plan, along, c.first).text,
+                    wording_axis_value(&file->plan, along, c.last).text);
+    else if (c.compared == along->count)
+        report_line(out, "hysteresis", "none: the amplitudes agree within %g%%", 100 * APART);
+    return true;
+}
+
+static void print_attractor(const attractor_table *t, size_t a, const model *m, FILE *out) {
+    phrase motion = {"no period"};
+    if (t->period[a] > 0)
+        snprintf(motion.text, sizeof motion.text, "period %.0f", t->period[a]);
+    report_line(out, "attractor", "%zu: %s, %.3g%% of the starts, through %s", a, motion.text,
+                100 * t->fraction[a],
+                wording_state(m, t->state + a * (size_t)m->dimension, 6).text);
 }
 
 bool report_basins(const reader *file, const selection *at, FILE *out, failure *why) {
@@ -55,23 +64,16 @@ bool report_basins(const reader *file, const selection *at, FILE *out, failure *
                         file->attractors, plural(file->attractors), axes[a]->name);
             return true;
         }
-    const size_t slice = plan_slice_of(&file->plan, at->index);
-    double period[MAX_ATTRACTORS], fraction[MAX_ATTRACTORS], state[MAX_ATTRACTORS * MAX_DIM];
-    double entropy = 0, settled = 0;
-    if (!reader_range(file, DATASET_ATTRACTOR_PERIOD, slice, 1, period, why) ||
-        !reader_range(file, DATASET_ATTRACTOR_FRACTION, slice, 1, fraction, why) ||
-        !reader_range(file, DATASET_ATTRACTOR_STATE, slice, 1, state, why) ||
-        !reader_range(file, DATASET_BASIN_ENTROPY, slice, 1, &entropy, why))
+    attractor_table t;
+    if (!attractors_read(file, at->index, &t, why))
         return false;
-    const size_t n = (size_t)file->plan.model.dimension;
-    size_t count = 0;
-    for (; count < file->attractors && !isnan(state[count * n]); count++)
-        settled += fraction[count];
+    double settled = 0;
+    for (size_t a = 0; a < t.count; a++)
+        settled += t.fraction[a];
     report_line(out, "basins",
-                "%zu attractor%s, reached by %.4g%% of the starts; basin entropy %.4f", count,
-                plural(count), 100 * settled, entropy);
-    for (size_t a = 0; a < count && a < LISTED_ATTRACTORS; a++)
-        print_attractor(a, period[a], fraction[a],
-                        wording_state(&file->plan.model, state + a * n, 6), out);
+                "%zu attractor%s, reached by %.4g%% of the starts; basin entropy %.4f", t.count,
+                plural(t.count), 100 * settled, t.entropy);
+    for (size_t a = 0; a < t.count && a < LISTED_ATTRACTORS; a++)
+        print_attractor(&t, a, &file->plan.model, out);
     return true;
 }
