@@ -144,11 +144,11 @@ FN void take_steps(int features, int in_flight, const stretch *s, orbit *o) {
     const int unrolls =
         !STEPS_ARE_LONG && ORDER == 4 && !(features & WITH_NOISE) && !(features & WATCHING && FLOW);
     if (unrolls && !DAMPED && features & ALONE)
-        RUNS_OF(STEPS_ARE_LONG || DAMPED || ORDER > 4 ? 1 : 16);
+        RUNS_OF(16);
     else if (unrolls && !DAMPED && BY_PRECISION(1, 0) && (features & ~WATCHING) == WITH_TWIN)
-        RUNS_OF(DAMPED ? 1 : 2);
+        RUNS_OF(2);
     else if (unrolls)
-        RUNS_OF(STEPS_ARE_LONG || ORDER > 4 ? 1 : 4);
+        RUNS_OF(4);
     UNROLL(1)
 #endif
     for (; step < s->to; step++)

@@ -8,7 +8,8 @@
 #include "propagate.h"
 #include "start.h"
 
-/* A kernel for a chip that is not full may take all the registers that shorten its steps. */
+/* On a full chip, a small model gives up registers so that five or six blocks fit on each
+ * multiprocessor. On one that is not full, a kernel may take all that shorten its steps. */
 #define SMALL_MODEL (DIM <= 2 && ORDER == 4 && !DAMPED)
 #define FULL_CHIP(features)                                                                        \
     __launch_bounds__(BLOCK_THREADS, !SMALL_MODEL               ? 1                                \

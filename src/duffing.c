@@ -11,9 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "handle.h"
-#include "sweep/config.h"
+#include "options/config.h"
 
 /* The caller's own settings, which are put aside during a call. A decimal comma would change what
  * is read, and a rounding mode or -ffast-math's flush to zero would change the bits. */
@@ -152,7 +153,7 @@ static bool run_through(visit *v, const char *folder) {
 duffing_code duffing_run_in_memory(duffing *d) {
     visit v = enter(d);
     forget_run(d);
-    const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen == '/' ? chosen : "/tmp";
+    const char *parent = path_temporary();
     char *folder = text_format("%s/duffing-XXXXXX", parent);
     const bool ok = folder && mkdtemp(folder)
                         ? run_through(&v, folder)

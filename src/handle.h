@@ -2,8 +2,8 @@
 #ifndef DUFFING_HANDLE_H
 #define DUFFING_HANDLE_H
 
+#include "run/run.h"
 #include "store/arrays.h"
-#include "sweep/run.h"
 
 struct duffing {
     settings settings;

@@ -5,6 +5,7 @@
 #define DUFFING_ANALYSIS_ATLAS_H
 
 #include "analysis/census.h"
+#include "kernels/job.h"
 
 enum { MAX_ATTRACTORS = 256, NO_ATTRACTOR = -1 };
 

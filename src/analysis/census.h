@@ -2,7 +2,8 @@
 #ifndef DUFFING_ANALYSIS_CENSUS_H
 #define DUFFING_ANALYSIS_CENSUS_H
 
-#include "sweep/recipe.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 /* An entry is a row of numbers. The period is 0 for all but a cycle. */
 enum { CENSUS_PERIOD, CENSUS_FRACTION, CENSUS_STATE };

@@ -8,6 +8,7 @@
 #include "backend/variants.h"
 #include "base/failure.h"
 #include "base/monitor.h"
+#include "base/timer.h"
 #include "compile/source.h"
 #include "kernels/job.h"
 

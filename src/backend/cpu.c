@@ -7,6 +7,7 @@
 #include "backend/cpu_kernels.h"
 #include "base/portable.h"
 #include "base/text.h"
+#include "base/timer.h"
 #include "compile/for_cpu.h"
 
 /* The Jacobians of a slice then stay in the first-level cache on their way to the matmul. */
@@ -136,13 +137,13 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
     const bool ready = jacobians && tasks;
     if (ready) {
         const int count = split_into_tasks(b, wide, threads, tasks);
-        const double worth = batch_window_worth(b), began = monitor_now();
+        const double worth = batch_window_worth(b), began = timer_now();
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
         for (int t = 0; t < count; t++) {
             char *own = jacobians + per_thread * (size_t)omp_get_thread_num();
             run_task(kernels, b, tasks[t], (job_slice){b->from, windows, own, stride}, worth, m);
         }
-        monitor_note_kernels(m, began, monitor_now());
+        monitor_note_kernels(m, began, timer_now());
     }
     free(tasks);
     free(jacobians);

@@ -267,7 +267,7 @@ static bool connect(gpu_backend *gpu, failure *why) {
         !cuda_ok(cudaEventRecord(gpu->epoch, gpu->stream), why) ||
         !cuda_ok(cudaEventSynchronize(gpu->epoch), why))
         return false;
-    gpu->epoch_seconds = monitor_now();
+    gpu->epoch_seconds = timer_now();
     gpu->base.room = available / (2 * GPU_STREAMS);
     return true;
 }

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { RECENT_SPELLS = 1024 };
 
@@ -114,20 +113,4 @@ void monitor_note_saving(monitor *m, double seconds) {
 
 double monitor_saving_seconds(monitor *m) {
     return m ? m->saving_seconds : 0;
-}
-
-struct timespec monitor_deadline(double seconds) {
-    enum { NANOSECONDS = 1000000000 };
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += (long)(seconds * NANOSECONDS);
-    until.tv_sec += until.tv_nsec / NANOSECONDS;
-    until.tv_nsec %= NANOSECONDS;
-    return until;
-}
-
-double monitor_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

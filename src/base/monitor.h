@@ -4,7 +4,6 @@
 #define DUFFING_BASE_MONITOR_H
 
 #include <stdbool.h>
-#include <time.h>
 
 typedef struct monitor monitor;
 
@@ -22,7 +21,7 @@ void monitor_drain(monitor *m, double *expected, double *done);
 void monitor_stop(monitor *m);
 bool monitor_stopped(monitor *m);
 
-/* Kernels were at work between these two moments on the clock of monitor_now. */
+/* Kernels were at work between these two moments on the clock of timer_now. */
 void monitor_note_kernels(monitor *m, double from, double to);
 
 /* They took this many steps, padding and escaped orbits left out. */
@@ -35,11 +34,5 @@ double monitor_kernel_seconds(monitor *m);
 /* A worker has spent this long on results or checkpoints for the file. */
 void monitor_note_saving(monitor *m, double seconds);
 double monitor_saving_seconds(monitor *m);
-
-/* For pthread's timed waits: that many seconds from now, at most 1. */
-struct timespec monitor_deadline(double seconds);
-
-/* Seconds since some fixed moment. */
-double monitor_now(void);
 
 #endif

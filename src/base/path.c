@@ -44,6 +44,11 @@ bool path_prepare_folder(const char *folder, failure *why) {
     return file >= 0 || FAIL(why, "cannot write in the folder %s: %s", folder, strerror(cause));
 }
 
+const char *path_temporary(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen == '/' ? chosen : "/tmp";
+}
+
 bool path_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&

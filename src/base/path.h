@@ -12,6 +12,9 @@ char *path_stem(const char *path);
 /* Makes the folder and its parents if need be, and checks that files can be created in it. */
 bool path_prepare_folder(const char *folder, failure *why);
 
+/* The folder for temporary files: TMPDIR if that is absolute, or else /tmp. */
+const char *path_temporary(void);
+
 bool path_same_file(const char *a, const char *b);
 
 #endif

@@ -10,6 +10,10 @@
 double same_log(double x);
 double same_exp(double x);
 
+static inline double cube(double x) {
+    return x * x * x;
+}
+
 /* x^(1/n) for x >= 0. */
 double same_root(double x, int n);
 

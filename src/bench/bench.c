@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "base/timer.h"
 
 enum { USUAL_SECONDS = 25, MOST_SECONDS = 600 };
 
@@ -19,13 +20,13 @@ static bool read_effort(double *effort, failure *why) {
 
 /* This is the process's first use of CUDA, so it pays the start-up that a run pays. */
 static bool start_gpu(bench *b, failure *why) {
-    const double began = monitor_now();
+    const double began = timer_now();
     int count = 0;
     gpu_info gpu;
     if (!gpu_count(&count, why) || !gpu_describe(0, &gpu, why) ||
         !(b->gpu = gpu_open(0, b->threads, why)))
         return false;
-    b->start_up = monitor_now() - began;
+    b->start_up = timer_now() - began;
     snprintf(b->sheet.hardware[DEVICE_GPU], sizeof *b->sheet.hardware, "%s", gpu.name);
     return true;
 }
@@ -62,8 +63,8 @@ bool bench_fill(bench *b, table_id table, failure *why) {
 
 bool bench_repeat(timed_fn *run, void *user, double allowance, double *best, failure *why) {
     enum { MOST_REPEATS = 20 };
-    const double until = monitor_now() + allowance;
-    for (int i = 0; i < MOST_REPEATS && (isinf(*best) || monitor_now() + *best < until); i++) {
+    const double until = timer_now() + allowance;
+    for (int i = 0; i < MOST_REPEATS && (isinf(*best) || timer_now() + *best < until); i++) {
         double seconds = 0;
         if (!run(user, &seconds, why))
             return false;

@@ -5,7 +5,7 @@
 #include "backend/cpu.h"
 #include "backend/gpu.h"
 #include "bench/sheet.h"
-#include "sweep/options.h"
+#include "options/settings.h"
 
 typedef struct {
     sheet sheet;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/timer.h"
 #include "bench/isa.h"
 #include "bench/matrices.h"
 
@@ -26,13 +27,13 @@ static bool run_loops(const matrices *m, const matmul_stage *self, int n, size_t
     };
     const size_t lines = count / CACHE_LINE * (size_t)(self->copy ? n * n : 1);
     const size_t threads = (size_t)threads_of(m, self);
-    const double began = monitor_now();
+    const double began = timer_now();
     (void)why;
 #pragma omp parallel for num_threads(threads_of(m, self))
     for (size_t t = 0; t < threads; t++)
         loops[m->isa][self->form](n, count, lines * t / threads * CACHE_LINE,
                                   lines * (t + 1) / threads * CACHE_LINE, m->a, m->b, m->c);
-    *seconds = monitor_now() - began;
+    *seconds = timer_now() - began;
     return true;
 }
 
@@ -41,9 +42,9 @@ static bool run_tuned(const matrices *m, const matmul_stage *self, int n, size_t
     backend *cpu = cpu_open(m->isa, threads_of(m, self), why);
     if (!cpu)
         return false;
-    const double began = monitor_now();
+    const double began = timer_now();
     const bool ok = cpu->matmul(cpu, n, count, m->a, m->b, m->c, why);
-    *seconds = monitor_now() - began;
+    *seconds = timer_now() - began;
     cpu->close(cpu);
     return ok;
 }

@@ -2,8 +2,8 @@
 #ifndef DUFFING_BENCH_FIGURES_H
 #define DUFFING_BENCH_FIGURES_H
 
+#include "base/listener.h"
 #include "bench/sheet.h"
-#include "sweep/listener.h"
 
 /* Into FOLDER/bench-*.png and the like, or for FORMAT_TERM into `text`. */
 bool bench_plot(const sheet *s, const char *folder, int format, FILE *text, const listener *to,

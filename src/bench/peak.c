@@ -1,6 +1,7 @@
 /* The FMA peak of each device, against which the sweeps are set. */
 #include <math.h>
 
+#include "base/timer.h"
 #include "bench/bench.h"
 #include "bench/gpu_stages.h"
 #include "bench/isa.h"
@@ -24,11 +25,11 @@ static bool run_spin(void *user, double *seconds, failure *why) {
     spin *s = user;
     if (s->at.device == DEVICE_GPU)
         return gpu_spin(s->precision, s->rounds, &s->instructions, seconds, why);
-    const double began = monitor_now();
+    const double began = timer_now();
 #pragma omp parallel for num_threads(s->at.threads)
     for (int t = 0; t < s->at.threads; t++)
         loops[s->isa][s->precision](s->rounds);
-    *seconds = monitor_now() - began;
+    *seconds = timer_now() - began;
     s->instructions =
         (double)s->rounds * PEAK_CHAINS * cpu_lanes(s->isa, s->precision) * s->at.threads;
     return true;

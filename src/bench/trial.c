@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/timer.h"
 #include "bench/gpu_stages.h"
 #include "bench/textbook.h"
 #include "bench/tuned.h"
@@ -13,7 +14,7 @@ enum { CHECKED_PERIODS = 3, CHECKED_POINTS = 16 };
 
 static bool run_textbook(const trial *t, answer *answers, timing *out, failure *why) {
     const sweep *s = &t->sweep;
-    const double began = monitor_now();
+    const double began = timer_now();
     answer *own = answers ? answers : malloc(s->points * sizeof *own);
     bool ok = own || NO_MEMORY(why);
     if (ok && t->at.device == DEVICE_GPU) {
@@ -22,12 +23,12 @@ static bool run_textbook(const trial *t, answer *answers, timing *out, failure *
 #pragma omp parallel for num_threads(t->at.threads)
         for (size_t i = 0; i < s->points; i++)
             own[i] = textbook_point(textbook_omega(i, s->points), s->periods, SWEEP_STEPS);
-        out->kernel_seconds = monitor_now() - began;
+        out->kernel_seconds = timer_now() - began;
     }
     if (!answers)
         free(own);
     out->steps = (double)s->points * s->periods * SWEEP_STEPS;
-    out->seconds = monitor_now() - began;
+    out->seconds = timer_now() - began;
     return ok;
 }
 

@@ -4,8 +4,9 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "sweep/choice.h"
-#include "sweep/solver.h"
+#include "base/timer.h"
+#include "run/choice.h"
+#include "run/solver.h"
 
 /* The caller frees the settings, whatever the outcome. */
 static bool plan_sweep(const sweep *s, int threads, settings *chosen, plan *p, failure *why) {
@@ -51,14 +52,14 @@ static bool solve_tiles(solver *s, const plan *p, answer *answers, failure *why)
 }
 
 bool tuned_run(backend *on, const sweep *s, answer *answers, timing *out, failure *why) {
-    const double began = monitor_now();
+    const double began = timer_now();
     settings chosen;
     plan p;
     solver own = {.backend = on, .monitor = monitor_create()};
     const bool ok = plan_sweep(s, on->host_threads, &chosen, &p, why) &&
                     (own.monitor || NO_MEMORY(why)) && solve_tiles(&own, &p, answers, why);
     *out = (timing){monitor_kernel_steps(own.monitor), monitor_kernel_seconds(own.monitor),
-                    monitor_now() - began};
+                    timer_now() - began};
     monitor_destroy(own.monitor);
     solver_free(&own);
     settings_free(&chosen);

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "bench/figures.h"
 #include "cli/cli.h"
@@ -41,10 +40,6 @@ static bool take_argument(request *r, const argument *a, failure *why) {
     return !a->value || REFUSE(why, "--csv takes no value");
 }
 
-static const char *plot_folder(const settings *s) {
-    return s->plots ? s->plots : DEFAULT_PLOTS;
-}
-
 /* What stands in the way of the plots should show now, not after the measurements. */
 static bool read_request(request *r, char **words, const listener *to, failure *why) {
     settings *s = &r->settings;
@@ -58,7 +53,7 @@ static bool read_request(request *r, char **words, const listener *to, failure *
     if (s->format == FORMAT_TERM && r->csv)
         return REFUSE(why, "--csv and --format term would share standard output; drop one");
     if (plot_find_gnuplot(&missing))
-        return s->format == FORMAT_TERM || path_prepare_folder(plot_folder(s), why);
+        return plot_folder_check(s, why);
     tell(to, DUFFING_WARNING, "no plots: %s", missing.message);
     s->no_plot = true;
     return true;

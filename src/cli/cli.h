@@ -9,8 +9,6 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
-#define DEFAULT_PLOTS "plots"
-
 /* `others` is NULL but under MPI. */
 int cli_main(char **words, const struct partners *others);
 
@@ -19,6 +17,11 @@ int command_show(char **words);
 int command_plot(char **words);
 int command_bench(char **words);
 int command_devices(char **words);
+
+const char *plot_folder(const settings *s);
+
+/* A folder that cannot take the plots should show before the work, not after it. */
+bool plot_folder_check(const settings *s, failure *why);
 
 void help_print(bool everything);
 

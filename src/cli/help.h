@@ -2,7 +2,7 @@
 #ifndef DUFFING_CLI_HELP_H
 #define DUFFING_CLI_HELP_H
 
-#include "sweep/options.h"
+#include "options/settings.h"
 
 extern const char help_usage[], help_examples[];
 extern const char *const help_topics[TOPIC_MACHINE + 1];

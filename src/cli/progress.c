@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/monitor.h"
 #include "base/text.h"
+#include "base/timer.h"
 #include "cli/cli.h"
 
 #define SILENT_SECONDS 0.5
@@ -38,9 +38,9 @@ void progress_begin(bool quiet) {
 int progress_show(void *user, double share) {
     static const char filled[BAR + 1] = "##############################";
     (void)user;
-    meter.began = meter.began > 0 ? meter.began : monitor_now();
+    meter.began = meter.began > 0 ? meter.began : timer_now();
     meter.share = fmax(meter.share, share); /* reruns on finer rungs add to the work */
-    const double spent = monitor_now() - meter.began;
+    const double spent = timer_now() - meter.began;
     if (meter.wanted && spent > SILENT_SECONDS && meter.share > 0) {
         const double left = fmax(1, ceil(spent * (1 - meter.share) / meter.share));
         fprintf(stderr, "\r[%-*.*s] %3.0f%%, about %s left\033[K", BAR, (int)(BAR * meter.share),

@@ -1,7 +1,6 @@
 /* duffing [CONFIG] [options] */
 #include <stdio.h>
 
-#include "base/path.h"
 #include "cli/cli.h"
 #include "handle.h"
 #include "plot/plot.h"
@@ -36,20 +35,17 @@ static bool apply_flags(duffing *d, char **words) {
     return true;
 }
 
-static const char *plot_folder(const settings *s) {
-    return s->plots ? s->plots : DEFAULT_PLOTS;
-}
-
-/* A folder that cannot take the plots should show now, not after the run. */
+/* Settings that will be refused are to leave no folder behind. */
 static bool check_plots(duffing *d) {
     const settings *s = &d->settings;
     plan p;
     failure missing;
+    if (s->no_plot || !plot_find_gnuplot(&missing))
+        return true;
     if (!plan_make(&p, s, &d->why))
         return false;
     plan_free(&p);
-    return (s->no_plot || s->format == FORMAT_TERM || !plot_find_gnuplot(&missing) ||
-            path_prepare_folder(plot_folder(s), &d->why));
+    return plot_folder_check(s, &d->why);
 }
 
 static bool sweep(duffing *d) {

@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "report/report.h"
-#include "sweep/commentary.h"
+#include "run/commentary.h"
 #include "sweep/wording.h"
 
 typedef enum { SHOW_SUMMARY, SHOW_CSV, SHOW_CONFIG } show_mode;

@@ -121,7 +121,6 @@ bool cache_load(const cache_request *r, failure *why) {
     const digest key =
         digest_add(digest_add((digest){{1, 2}}, r->compiler, strlen(r->compiler) + 1), r->source,
                    strlen(r->source));
-    const char *temporary = getenv("TMPDIR");
     char name[64];
     snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 "%s", key.word[0], key.word[1],
              r->suffix);
@@ -131,7 +130,7 @@ bool cache_load(const cache_request *r, failure *why) {
                        build_in(r, folder, name, path, key, why));
     /* The cache may be full, or mounted without the right to execute. */
     if (!ok && !(path && why->code == DUFFING_INTERRUPTED))
-        ok = build_in(r, temporary && *temporary == '/' ? temporary : "/tmp", name, NULL, key, why);
+        ok = build_in(r, path_temporary(), name, NULL, key, why);
     pthread_mutex_unlock(&building);
     free(path);
     free(folder);

@@ -36,6 +36,10 @@ int system_find_constant(const ode_system *s, const char *name) {
     return -1;
 }
 
+bool system_takes(const ode_system *s, const char *name) {
+    return system_find_constant(s, name) >= 0 || system_find_start(s, name) >= 0;
+}
+
 int system_lone_velocity(const ode_system *s) {
     int found = -1, count = 0;
     for (int i = 0; i < s->dimension; i++)

@@ -38,6 +38,9 @@ int system_find_constant(const ode_system *s, const char *name);
 /* The variable that `name` is the start of: x for x0, and a lone velocity for v0. */
 int system_find_start(const ode_system *s, const char *name);
 
+/* Whether a value can be given under this name, to a constant or a start. */
+bool system_takes(const ode_system *s, const char *name);
+
 /* The only velocity, or -1. */
 int system_lone_velocity(const ode_system *s);
 

@@ -46,7 +46,7 @@ static bool deliver(depot *self, const size_t *indices, size_t count, const resu
 /* Exactly one of `from` and `to` is given. */
 static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t count,
                      const char *from, char *to, failure *why) {
-    const size_t size = depot_entry_bytes(((remote_depot *)self)->recipe, id);
+    const size_t size = depot_entry_bytes(self, ((remote_depot *)self)->recipe, id);
     const size_t most = size_max(1, MESSAGE_BYTES / size_max(size, sizeof *indices));
     reply answer = {.go_on = true};
     for (size_t first = 0; answer.go_on && first < count; first += most) {

@@ -5,9 +5,9 @@
 
 #include "cli/cli.h"
 #include "mpi/wire.h"
-#include "sweep/config.h"
-#include "sweep/partners.h"
-#include "sweep/tiles.h"
+#include "options/config.h"
+#include "run/partners.h"
+#include "run/tiles.h"
 
 /* What rank 0 tells the others. The config follows, and then the list of GPUs. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/timer.h"
 #include "mpi/wire.h"
 
 typedef struct {
@@ -60,7 +61,7 @@ static bool take_delivery(server *s, int rank, size_t count, failure *why) {
 
 static void answer(server *s, int rank, const request *asked) {
     depot *d = s->depot;
-    const size_t size = depot_entry_bytes(&s->plan->recipe, asked->id);
+    const size_t size = depot_entry_bytes(d, &s->plan->recipe, asked->id);
     reply out = {.count = asked->count};
     failure why;
     bool ok = false;
@@ -85,7 +86,7 @@ static void answer(server *s, int rank, const request *asked) {
 }
 
 bool wire_serve(const plan *p, depot *d, monitor *m, failure *why) {
-    const double began = monitor_now();
+    const double began = timer_now();
     server s = {
         .plan = p, .depot = d, .monitor = m, .present = d->processes - 1, .ok = true, .why = why};
     while (s.present > 0) {
@@ -100,7 +101,7 @@ bool wire_serve(const plan *p, depot *d, monitor *m, failure *why) {
             answer(&s, rank, &asked);
     }
     if (d->processes > 1)
-        monitor_note_kernels(m, began, monitor_now());
+        monitor_note_kernels(m, began, timer_now());
     free(s.indices);
     free(s.entries);
     return s.ok;

@@ -6,7 +6,7 @@
 #include <mpi.h>
 
 #include "base/monitor.h"
-#include "sweep/depot.h"
+#include "store/depot.h"
 
 enum { TAG_REQUEST, TAG_INDICES, TAG_ENTRIES, TAG_REPLY };
 

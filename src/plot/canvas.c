@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "options/settings.h"
 #include "plot/gnuplot.h"
 #include "plot/typeset.h"
-#include "sweep/options.h"
 
 const medium media[] = {
     [FORMAT_PNG] = {"png", "pngcairo size 1200,800 font 'Sans,15' linewidth 1.4", "IEND", 1, 1000,

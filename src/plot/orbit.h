@@ -5,7 +5,7 @@
 #include "plot/notation.h"
 #include "plot/track.h"
 #include "report/walk.h"
-#include "sweep/replay.h"
+#include "run/replay.h"
 
 enum { USUAL_STEPS = 256 };
 

@@ -12,7 +12,7 @@
 
 #include "base/array.h"
 #include "base/file.h"
-#include "base/monitor.h"
+#include "base/timer.h"
 #include "store/backlog.h"
 
 /* Flushes come this often, unless they would then take more than a hundredth of the cores' time. */
@@ -24,7 +24,6 @@ enum { BACKLOG_BYTES = 96 << 20, BLANK_BYTES = 16 << 20, BLANKS = 1 << 15 };
 struct journal {
     depot depot;
     const partial_file *file;
-    size_t checkpoint_size;
     atomic_size_t next_chain;
     atomic_int checkpoints; /* their file, or -1 */
     atomic_bool has_work;
@@ -40,7 +39,7 @@ struct journal {
 };
 
 static shelf shelf_of(journal *j, dataset_id id) {
-    return id == CHECKPOINTS ? (shelf){j->checkpoints, STATE_MARK, j->checkpoint_size}
+    return id == CHECKPOINTS ? (shelf){j->checkpoints, STATE_MARK, j->depot.checkpoint_bytes}
                              : partial_shelf(j->file, id);
 }
 
@@ -112,12 +111,6 @@ static bool take_backlog(journal *j, const struct timespec *due, backlog *spare)
     return last;
 }
 
-static double thread_seconds(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
-}
-
 /* The links of chains lie scattered over the file, so all their data wait to be written together.
  * Other points are written by their workers, and only their statuses wait. */
 static backlog empty_backlog(const partial_file *file) {
@@ -130,18 +123,18 @@ static void *keep_flushing(void *own) {
     double pause = FLUSH_SECONDS;
     int error = 0;
     for (bool last = false; !last && !error;) {
-        const struct timespec due = monitor_deadline(pause);
-        const double enough = monitor_now() + FLUSH_SECONDS;
-        while (!error && j->blanked < j->file->plan->points && monitor_now() < enough)
+        const struct timespec due = timer_deadline(pause);
+        const double enough = timer_now() + FLUSH_SECONDS;
+        while (!error && j->blanked < j->file->plan->points && timer_now() < enough)
             error = blank_some(j);
         last = take_backlog(j, &due, &taken);
-        const double began = thread_seconds();
+        const double began = timer_thread();
         error = error ? error : flush(j, &taken);
-        pause = (thread_seconds() - began) * WORK_PER_FLUSH / omp_get_num_procs();
+        pause = (timer_thread() - began) * WORK_PER_FLUSH / omp_get_num_procs();
         pause = j->blanked < j->file->plan->points ? FLUSH_SECONDS : fmax(pause, FLUSH_SECONDS);
     }
     backlog_free(&taken);
-    j->seconds = thread_seconds() / omp_get_num_procs();
+    j->seconds = timer_thread() / omp_get_num_procs();
     pthread_mutex_lock(&j->lock);
     j->error = error;
     pthread_cond_broadcast(&j->changed);
@@ -215,7 +208,7 @@ static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
     return true;
 }
 
-journal *journal_open(const partial_file *file, failure *why) {
+journal *journal_open(const partial_file *file, size_t checkpoint_bytes, failure *why) {
     journal *j = calloc(1, sizeof *j);
     if (!j) {
         (void)NO_MEMORY(why);
@@ -223,6 +216,7 @@ journal *journal_open(const partial_file *file, failure *why) {
     }
     j->file = file;
     j->depot = (depot){.resumed = file->resumed,
+                       .checkpoint_bytes = checkpoint_bytes,
                        .processes = 1,
                        .claim = claim,
                        .deliver = deliver,
@@ -230,10 +224,9 @@ journal *journal_open(const partial_file *file, failure *why) {
                        .get = get};
     j->waiting = empty_backlog(file);
     j->blanked = file->resumed ? file->plan->points : 0;
-    j->checkpoint_size = depot_entry_bytes(&file->plan->recipe, CHECKPOINTS);
     j->checkpoints = file->resumed ? state_open(file, STATE_CHECKPOINTS) : -1;
     const off_t kept = j->checkpoints >= 0 ? lseek(j->checkpoints, 0, SEEK_END) : 0;
-    j->depot.checkpointed = kept > 0 ? (size_t)kept / (2 * j->checkpoint_size) + 1 : 0;
+    j->depot.checkpointed = kept > 0 ? (size_t)kept / (2 * checkpoint_bytes) + 1 : 0;
     pthread_mutex_init(&j->lock, NULL);
     pthread_cond_init(&j->changed, NULL);
     const int cause = pthread_create(&j->thread, NULL, keep_flushing, j);

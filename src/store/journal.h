@@ -4,13 +4,13 @@
 #ifndef DUFFING_STORE_JOURNAL_H
 #define DUFFING_STORE_JOURNAL_H
 
+#include "store/depot.h"
 #include "store/partial.h"
-#include "sweep/depot.h"
 
 typedef struct journal journal;
 
 /* NULL on failure. The file must outlive it. */
-journal *journal_open(const partial_file *file, failure *why);
+journal *journal_open(const partial_file *file, size_t checkpoint_bytes, failure *why);
 
 depot *journal_depot(journal *j);
 

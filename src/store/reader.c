@@ -9,8 +9,8 @@
 
 #include "analysis/atlas.h"
 #include "kernels/job.h"
+#include "options/config.h"
 #include "store/hdf.h"
-#include "sweep/config.h"
 
 static bool check_signature(const char *path, failure *why) {
     static const char signature[] = "\x89HDF\r\n\x1a\n";

@@ -24,7 +24,7 @@ struct writer {
     int file;
     bool owns_partial;
     leftover found; /* in the partial file, until it is laid out afresh */
-    partial_file setup;
+    partial_file draft;
     journal *journal;
 };
 
@@ -71,11 +71,11 @@ static bool claim(writer *w, failure *why) {
     if ((fcntl(w->file, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) ||
         fstat(w->file, &held) != 0 || stat(w->partial, &named) != 0 || held.st_ino != named.st_ino)
         return FAIL(why, "cannot write %s: another run is writing it", w->name);
-    w->setup = (partial_file){.plan = w->plan, .name = w->name, .state = w->state, .file = w->file};
-    if (!resume_stamp(w->plan, &w->setup.stamp))
+    w->draft = (partial_file){.plan = w->plan, .name = w->name, .state = w->state, .file = w->file};
+    if (!resume_stamp(w->plan, &w->draft.stamp))
         return NO_MEMORY(why);
     phrase difference = {0};
-    if (!partial_report(&w->setup, undo_apply(&w->setup), why))
+    if (!partial_report(&w->draft, undo_apply(&w->draft), why))
         return false;
     w->owns_partial = true;
     w->found = resume_inspect(w->partial, w->plan, &difference);
@@ -148,15 +148,15 @@ static bool lay_out(writer *w, off_t *offsets, failure *why) {
            cannot_write(w, errno, why);
 }
 
-depot *writer_start(writer *w, failure *why) {
-    w->setup.resumed = resumes(w) && layout_find(w->partial, w->plan, w->setup.offsets);
-    if (w->setup.resumed || lay_out(w, w->setup.offsets, why))
-        w->journal = journal_open(&w->setup, why);
+depot *writer_start(writer *w, size_t checkpoint_bytes, failure *why) {
+    w->draft.resumed = resumes(w) && layout_find(w->partial, w->plan, w->draft.offsets);
+    if (w->draft.resumed || lay_out(w, w->draft.offsets, why))
+        w->journal = journal_open(&w->draft, checkpoint_bytes, why);
     return w->journal ? journal_depot(w->journal) : NULL;
 }
 
 const partial_file *writer_partial(const writer *w) {
-    return &w->setup;
+    return &w->draft;
 }
 
 bool writer_settle(writer *w, double *seconds, failure *why) {
@@ -177,13 +177,13 @@ static void sync_folder(const char *path) {
 }
 
 static bool complete(writer *w, const char *backend, const census *found, failure *why) {
-    if (!partial_report(&w->setup, undo_prepare(&w->setup), why))
+    if (!partial_report(&w->draft, undo_prepare(&w->draft), why))
         return false;
     errno = 0;
     if (layout_complete(w->partial, w->plan, backend, found) && fsync(w->file) == 0)
         return true;
     const int cause = errno;
-    undo_apply(&w->setup); /* or else the next run does */
+    undo_apply(&w->draft); /* or else the next run does */
     return cannot_write(w, cause, why);
 }
 

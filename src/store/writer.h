@@ -3,8 +3,8 @@
 #define DUFFING_STORE_WRITER_H
 
 #include "analysis/census.h"
+#include "store/depot.h"
 #include "store/partial.h"
-#include "sweep/depot.h"
 
 typedef struct writer writer;
 
@@ -22,7 +22,7 @@ bool writer_is_complete(const writer *w);
 const char *writer_would_discard(const writer *w);
 
 /* Lays the file out, unless it is resumed. NULL on failure. */
-depot *writer_start(writer *w, failure *why);
+depot *writer_start(writer *w, size_t checkpoint_bytes, failure *why);
 
 const partial_file *writer_partial(const writer *w);
 

@@ -73,10 +73,6 @@ static double reach(const point *p, double time) {
     return fmax(turning, thrown * thrown + well);
 }
 
-static double cube(double x) {
-    return x * x * x;
-}
-
 outlook oscillator_outlook(const recipe *r, const point *p) {
     const named_point q = named(p);
     const double period = recipe_period(r, p), linear = fabs(q.alpha) + q.delta * q.delta;

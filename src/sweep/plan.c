@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/portable.h"
-#include "sweep/config.h"
+#include "options/config.h"
 #include "sweep/oscillator.h"
 #include "sweep/segments.h"
 #include "sweep/typed.h"

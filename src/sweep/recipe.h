@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "kernels/job.h"
-#include "sweep/options.h"
+#include "options/settings.h"
 
 enum { MAX_SAMPLES = 64, MAX_BATCHES = 20, MAX_HISTORY = 256 };
 

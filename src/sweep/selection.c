@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sweep/arithmetic.h"
-#include "sweep/spelling.h"
+#include "options/arithmetic.h"
+#include "options/spelling.h"
 #include "sweep/wording.h"
 
 void selection_fix(selection *s, const plan *p, const axis *a, size_t i) {

@@ -2,7 +2,7 @@
 #ifndef DUFFING_SWEEP_SELECTION_H
 #define DUFFING_SWEEP_SELECTION_H
 
-#include "sweep/listener.h"
+#include "base/listener.h"
 #include "sweep/plan.h"
 
 /* All zero selects the whole sweep. */

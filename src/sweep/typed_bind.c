@@ -16,17 +16,13 @@ static void consider(suggestion *best, const char *wrong, const char *candidate)
         *best = (suggestion){candidate, distance};
 }
 
-static bool is_used(const ode_system *s, const char *name) {
-    return system_find_constant(s, name) >= 0 || system_find_start(s, name) >= 0;
-}
-
 static bool refuse_unknown(const settings *set, const ode_system *s, const symbol *unknown,
                            failure *why) {
     suggestion spare = {NULL, SIZE_MAX}, known = spare;
     const char *name = unknown->name;
     for (int id = 0; id < set->parameter_count; id++)
         if (set->position[id])
-            consider(is_used(s, set->names[id]) ? &known : &spare, name, set->names[id]);
+            consider(system_takes(s, set->names[id]) ? &known : &spare, name, set->names[id]);
     for (int i = 0; i < s->dimension; i++)
         consider(&known, name, s->variables[i].name);
     /* Among single letters, any is near any other. */
@@ -88,7 +84,7 @@ static bool bind_starts(const settings *set, model *m, failure *why) {
         const int variable = system_find_start(s, name);
         if (!set->position[id] || id == PARAMETER_NOISE)
             continue;
-        if (!is_used(s, name))
+        if (!system_takes(s, name))
             return refuse_unused(s, name, why);
         if (variable >= 0 && m->start_of[variable] != NO_PARAMETER)
             return REFUSE(why, "%s and %s both set the start of %s",

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "equation/derive.h"
 #include "equation/functions.h"
-#include "sweep/arithmetic.h"
+#include "options/arithmetic.h"
 #include "sweep/typed.h"
 #include "sweep/wording.h"
 

@@ -1,21 +1,18 @@
 """Draws figures as a user would, and reads their texts, lines and pixels."""
 
 import base64
-import os
 import shlex
 import shutil
 import struct
-import subprocess
 import zlib
-from pathlib import Path
 from xml.etree import ElementTree
 
 import h5py
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-DUFFING = Path(os.environ.get("DUFFING_BUILD", ROOT / "build")).resolve() / "duffing"
+from harness import PROGRAM, execute
+
 GNUPLOT = shutil.which("gnuplot")
 needs_gnuplot = pytest.mark.skipif(not GNUPLOT, reason="gnuplot is not installed")
 
@@ -44,15 +41,7 @@ class Desk:
         path.chmod(0o755)
 
     def call(self, *words, status=0, **variables):
-        environment = {**os.environ, **self.variables, **variables}
-        done = subprocess.run(
-            [DUFFING, *words],
-            cwd=self.folder,
-            env=environment,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
+        done = execute([PROGRAM, *words], self.variables | variables, cwd=self.folder)
         assert (done.returncode, self.log.read_text()) == (status, ""), done.stderr
         return done
 

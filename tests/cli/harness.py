@@ -42,9 +42,8 @@ def environment(**settings):
 
 def execute(words, env=None, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run(
-        words, env=environment(**(env or {})), text=True, timeout=PATIENCE, check=False, **options
-    )
+    options |= {"env": environment(**(env or {})), "encoding": "utf-8", "timeout": PATIENCE}
+    return subprocess.run(words, check=False, **options)
 
 
 @functools.cache

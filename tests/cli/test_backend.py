@@ -78,3 +78,11 @@ def test_random_words_are_those_of_an_independent_philox(target, seed, block):
     members = [*range(300), 2**31, 2**32 - 1, 7]
     expected = [block_of_stream(seed, member, block) for member in members]
     assert draw(target, seed, block, members) == expected
+
+
+@each_target
+@pytest.mark.parametrize(("n", "count"), [(2, 140008), (7, 11000), (16, 2056), (16, 2057)])
+def test_a_product_too_large_for_the_caches_has_the_scalar_bits(target, n, count):
+    """Whole cache lines of such a product take another way to memory."""
+    pair = np.random.default_rng([n, count]).standard_normal((2, n, n, count))
+    assert matmul(target, pair).tobytes() == matmul("scalar", pair).tobytes()

@@ -4,12 +4,10 @@ import csv
 import io
 import math
 
-import numpy as np
 import pytest
 
 from desk import needs_gnuplot
 from harness import Duffing, backends, instruction_sets
-from test_backend import each_target, matmul
 
 SHORT = {"DUFFING_BENCH_SECONDS": 0.02}
 WORDS = ("table", "device", "hardware", "stage")
@@ -117,11 +115,3 @@ def test_wrong_usage_is_refused_before_any_work(duffing, line, env, cause):
     done = duffing.call(f"bench {line}", status=2, env=env)
     assert cause in done.stderr
     assert not done.stdout
-
-
-@each_target
-@pytest.mark.parametrize(("n", "count"), [(2, 140008), (7, 11000), (16, 2056), (16, 2057)])
-def test_a_product_too_large_for_the_caches_has_the_scalar_bits(target, n, count):
-    """Whole cache lines of such a product take another way to memory."""
-    pair = np.random.default_rng([n, count]).standard_normal((2, n, n, count))
-    assert matmul(target, pair).tobytes() == matmul("scalar", pair).tobytes()

@@ -1,6 +1,7 @@
 /* OpenBLAS has no batched product in most releases, so OpenMP shares out calls of dgemm. */
 #include <cblas.h>
 
+#include "base/timer.h"
 #include "tests/peers/matmul.h"
 
 const device_id peer_device = DEVICE_CPU;
@@ -14,12 +15,12 @@ const char *peer_open(failure *why) {
 bool peer_multiply(const matrices *m, const matmul_stage *self, int n, size_t count,
                    double *seconds, failure *why) {
     const size_t size = (size_t)n * (size_t)n;
-    const double began = monitor_now();
+    const double began = timer_now();
     (void)self, (void)why;
 #pragma omp parallel for num_threads(m->at.threads)
     for (size_t i = 0; i < count; i++)
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, m->a + i * size, n,
                     m->b + i * size, n, 0, m->c + i * size, n);
-    *seconds = monitor_now() - began;
+    *seconds = timer_now() - began;
     return true;
 }

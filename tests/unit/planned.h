@@ -3,7 +3,7 @@
 #define DUFFING_TESTS_PLANNED_H
 
 #include "check.h"
-#include "sweep/config.h"
+#include "options/config.h"
 #include "sweep/plan.h"
 
 /* The plan lasts until the next call. */

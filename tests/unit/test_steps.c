@@ -1,6 +1,6 @@
 /* The ladder of steps, and the verdict on a run. */
 #include "planned.h"
-#include "sweep/steps.h"
+#include "run/steps.h"
 
 static step_verdict judged(const char *config, step_evidence evidence, int overflows) {
     const plan *p = planned(config);

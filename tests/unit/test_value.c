@@ -1,8 +1,8 @@
 /* Numbers, ranges and lists as users type them. */
 #include "base/text.h"
 #include "check.h"
-#include "sweep/arithmetic.h"
-#include "sweep/value.h"
+#include "options/arithmetic.h"
+#include "options/value.h"
 
 static value parsed(const char *text) {
     value v;

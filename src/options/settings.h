@@ -1,0 +1,62 @@
+/* What a run is asked to do: a field for each option, set from text and printed as text. */
+#ifndef DUFFING_OPTIONS_SETTINGS_H
+#define DUFFING_OPTIONS_SETTINGS_H
+
+#include <stdint.h>
+
+#include "backend/variants.h"
+#include "options/options.h"
+#include "options/value.h"
+
+enum { MAX_PARAMETERS = PARAMETER_COUNT + 48, NO_PARAMETER = -1, NAME_SIZE = 24 };
+enum { AUTOMATIC = -1 }; /* a count left to the program */
+enum { MAX_STEPS = 1 << 22 };
+enum { FORCING_SIN, FORCING_COS };
+enum { BACKEND_AUTO, BACKEND_CPU, BACKEND_GPU };
+enum { FORMAT_PNG, FORMAT_PDF, FORMAT_SVG, FORMAT_TERM };
+
+typedef struct {
+    int parameter_count;
+    value parameters[MAX_PARAMETERS]; /* omega's count is 0 until it is set */
+    char names[MAX_PARAMETERS][NAME_SIZE];
+    int position[MAX_PARAMETERS]; /* 1 for the first that was set, and so on; else 0 */
+    uint64_t given;               /* a bit for each option that was set */
+    int forcing;
+    char *equation, *angles, *section;
+    double time, dt; /* 0 unless set */
+    double transient;
+    int periods, steps;
+    int method, precision;
+    int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
+    int poincare, trajectory;
+    char *chained; /* what --continue names */
+    int ensemble;
+    double spread;
+    uint64_t seed;
+    int backend, threads;
+    char *gpus;
+    int resume;
+    const struct partners *partners; /* NULL for a process on its own */
+    char *output, *plots;
+    int format, no_plot, quiet;
+    char *config_path; /* of the last config that was read */
+} settings;
+
+void settings_init(settings *s);
+void settings_free(settings *s);
+
+/* The message names the cause alone; the caller adds the place. */
+bool settings_set(settings *s, const option *o, const char *text, failure *why);
+
+bool settings_set_parameter(settings *s, const char *name, const char *text, failure *why);
+
+/* NO_PARAMETER if there is none of that name. For the built-in equation, what --continue names may
+ * be in any case. */
+int settings_find_parameter(const settings *s, const char *name);
+
+bool settings_given(const settings *s, const char *option_name);
+
+/* As text that settings_set takes. */
+void settings_print(const settings *s, const option *o, FILE *out);
+
+#endif

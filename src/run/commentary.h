@@ -1,0 +1,16 @@
+/* What a run says of its plan before it starts, and of its flagged points when it ends. */
+#ifndef DUFFING_RUN_COMMENTARY_H
+#define DUFFING_RUN_COMMENTARY_H
+
+#include "base/listener.h"
+#include "sweep/plan.h"
+
+/* The equation, the axes and the run's length, a line each, at the level DUFFING_PLAN. */
+void commentary_describe(const plan *p, const listener *to);
+
+/* Choices that were made for the user, and settings that look like slips. */
+void commentary_advise(const plan *p, const listener *to);
+
+void commentary_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listener *to);
+
+#endif
