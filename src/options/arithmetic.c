@@ -69,8 +69,13 @@ static bool operand(parser *p, double *result) {
 
 /* Multiplied out far enough that every power of 2 from 2^-1023 to 2^1023 is exact. */
 static double power(double base, double exponent) {
-    if (exponent != floor(exponent) || fabs(exponent) > 1100)
-        return base > 0 ? same_exp(exponent * same_log(base)) : NAN;
+    const bool whole = exponent == floor(exponent);
+    if (base < 0 && !whole)
+        return NAN;
+    if (!whole || fabs(exponent) > 1100) {
+        const double size = same_exp(exponent * (base == 0 ? -INFINITY : same_log(fabs(base))));
+        return base < 0 && fmod(exponent, 2) != 0 ? -size : size;
+    }
     double product = 1;
     for (int i = 0; i < (int)fabs(exponent); i++)
         product *= base;

@@ -15,9 +15,10 @@ TEST(arithmetic_follows_the_usual_precedence) {
     static const struct {
         const char *text;
         double result;
-    } cases[] = {{"1+2*3", 7},       {"(1 + 2) * 3", 9}, {"8/4/2", 1},    {"1-2-3", -4},
-                 {"-2^2", -4},       {"2^3^2", 512},     {"2^-2", 0.25},  {"2**10", 1024},
-                 {"sqrt(9)/2", 1.5}, {"2*pi", 2 * M_PI}, {".5e-1", 0.05}, {"1e+2+1", 101}};
+    } cases[] = {{"1+2*3", 7},       {"(1 + 2) * 3", 9}, {"8/4/2", 1},     {"1-2-3", -4},
+                 {"-2^2", -4},       {"0^.5", 0},        {"(-1)^2000", 1}, {"(-1)^2001", -1},
+                 {"2^3^2", 512},     {"2^-2", 0.25},     {"2**10", 1024},  {"sqrt(9)/2", 1.5},
+                 {"2*pi", 2 * M_PI}, {".5e-1", 0.05},    {"1e+2+1", 101}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double result = NAN;
         failure why;
@@ -38,8 +39,9 @@ TEST(powers_of_2_are_exact) {
 }
 
 TEST(broken_or_infinite_arithmetic_is_refused) {
-    static const char *const texts[] = {"",    "1+",    "(1",       "1)",      "1 2", "0x10",
-                                        "0/0", "1e999", "sqrt(-1)", "(-8)^.5", "e",   "."};
+    static const char *const texts[] = {"",      "1+",  "(1",    "1)",       "1 2",
+                                        "0x10",  "0/0", "1e999", "sqrt(-1)", "(-8)^.5",
+                                        "0^-.5", "e",   "."};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         double result = 0;
         failure why;
