@@ -7,7 +7,7 @@
 void failure_set(failure *why, duffing_code code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    why->code = code;
+    why->code = code, why->line = 0;
     vsnprintf(why->message, sizeof why->message, format, arguments);
     va_end(arguments);
 }

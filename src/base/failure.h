@@ -10,6 +10,7 @@
 
 typedef struct {
     duffing_code code;
+    int line; /* of a text of several lines, from 0, where a parser has found the cause */
     char message[2048];
 } failure;
 

@@ -43,7 +43,10 @@ bool parse_refuse(const char *text, int place, failure *why, const char *format,
         phrase_add(&line, "%c", iscntrl((unsigned char)*c) ? ' ' : *c);
         column += c < caret && !continues_character(*c);
     }
-    return REFUSE(why, "%s\n    %s\n    %*s^", cause, line.text, column, "");
+    (void)REFUSE(why, "%s\n    %s\n    %*s^", cause, line.text, column, "");
+    for (const char *c = text; c < caret; c++)
+        why->line += *c == '\n';
+    return false;
 }
 
 #define MISTAKE(p, where, ...)                                                                     \

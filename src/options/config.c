@@ -21,6 +21,7 @@ typedef struct {
     int line;
     /* The lines on which each was first set. */
     int option_lines[MAX_OPTIONS], parameter_lines[MAX_PARAMETERS];
+    int equation_lines[MAX_EQUATION_BYTES + 1]; /* and each line of the equation */
 } reading;
 
 /* `name` is the key in its plain spelling. */
@@ -44,10 +45,13 @@ static bool take_equation(reading *r, const char *name, char *text, failure *why
     const option *o = option_find(name);
     if (o != option_find(EQUATION_KEY))
         return true;
-    int *first = &r->option_lines[o - options];
-    char *joined = *first ? text_format("%s\n%s", r->settings->equation, text) : strdup(text);
+    char *joined =
+        *r->equation_lines ? text_format("%s\n%s", r->settings->equation, text) : strdup(text);
     const bool ok = (joined || NO_MEMORY(why)) && settings_set(r->settings, o, joined, why);
-    *first = *first ? *first : r->line;
+    int *last = r->equation_lines;
+    for (const char *c = r->settings->equation; ok && *c; c++)
+        last += *c == '\n';
+    *last = *last ? *last : r->line;
     free(joined);
     return ok || FAIL_AT(why, EQUATION_KEY ": ");
 }
@@ -140,9 +144,9 @@ static bool take_lines(reading *r, const char *text, line_taker *take, failure *
 
 /* An equation that was set before this config is not this config's fault. */
 static bool parse_equation(reading *r, failure *why) {
-    const int line = r->option_lines[option_find(EQUATION_KEY) - options];
     r->system = r->settings->equation ? system_create(r->settings->equation, why) : NULL;
-    return r->system || !line || FAIL_AT(why, "%s:%d: " EQUATION_KEY ": ", r->origin, line);
+    return r->system || !*r->equation_lines ||
+           FAIL_AT(why, "%s:%d: " EQUATION_KEY ": ", r->origin, r->equation_lines[why->line]);
 }
 
 /* The equation goes first wherever it stands, since it decides what the other keys mean. */

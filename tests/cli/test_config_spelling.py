@@ -169,6 +169,15 @@ def test_what_is_ambiguous_or_too_large_gets_file_line_and_cause(duffing, line, 
     assert duffing.files() == ["study.ini"]
 
 
+@pytest.mark.parametrize("faulty", [1, 3, 6])
+def test_a_slip_in_an_equation_of_several_lines_gets_its_own_line(duffing, faulty):
+    lines = ["equation = x' = y", "time = 1", "equation = y' = z", "equation =", ""]
+    lines.append("equation = z' = -x")
+    lines[faulty - 1] += " * * 2"
+    (duffing.folder / "study.ini").write_text("\n".join(lines))
+    assert duffing.call("study.ini", status=2).stderr.startswith(f"duffing: study.ini:{faulty}: ")
+
+
 def test_a_config_has_a_limit_on_its_size(duffing):
     content = b"omega = 1\n#".ljust(16_000_000)
     run_config(duffing, content, BRIEF)
