@@ -29,7 +29,7 @@ def test_the_default_sweep_never_gets_the_opposite_regime(run, method, mode):
     found = run(f"--omega {omegas} {SINGLE} --method {method} --lyapunov {mode}").regime
     expected = column(rows, "regime")
     assert not (found[expected == "chaotic"] == "quasiperiodic").any()
-    assert not (found[expected == "quasiperiodic"] == "chaotic").any()
+    assert not (found[expected == "regular"] == "chaotic").any()
     if mode == "both":
         assert (found == expected).mean() > 0.7
 
