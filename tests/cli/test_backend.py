@@ -44,15 +44,26 @@ def triple_loop(a, b):
     return c
 
 
+def check_product(target, n, count):
+    pair = np.random.default_rng([n, count]).standard_normal((2, n, n, count))
+    found = matmul(target, pair)
+    rounding = n * np.finfo(float).eps * triple_loop(*abs(pair))
+    assert (abs(found - triple_loop(*pair)) <= rounding).all()
+    assert found.tobytes() == matmul("scalar", pair).tobytes()
+
+
 @each_target
 @pytest.mark.parametrize("n", range(2, 17))
 def test_matmul_agrees_with_a_triple_loop_and_has_the_scalar_bits(target, n):
     for count in (1, 37, 1031):
-        pair = np.random.default_rng([n, count]).standard_normal((2, n, n, count))
-        found = matmul(target, pair)
-        rounding = n * np.finfo(float).eps * triple_loop(*abs(pair))
-        assert (abs(found - triple_loop(*pair)) <= rounding).all()
-        assert found.tobytes() == matmul("scalar", pair).tobytes()
+        check_product(target, n, count)
+
+
+@each_target
+@pytest.mark.parametrize(("n", "count"), [(2, 140008), (7, 11000), (16, 2056), (16, 2057)])
+def test_a_product_too_large_for_the_caches_is_right_too(target, n, count):
+    """Whole cache lines of such a product take another way to memory."""
+    check_product(target, n, count)
 
 
 @each_target
@@ -78,11 +89,3 @@ def test_random_words_are_those_of_an_independent_philox(target, seed, block):
     members = [*range(300), 2**31, 2**32 - 1, 7]
     expected = [block_of_stream(seed, member, block) for member in members]
     assert draw(target, seed, block, members) == expected
-
-
-@each_target
-@pytest.mark.parametrize(("n", "count"), [(2, 140008), (7, 11000), (16, 2056), (16, 2057)])
-def test_a_product_too_large_for_the_caches_has_the_scalar_bits(target, n, count):
-    """Whole cache lines of such a product take another way to memory."""
-    pair = np.random.default_rng([n, count]).standard_normal((2, n, n, count))
-    assert matmul(target, pair).tobytes() == matmul("scalar", pair).tobytes()
