@@ -126,6 +126,12 @@ def test_a_second_run_under_one_default_name_takes_the_next(duffing):
         assert "output/omega-2.h5" in duffing.call(f"--omega 1:2:3 {QUICK}").stdout
 
 
+def test_a_second_run_with_the_same_settings_takes_the_next_name_too(duffing):
+    """Only the lock tells the first run's partial file from one that has been abandoned."""
+    with running(duffing, ""), running(duffing, ""):
+        assert {"output/omega.h5.partial", "output/omega-2.h5.partial"} <= set(duffing.files())
+
+
 @pytest.mark.parametrize(
     ("output", "cause"),
     [
