@@ -2,6 +2,7 @@
 
 import pytest
 
+from equations import GENERAL
 from harness import (
     DOUBLE_WELL,
     FIVE_BASINS,
@@ -12,7 +13,8 @@ from harness import (
 )
 
 SHORT = "--transient 5 --periods 30"
-GENERAL = "--delta 0.1 --alpha -0.7 --beta 0.9 --gamma 2.3 --phase 0.4 --x0 0.3 --v0 -0.2"
+SPLIT6 = "--omega 0.3:3:43 --transient 2 --periods 20 --method split6"
+SINGLE = "--omega 0.5:3:75 --transient 2 --periods 20 --precision single"
 MODES = ("both", "twin", "jacobian", "none")
 
 # The counts fill no vector or warp, and the frequencies reach several rungs of the ladder.
@@ -39,6 +41,12 @@ STUDIES = {
     "refined": "--gamma 0.5:4:9 --omega 1 --delta -0.1 --transient 0 --periods 12",
     "basins": f"--x0 -1:1:6 --v0 -0.5:1:5 {FIVE_BASINS} --transient 150 --periods 30",
     "chaotic-basin": f"--x0 -1:1:5 {DOUBLE_WELL} --gamma 0.5 --transient 20 --periods 200",
+    "split6-default": SPLIT6,
+    "split6-general": f"{SPLIT6} {GENERAL}",
+    "split6-noisy": f"{SPLIT6} {GENERAL} --noise 0.01",
+    "single-default": SINGLE,
+    "single-noisy": f"{SINGLE} {GENERAL} --noise 0.01",
+    "single-split6": f"{SINGLE} {GENERAL} --method split6",
 }
 
 WAYS = other_ways()
@@ -84,6 +92,11 @@ def test_a_point_alone_has_the_bits_that_it_has_in_a_sweep(run, name):
 def test_the_default_equation_keeps_its_bits_beside_a_more_general_one(run, mode, neighbour):
     line = f"--omega 1.88 {SHORT} --lyapunov {mode}"
     assert_same_bits(run(line), run(f"{line} --{neighbour} 0.0,0.1").at(**{neighbour: 0}))
+
+
+def test_split6_keeps_the_default_equations_bits_beside_a_damped_one(run):
+    line = "--omega 1.88 --periods 30 --method split6"
+    assert_same_bits(run(line), run(f"{line} --delta 0.0,0.1").at(delta=0))
 
 
 def test_a_chain_alone_has_the_bits_that_it_has_among_others(run):

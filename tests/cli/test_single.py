@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from equations import GENERAL, LORENZ
-from harness import DOUBLE_WELL, UEDA, assert_same_bits, other_ways
+from equations import LORENZ
+from harness import DOUBLE_WELL, UEDA
 from tables import column, flags_of, listed, name_of, table
 
 SINGLE = "--precision single"
@@ -75,15 +75,3 @@ def test_lorenz_has_its_regimes_and_its_spectrum(run):
 def test_the_orbit_is_held_in_floats(run):
     state = run(f"--omega 1.88 --periods 3 {SINGLE}")["state"]
     assert (state == state.astype(np.float32)).all()
-
-
-@pytest.mark.parametrize("way", other_ways())
-@pytest.mark.parametrize(
-    "study",
-    ["", f"{GENERAL} --noise 0.01", f"{GENERAL} --method split6"],
-    ids=["default", "noisy", "split6"],
-)
-def test_every_way_to_run_gives_the_same_bits(duffing, study, way):
-    line = f"--omega 0.5:3:75 {study} --transient 2 --periods 20 {SINGLE}"
-    flags, env = other_ways()[way]
-    assert_same_bits(duffing.run(f"{line} {flags}", **env), duffing.run(line))

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from equations import GENERAL
-from harness import DOUBLE_WELL, UEDA, assert_same_bits, other_ways
+from harness import DOUBLE_WELL, UEDA
 from tables import column, flags_of, listed, name_of, table
 
 SPLIT6 = "--method split6"
@@ -80,18 +79,3 @@ def test_the_step_checks_itself_on_a_fast_orbit(run):
     assert result.status == "ok"
     assert result["amplitude"] == pytest.approx(50, rel=5e-4)
     assert run(f"{line} --steps 256").status == "unresolved"
-
-
-@pytest.mark.parametrize("way", other_ways())
-@pytest.mark.parametrize(
-    "study", ["", GENERAL, f"{GENERAL} --noise 0.01"], ids=["default", "general", "noisy"]
-)
-def test_every_way_to_run_gives_the_same_bits(duffing, study, way):
-    line = f"--omega 0.3:3:43 {study} --transient 2 --periods 20 {SPLIT6}"
-    flags, env = other_ways()[way]
-    assert_same_bits(duffing.run(f"{line} {flags}", **env), duffing.run(line))
-
-
-def test_the_default_equation_keeps_its_bits_beside_a_damped_one(run):
-    line = f"--omega 1.88 --periods 30 {SPLIT6}"
-    assert_same_bits(run(line), run(f"{line} --delta 0.0,0.1").at(delta=0))
