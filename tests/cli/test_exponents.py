@@ -68,14 +68,6 @@ def test_exponents_of_the_default_equation_match_the_table_within_its_scatter(ru
     assert not omega[abs(found.mean(axis=1) - column(SWEEP, "lambda1")) > allowed].tolist()
 
 
-def test_no_row_of_the_default_sweep_gets_the_opposite_regime(run):
-    result = run(f"--omega {listed(column(SWEEP, 'omega'))}")
-    expected = column(SWEEP, "regime")
-    assert set(result.regime[expected == "chaotic"]) <= {"chaotic", "unclear"}
-    assert set(result.regime[expected == "regular"]) <= {"quasiperiodic", "unclear"}
-    assert (result.regime[expected != "unclear"] == "unclear").mean() < 0.1
-
-
 @pytest.mark.heavy
 def test_twin_and_jacobian_check_each_other_on_the_default_sweep(run):
     result = run("--omega 0.1:3.0:4096")

@@ -8,6 +8,7 @@ from harness import DOUBLE_WELL
 from tables import column, listed, table
 
 PERIODS = table("double_well_periods")
+SWEEP = table("default_sweep")
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,14 @@ def test_long_periods_are_found(run, period):
     result = run(f"--omega {period} --alpha 1 --beta 0 --gamma 0 --x0 1")
     assert (result.regime, result["period"]) == ("periodic", period)
     assert_allclose(result["monodromy"], np.eye(2), atol=1e-6)
+
+
+def test_no_row_of_the_default_sweep_gets_the_opposite_regime(run):
+    result = run(f"--omega {listed(column(SWEEP, 'omega'))}")
+    expected = column(SWEEP, "regime")
+    assert set(result.regime[expected == "chaotic"]) <= {"chaotic", "unclear"}
+    assert set(result.regime[expected == "regular"]) <= {"quasiperiodic", "unclear"}
+    assert (result.regime[expected != "unclear"] == "unclear").mean() < 0.1
 
 
 def test_two_incommensurate_frequencies_are_quasiperiodic(run):
