@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DUFFING_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "duffing"
 
-# Turns a hang into a failure. No test depends on how long anything takes.
+# Seconds. Turns a hang into a failure, and is far more than any run needs on a busy machine.
 PATIENCE = 900
 
 # Idle threads sleep, as tests share the cores. A sanitizer's report gets its own exit status.
