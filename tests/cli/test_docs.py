@@ -7,6 +7,7 @@ import pytest
 
 from harness import BRIEF, ROOT, Duffing, Result
 from installed import examples, succeed
+from test_file import XARRAY_ENGINES
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,7 @@ def test_the_h5py_example(mapped):
     assert output_of(mapped, "h5py").split()[::8] == [str(chaotic), f"{largest:.3f}"]
 
 
+@pytest.mark.skipif(not XARRAY_ENGINES, reason="xarray has neither netCDF4 nor h5netcdf")
 def test_the_xarray_example(mapped):
     result = Result(mapped.folder / "map.h5")
     nearest = abs(result["omega"] - 1).argmin(), abs(result["gamma"] - 7.5).argmin()

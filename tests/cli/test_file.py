@@ -10,6 +10,8 @@ from numpy.testing import assert_array_equal
 
 from harness import BRIEF, DOUBLE_WELL, ROOT, Result, assert_same_bits, text_of
 
+XARRAY_ENGINES = sorted({"netcdf4", "h5netcdf"} & xarray.backends.list_engines().keys())
+
 # What follows the sweep's own dimensions.
 INNER = {
     "lyapunov": [],
@@ -60,9 +62,7 @@ def test_every_dataset_lies_in_the_root_and_has_a_long_name(shaped):
         assert all(text_of(data.attrs["long_name"]) for data in file.values())
 
 
-@pytest.mark.parametrize(
-    "engine", sorted({"netcdf4", "h5netcdf"} & xarray.backends.list_engines().keys())
-)
+@pytest.mark.parametrize("engine", XARRAY_ENGINES)
 def test_xarray_opens_the_file_as_it_is(shaped, engine):
     result, axes = shaped
     with xarray.open_dataset(result.path, engine=engine) as dataset:

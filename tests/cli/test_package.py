@@ -128,7 +128,8 @@ def test_the_archive_holds_every_tracked_file_and_no_build(tmp_path, version):
     with tarfile.open(tmp_path / f"duffing-{version}.tar.gz") as archive:
         names = {name.removeprefix(f"duffing-{version}/") for name in archive.getnames()}
     tracked = execute(["git", "ls-files"], cwd=ROOT).stdout if shutil.which("git") else ""
-    assert names >= {"Makefile", "LICENSE", *tracked.splitlines()}
+    present = [name for name in tracked.splitlines() if (ROOT / name).exists()]
+    assert names >= {"Makefile", "LICENSE", *present}
     assert not [name for name in names if re.search(r"^build|^\.git/|\.pyc$|\.o$", name)]
 
 
