@@ -67,22 +67,24 @@ typedef struct {
     int growth;      /* n rows: the same for each basis vector */
     int marks;       /* one row for each mark: the largest growth up to there */
     int monodromy;   /* n x n rows */
+    int closing;     /* the rows from here to closing_end stay unused until the last periods */
     int trajectory;  /* n rows for each sample, oldest first */
     int sections;    /* n rows for each section, newest first */
     int outputs_end; /* lies within the sections: the host takes only those it keeps */
     /* Known to the kernels alone. */
+    int ring;  /* n + 2 rows for each of the last crossings: the state, step and period before it */
+    int cycle; /* n x n rows for each of the last periods, newest first: its Jacobian */
+    int closing_end;
     int twin;
     int twin_doublings;
     int twin_origin;
     int peak;           /* 3 rows */
     int crossings;      /* how many a flow has made, less whole rings after the first */
     int late_crossings; /* and how many within the closing periods */
-    int ring;           /* n + 2 rows for each of the last: the state, step and period before it */
     int echo;           /* n rows: the state as it was before this slice */
     int basis;
     int doublings;
     int origin;
-    int cycle; /* n x n rows for each of the last periods, newest first: its Jacobian */
     int count;
 } job_rows;
 

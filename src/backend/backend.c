@@ -13,6 +13,18 @@ double batch_window_worth(const batch *b) {
     return b->steps / windows;
 }
 
+int batch_first_closing(const batch *b, long long windows) {
+    const job *j = &b->job;
+    const double last = fmax(fmax(j->sections, j->cycle), fmax(j->trajectory, j->watched));
+    int g = b->group_count;
+    for (; g > 0; g--) {
+        const long long in_period = batch_windows(b, j->groups[g - 1].steps) / j->periods;
+        if (windows < (j->periods - (long long)last) * in_period)
+            break;
+    }
+    return g;
+}
+
 kernel_order batch_order(const batch *b) {
     return (kernel_order){b->source, b->dimension, b->method, b->precision, b->job.features};
 }

@@ -25,8 +25,7 @@ typedef struct {
     int instructions; /* in one step, roughly */
     int group_count;
     int host_rows; /* rows to a block in job.data */
-    /* The leg of the run to take, in windows. Unless it is the whole run, job.data holds every row.
-     */
+    /* The leg to take, in windows. Unless that is the whole run, job.data holds every row. */
     long long from, until;
     size_t table_bytes;
     int slice_limit; /* the most windows in one slice; 0 leaves it to the backend */
@@ -73,6 +72,10 @@ struct backend {
 static inline long long batch_windows(const batch *b, int steps) {
     return (long long)b->job.periods * ((steps + b->job.window - 1) / b->job.window);
 }
+
+/* The first group that may have written to its closing rows after that many windows. So may all
+ * that follow it. */
+int batch_first_closing(const batch *b, long long windows);
 
 /* What to compile for a typed model. */
 kernel_order batch_order(const batch *b);

@@ -47,6 +47,32 @@ static int slice_windows(const gpu_backend *gpu, const batch *b, int groups) {
     return (int)fmax(windows, 1);
 }
 
+/* Rows [first, end) of the groups from `group` on, between the host's blocks and the device's. */
+static bool copy_rows(gpu_backend *gpu, const batch *b, cudaMemcpyKind way, int first, int end,
+                      int group, failure *why) {
+    const size_t host_pitch = block_bytes(b, b->host_rows),
+                 pitch = block_bytes(b, b->job.row.count);
+    char *host = (char *)b->job.data + (size_t)group * host_pitch + block_bytes(b, first);
+    char *device = (char *)gpu->blocks.data + (size_t)group * pitch + block_bytes(b, first);
+    const bool up = way == cudaMemcpyHostToDevice;
+    return group == b->group_count ||
+           cuda_ok(cudaMemcpy2DAsync(up ? device : host, up ? pitch : host_pitch,
+                                     up ? host : device, up ? host_pitch : pitch,
+                                     block_bytes(b, end - first), (size_t)(b->group_count - group),
+                                     way, gpu->stream),
+                   why);
+}
+
+/* All rows that are in use after that many windows. */
+static bool copy_blocks(gpu_backend *gpu, const batch *b, cudaMemcpyKind way, long long windows,
+                        failure *why) {
+    const job_rows &row = b->job.row;
+    return copy_rows(gpu, b, way, 0, row.closing, 0, why) &&
+           copy_rows(gpu, b, way, row.closing, row.closing_end, batch_first_closing(b, windows),
+                     why) &&
+           copy_rows(gpu, b, way, row.closing_end, row.count, 0, why);
+}
+
 static bool upload(gpu_backend *gpu, const batch *b, job *j, failure *why) {
     const size_t groups = (size_t)b->group_count, pitch = block_bytes(b, j->row.count);
     const double window = window_bytes(b, b->group_count);
@@ -63,21 +89,15 @@ static bool upload(gpu_backend *gpu, const batch *b, job *j, failure *why) {
     j->groups = (const job_group *)gpu->groups.data;
     j->tables = gpu->tables.data;
     j->marks = (const int *)gpu->marks.data;
-    return cuda_ok(cudaMemcpy2DAsync(j->data, pitch, b->job.data, block_bytes(b, b->host_rows),
-                                     block_bytes(b, b->from > 0 ? j->row.count : j->row.inputs_end),
-                                     groups, cudaMemcpyHostToDevice, gpu->stream),
-                   why);
+    return b->from > 0 ? copy_blocks(gpu, b, cudaMemcpyHostToDevice, b->from, why)
+                       : copy_rows(gpu, b, cudaMemcpyHostToDevice, 0, j->row.inputs_end, 0, why);
 }
 
-static bool download(gpu_backend *gpu, const batch *b, const job &j, failure *why) {
-    const size_t skipped = block_bytes(b, j.row.state);
-    return cuda_ok(
-               cudaMemcpy2DAsync(
-                   (char *)b->job.data + skipped, block_bytes(b, b->host_rows),
-                   (char *)j.data + skipped, block_bytes(b, j.row.count),
-                   block_bytes(b, (batch_ends(b) ? j.row.outputs_end : j.row.count) - j.row.state),
-                   (size_t)b->group_count, cudaMemcpyDeviceToHost, gpu->stream),
-               why) &&
+static bool download(gpu_backend *gpu, const batch *b, failure *why) {
+    const job_rows &row = b->job.row;
+    return (batch_ends(b)
+                ? copy_rows(gpu, b, cudaMemcpyDeviceToHost, row.state, row.outputs_end, 0, why)
+                : copy_blocks(gpu, b, cudaMemcpyDeviceToHost, b->until, why)) &&
            cuda_ok(cudaStreamSynchronize(gpu->stream), why);
 }
 
@@ -196,7 +216,7 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
         return false;
     const double began = gpu->epoch_seconds + start * 1e-3;
     monitor_note_kernels(m, began, began + length * 1e-3);
-    return download(gpu, b, l.j, why);
+    return download(gpu, b, why);
 }
 
 static bool fetch(gpu_backend *gpu, void *to, size_t bytes, failure *why) {

@@ -28,3 +28,11 @@ int file_write(int file, off_t offset, size_t bytes, const void *from) {
     }
     return 0;
 }
+
+bool file_is_fault(int error) {
+    static const int faults[] = {EIO, ENOMEM, EMFILE, ENFILE, EACCES, ESTALE, ETIMEDOUT, ENOTCONN};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        if (error == faults[i])
+            return true;
+    return false;
+}

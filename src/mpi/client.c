@@ -25,7 +25,7 @@ static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
 /* A delivery is seen through even if the run is stopping. */
 static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
                     failure *why) {
-    const recipe *r = ((remote_depot *)self)->recipe;
+    const recipe *r = &self->plan->recipe;
     const size_t most = size_max(1, MESSAGE_BYTES / results_point_bytes(r));
     reply answer = {.go_on = true};
     for (size_t first = 0; first < count; first += most) {
@@ -46,7 +46,7 @@ static bool deliver(depot *self, const size_t *indices, size_t count, const resu
 /* Exactly one of `from` and `to` is given. */
 static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t count,
                      const char *from, char *to, failure *why) {
-    const size_t size = depot_entry_bytes(self, ((remote_depot *)self)->recipe, id);
+    const size_t size = depot_entry_bytes(self, id);
     const size_t most = size_max(1, MESSAGE_BYTES / size_max(size, sizeof *indices));
     reply answer = {.go_on = true};
     for (size_t first = 0; answer.go_on && first < count; first += most) {
@@ -75,9 +75,10 @@ static bool get(depot *self, dataset_id id, const size_t *indices, size_t count,
     return exchange(self, id, indices, count, NULL, to, why);
 }
 
-remote_depot wire_connect(const recipe *r, depot known, monitor *m) {
+remote_depot wire_connect(const plan *p, depot known, monitor *m) {
+    known.plan = p;
     known.claim = claim, known.deliver = deliver, known.put = put, known.get = get;
-    return (remote_depot){known, r, m};
+    return (remote_depot){known, m};
 }
 
 void wire_leave(double steps, const failure *why) {

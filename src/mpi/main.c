@@ -29,7 +29,8 @@ static void brief(int ranks, const briefing *b, const char *config, const char *
     }
 }
 
-static bool serve(const plan *p, depot *d, monitor *m, failure *why) {
+static bool serve(depot *d, monitor *m, failure *why) {
+    const plan *p = d->plan;
     const settings *s = p->settings;
     const char *gpus = s->gpus ? s->gpus : "";
     char *config = plan_config(p);
@@ -38,7 +39,7 @@ static bool serve(const plan *p, depot *d, monitor *m, failure *why) {
     const briefing b = {strlen(config) + 1, strlen(gpus) + 1, s->backend, s->threads, *d};
     brief(d->processes, &b, config, gpus);
     free(config);
-    return wire_serve(p, d, m, why);
+    return wire_serve(d, m, why);
 }
 
 static bool take_tiles(const settings *s, depot known, monitor *m, failure *why) {
@@ -47,7 +48,7 @@ static bool take_tiles(const settings *s, depot known, monitor *m, failure *why)
     if (!plan_make(&p, s, why))
         return false;
     const workload work = choice_workload(&p);
-    remote_depot remote = wire_connect(&p.recipe, known, m);
+    remote_depot remote = wire_connect(&p, known, m);
     const bool ok = choice_open(&p, &work, &(listener){0}, &c, why) &&
                     tiles_run(&p, &work, &c, &remote.depot, m, why);
     crew_close(&c);

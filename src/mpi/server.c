@@ -6,7 +6,6 @@
 #include "mpi/wire.h"
 
 typedef struct {
-    const plan *plan;
     depot *depot;
     monitor *monitor;
     size_t *indices;
@@ -46,7 +45,7 @@ static void receive_indices(server *s, int rank, size_t count, size_t entry_byte
 
 /* Even after a stop, what a rank has finished is still taken in. */
 static bool take_delivery(server *s, int rank, size_t count, failure *why) {
-    const recipe *r = &s->plan->recipe;
+    const recipe *r = &s->depot->plan->recipe;
     results taken = {0};
     receive_indices(s, rank, count, results_point_bytes(r));
     char *next = s->entries;
@@ -61,7 +60,7 @@ static bool take_delivery(server *s, int rank, size_t count, failure *why) {
 
 static void answer(server *s, int rank, const request *asked) {
     depot *d = s->depot;
-    const size_t size = depot_entry_bytes(d, &s->plan->recipe, asked->id);
+    const size_t size = depot_entry_bytes(d, asked->id);
     reply out = {.count = asked->count};
     failure why;
     bool ok = false;
@@ -85,10 +84,9 @@ static void answer(server *s, int rank, const request *asked) {
         wire_send(rank, TAG_ENTRIES, s->entries, asked->count * size);
 }
 
-bool wire_serve(const plan *p, depot *d, monitor *m, failure *why) {
+bool wire_serve(depot *d, monitor *m, failure *why) {
     const double began = timer_now();
-    server s = {
-        .plan = p, .depot = d, .monitor = m, .present = d->processes - 1, .ok = true, .why = why};
+    server s = {.depot = d, .monitor = m, .present = d->processes - 1, .ok = true, .why = why};
     while (s.present > 0) {
         const int rank = wire_await(MPI_ANY_SOURCE, TAG_REQUEST);
         request asked;

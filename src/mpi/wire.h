@@ -1,5 +1,4 @@
-/* A depot over MPI. Rank 0 holds the file and serves it; the other ranks ask, one thread at a time.
- */
+/* A depot over MPI. Rank 0 holds the file; the other ranks ask, one thread at a time. */
 #ifndef DUFFING_MPI_WIRE_H
 #define DUFFING_MPI_WIRE_H
 
@@ -38,16 +37,15 @@ void wire_send(int rank, int tag, const void *bytes, size_t size);
 void wire_receive(int rank, int tag, void *bytes, size_t size);
 
 /* On rank 0: answers the others until all have left. */
-bool wire_serve(const plan *p, depot *d, monitor *m, failure *why);
+bool wire_serve(depot *d, monitor *m, failure *why);
 
 /* On the others: `known` has the facts of rank 0's depot. */
 typedef struct {
     depot depot;
-    const recipe *recipe;
     monitor *monitor;
 } remote_depot;
 
-remote_depot wire_connect(const recipe *r, depot known, monitor *m);
+remote_depot wire_connect(const plan *p, depot known, monitor *m);
 void wire_leave(double steps, const failure *why);
 
 #endif

@@ -234,8 +234,7 @@ bool basins_find(const partial_file *saved, depot *file, solver *follower, censu
     while (ok && found->slice_count < slices) {
         s->first_slice = found->slice_count;
         s->slices = size_min(block, slices - s->first_slice);
-        ok = study_block(s, found, why) &&
-             (found->slice_count == slices || census_log_append(&s->log, found, why));
+        ok = study_block(s, found, why) && census_log_append(&s->log, found, why);
     }
     free(s);
     return ok;

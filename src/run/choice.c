@@ -36,7 +36,7 @@ workload choice_workload(const plan *p) {
     return (workload){
         .steps = mean * periods * (double)p->points,
         .serial_steps = (links > 1 ? mean : most) * periods * links,
-        .chains = (double)p->points / links,
+        .chains = (double)plan_chains(p),
         .links = links,
         .instructions = model_instructions(&p->recipe, cubic && !noise, p->recipe.lyapunov | noise),
         .precision = p->recipe.precision};

@@ -49,21 +49,23 @@ static job_rows lay_out_rows(const job *j, const recipe *r) {
     row.growth = take(&next, n);
     row.marks = take(&next, j->features ? j->mark_count : 0);
     row.monodromy = take(&next, flow ? 0 : matrix);
+    row.closing = next;
     row.trajectory = take(&next, j->trajectory * j->samples * n);
     row.outputs_end = next + most(r->poincare, flow) * n;
     row.sections = take(&next, j->sections * n);
+    row.ring = take(&next, flow ? j->sections * (n + 2) : 0);
+    row.cycle = take(&next, j->cycle * matrix);
+    row.closing_end = next;
     row.twin = take(&next, n);
     row.twin_doublings = take(&next, 1);
     row.twin_origin = take(&next, 1);
     row.peak = take(&next, 3);
     row.crossings = take(&next, 1);
     row.late_crossings = take(&next, 1);
-    row.ring = take(&next, flow ? j->sections * (n + 2) : 0);
     row.echo = take(&next, n);
     row.basis = take(&next, matrix);
     row.doublings = take(&next, n);
     row.origin = take(&next, n);
-    row.cycle = take(&next, j->cycle * matrix);
     row.count = next;
     return row;
 }

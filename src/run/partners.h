@@ -9,7 +9,7 @@ struct partners {
     int processes;          /* this one included */
     int on_node, node_size; /* its place among those on the same machine */
     /* Lets the others draw on the depot, and returns when they have all left. */
-    bool (*serve)(const plan *p, depot *d, monitor *m, failure *why);
+    bool (*serve)(depot *d, monitor *m, failure *why);
 };
 
 #endif

@@ -9,6 +9,7 @@
 typedef struct {
     trial next;       /* its steps are 0 when it is done */
     long long window; /* from which that goes on: 0 unless there is a checkpoint */
+    long long saved;  /* the window of its newest checkpoint on this rung */
     int overflows;
     bool slot;      /* of its newest checkpoint */
     bool delivered; /* to the depot */

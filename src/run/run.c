@@ -47,7 +47,7 @@ static bool find_basins(run *r) {
 
 static void *serve(void *own) {
     run *r = own;
-    r->served = r->plan.settings->partners->serve(&r->plan, r->depot, r->monitor, &r->their_cause);
+    r->served = r->plan.settings->partners->serve(r->depot, r->monitor, &r->their_cause);
     return NULL;
 }
 
@@ -139,7 +139,7 @@ static bool start_file(run *r, const listener *to) {
         tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as %s", r->record->path,
              reason);
     const double began = timer_now();
-    r->depot = writer_start(r->file, checkpoint_bytes(&r->plan.recipe), r->why);
+    r->depot = writer_start(r->file, checkpoint_seating(&r->plan.recipe), r->why);
     r->record->file_seconds = timer_now() - began;
     if (!r->depot || !r->depot->resumed)
         return r->depot != NULL;
@@ -160,6 +160,8 @@ static bool carry_out(run *r, const settings *s, const listener *to) {
     r->record->path = destination_choose(&r->plan, r->why);
     r->file = r->record->path ? writer_open(r->record->path, &r->plan, r->why) : NULL;
     if (r->file && writer_is_complete(r->file)) {
+        tell(to, DUFFING_NOTE, "the run had finished, so %s is not computed again",
+             r->record->path);
         phrase_add(&r->record->backend, "none, as the run had finished");
         return writer_commit(r->file, NULL, NULL, r->why);
     }

@@ -99,7 +99,7 @@ static bool reserve_blocks(solver *s, pass *p, bool in_legs, failure *why) {
         s->block_bytes = s->blocks ? bytes : 0;
     }
     p->batch.job.data = s->blocks;
-    if (s->blocks && in_legs) /* rows that are yet to be written go into the checkpoints too */
+    if (s->blocks && in_legs) /* some rows go into the checkpoints before they are written */
         memset(s->blocks, 0, bytes);
     return s->blocks || NO_MEMORY(why);
 }
@@ -186,7 +186,7 @@ static double unpack(const backend *on, pass *p, long long from, results *out) {
         const double left =
             fmax(0, 1 - (double)from / (double)batch_windows(&p->batch, evidence.steps));
         steps += evidence.overflowed ? 0 : evidence.steps * left;
-        a->next.steps = next, a->window = 0;
+        a->next.steps = next, a->window = a->saved = 0;
         a->overflows += verdict.status == STATUS_ESCAPED;
     }
     return steps * p->batch.job.periods;

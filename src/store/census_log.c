@@ -21,19 +21,22 @@ static size_t record_bytes(size_t count) {
     return sizeof(record) + count * sizeof(double);
 }
 
-/* NULL if there is no whole one. */
-static record *read_record(int state, off_t at) {
+/* Gives 0 or an errno. `*out` is NULL unless there is a whole record. */
+static int read_record(int state, off_t at, record **out) {
     record head;
     const off_t left = lseek(state, 0, SEEK_END) - at;
-    if (left <= 0 || file_read(state, at, sizeof head, &head) != 0 ||
-        head.count > (uint64_t)left / sizeof(double))
-        return NULL;
+    int error = file_read(state, at, sizeof head, &head);
+    *out = NULL;
+    if (error || left <= 0 || head.count > (uint64_t)left / sizeof(double))
+        return error;
     const size_t bytes = record_bytes(head.count);
     record *r = malloc(bytes);
-    if (r && file_read(state, at, bytes, r) == 0 && r->check == checksum_record(r, bytes))
-        return r;
-    free(r);
-    return NULL;
+    error = r ? file_read(state, at, bytes, r) : ENOMEM;
+    if (!error && r->check == checksum_record(r, bytes))
+        *out = r;
+    else
+        free(r);
+    return error;
 }
 
 static bool unpack(const record *r, census *found) {
@@ -50,18 +53,18 @@ static bool unpack(const record *r, census *found) {
 }
 
 bool census_log_recall(census_log *log, census *found, failure *why) {
-    const int state = log->file->resumed ? state_open(log->file, STATE_CENSUS) : -1;
-    if (state < 0)
-        return true;
-    bool ok = true;
-    log->end = STATE_MARK;
-    for (record *r; ok && (r = read_record(state, log->end)); free(r)) {
-        ok = unpack(r, found) || NO_MEMORY(why);
+    int state = -1;
+    int error = log->file->resumed ? state_open(log->file, STATE_CLOSING, &state) : 0;
+    log->end = sizeof(state_header);
+    for (record *r; state >= 0 && !error && !(error = read_record(state, log->end, &r)) && r;
+         free(r)) {
+        error = unpack(r, found) ? 0 : ENOMEM;
         log->slices = found->slice_count, log->labels = r->labels;
         log->end += (off_t)record_bytes(r->count);
     }
-    close(state);
-    return ok;
+    if (state >= 0)
+        close(state);
+    return partial_read(log->file, error, why);
 }
 
 static record *pack(const census_log *log, const census *found) {
@@ -84,12 +87,12 @@ static record *pack(const census_log *log, const census *found) {
 }
 
 static int write_record(census_log *log, const record *r) {
-    int state = log->slices > 0 ? state_open(log->file, STATE_CENSUS) : state_create(log->file);
+    int state = -1;
+    int error = (log->slices > 0 ? state_open : state_create)(log->file, STATE_CLOSING, &state);
     if (state < 0) /* one that has been taken away costs only a later resume */
-        return log->slices > 0 ? 0 : errno;
-    int error = state_mark(log->file, state, STATE_CENSUS);
-    log->end = log->slices > 0 ? log->end : STATE_MARK;
-    error = error ? error : file_write(state, log->end, record_bytes(r->count), r);
+        return error;
+    log->end = log->slices > 0 ? log->end : (off_t)sizeof(state_header);
+    error = file_write(state, log->end, record_bytes(r->count), r);
     log->end += (off_t)record_bytes(r->count);
     close(state);
     return error;
@@ -100,5 +103,5 @@ bool census_log_append(census_log *log, const census *found, failure *why) {
     const int error = r ? write_record(log, r) : ENOMEM;
     log->slices = found->slice_count;
     free(r);
-    return partial_report(log->file, error, why);
+    return partial_wrote(log->file, error, why);
 }

@@ -3,19 +3,19 @@
 #ifndef DUFFING_STORE_DEPOT_H
 #define DUFFING_STORE_DEPOT_H
 
-#include "sweep/plan.h"
+#include "store/seats.h"
 
-/* Beside the datasets, a depot keeps two checkpoints of each point, written in turn so that one is
- * always whole. Entry 2 i + slot belongs to point i, and reads as zeros if there is none. */
+/* Beside the datasets, a depot keeps the cells of checkpoints. Those never put read as zeros. */
 #define CHECKPOINTS DATASET_COUNT
 
 typedef struct depot depot;
 
 struct depot {
+    const plan *plan;
+    seating seating;
     bool resumed;        /* some points may be done already */
-    size_t checkpointed; /* no point from this index on had a checkpoint at the start */
-    size_t checkpoint_bytes;
-    int processes; /* that draw on it */
+    size_t checkpointed; /* no seat from this one on had a checkpoint at the start */
+    int processes;       /* that draw on it */
 
     /* The next chains, `*count` at most. None are left if that comes back as 0. */
     bool (*claim)(depot *self, size_t *first, size_t *count, failure *why);
@@ -32,8 +32,8 @@ struct depot {
                 failure *why);
 };
 
-static inline size_t depot_entry_bytes(const depot *d, const recipe *r, dataset_id id) {
-    return id == CHECKPOINTS ? d->checkpoint_bytes : dataset_bytes(r, id);
+static inline size_t depot_entry_bytes(const depot *d, dataset_id id) {
+    return id == CHECKPOINTS ? d->seating.cell_bytes : dataset_bytes(&d->plan->recipe, id);
 }
 
 #endif

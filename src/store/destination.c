@@ -25,19 +25,20 @@ static char *default_name(const plan *p) {
 
 static bool is_free_or_ours(const char *path, const plan *p) {
     struct stat existing;
-    return lstat(path, &existing) != 0 || resume_inspect(path, p, NULL) > LEFT_OTHER;
+    return lstat(path, &existing) != 0 || resume_inspect(path, p, &(phrase){0}) > LEFT_OTHER;
 }
 
 typedef enum { TAKEN, FREE, RESUMABLE } availability;
 
 static availability examine(const char *path, const plan *p) {
     char *partial = text_format("%s.partial", path);
-    const leftover found = partial ? resume_inspect(partial, p, NULL) : LEFT_OTHER;
+    const leftover found = partial ? resume_inspect(partial, p, &(phrase){0}) : LEFT_OTHER;
     free(partial);
-    if (found == LEFT_OTHER || !is_free_or_ours(path, p))
+    if (found == LEFT_OTHER || (found == LEFT_UNKNOWN && !p->settings->resume) ||
+        !is_free_or_ours(path, p))
         return TAKEN;
     /* Under --resume a second copy of a running job is to be refused, not doubled. */
-    if (found != LEFT_NOTHING && p->settings->resume)
+    if (found > LEFT_DAMAGED && p->settings->resume)
         return RESUMABLE;
     return writer_is_busy(path) ? TAKEN : FREE;
 }

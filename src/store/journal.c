@@ -1,7 +1,6 @@
 #include "store/journal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <omp.h>
 #include <pthread.h>
@@ -39,8 +38,9 @@ struct journal {
 };
 
 static shelf shelf_of(journal *j, dataset_id id) {
-    return id == CHECKPOINTS ? (shelf){j->checkpoints, STATE_MARK, j->depot.checkpoint_bytes}
-                             : partial_shelf(j->file, id);
+    return id == CHECKPOINTS
+               ? (shelf){j->checkpoints, sizeof(state_header), j->depot.seating.cell_bytes}
+               : partial_shelf(j->file, id);
 }
 
 static int write_blanks(shelf s, size_t first, size_t end, const double *blanks) {
@@ -72,15 +72,6 @@ static int blank_some(journal *j) {
     return error;
 }
 
-static void drop_checkpoints(journal *j, const backlog *b) {
-    const shelf s = shelf_of(j, CHECKPOINTS);
-    for (size_t first = 0, length; s.file >= 0 && first < b->count; first += length) {
-        length = shelf_run(b->indices + first, b->count - first);
-        fallocate(s.file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-                  shelf_place(s, 2 * b->indices[first]), (off_t)(2 * length * s.size));
-    }
-}
-
 static int flush(journal *j, backlog *b) {
     const int checkpoints = j->checkpoints;
     int error = checkpoints >= 0 && fdatasync(checkpoints) != 0 ? errno : 0;
@@ -88,8 +79,9 @@ static int flush(journal *j, backlog *b) {
         error = blank_some(j);
     if (!error && b->count > 0)
         error = backlog_write(b);
-    if (!error)
-        drop_checkpoints(j, b);
+    if (!error && checkpoints >= 0)
+        seats_vacate(j->depot.seating, shelf_of(j, CHECKPOINTS), j->file->plan, b->indices,
+                     b->count);
     return error;
 }
 
@@ -121,7 +113,8 @@ static void *keep_flushing(void *own) {
     journal *j = own;
     backlog taken = empty_backlog(j->file);
     double pause = FLUSH_SECONDS;
-    int error = 0;
+    /* After a power cut, statuses that had not reached the disk would read as ok. */
+    int error = j->file->resumed || fdatasync(j->file->file) == 0 ? 0 : errno;
     for (bool last = false; !last && !error;) {
         const struct timespec due = timer_deadline(pause);
         const double enough = timer_now() + FLUSH_SECONDS;
@@ -168,15 +161,16 @@ static bool deliver(depot *self, const size_t *indices, size_t count, const resu
     pthread_mutex_unlock(&j->lock);
     if (!error)
         j->has_work = true;
-    return partial_report(j->file, error, why);
+    return partial_wrote(j->file, error, why);
 }
 
 static int begin_checkpoints(journal *j) {
     pthread_mutex_lock(&j->lock);
     int error = j->error;
     if (!error && j->checkpoints < 0) {
-        j->checkpoints = state_create(j->file);
-        error = j->checkpoints < 0 ? errno : state_mark(j->file, j->checkpoints, STATE_CHECKPOINTS);
+        int state = -1;
+        error = state_create(j->file, STATE_CHECKPOINTS, &state);
+        j->checkpoints = state;
     }
     pthread_mutex_unlock(&j->lock);
     return error;
@@ -189,34 +183,36 @@ static bool put(depot *self, dataset_id id, const size_t *indices, size_t count,
     error = error ? error : shelf_write(shelf_of(j, id), indices, count, from);
     if (!error)
         j->has_work = true;
-    return partial_report(j->file, error, why);
+    return partial_wrote(j->file, error, why);
 }
 
 static bool get(depot *self, dataset_id id, const size_t *indices, size_t count, void *to,
                 failure *why) {
     journal *j = (journal *)self;
-    const int error = shelf_read(shelf_of(j, id), indices, count, to);
-    return !error || FAIL(why, "cannot read %s.partial: %s", j->file->name, strerror(error));
+    return partial_read(j->file, shelf_read(shelf_of(j, id), indices, count, to), why);
 }
 
 static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
     journal *j = (journal *)self;
-    const size_t chains = j->file->plan->points / plan_links(j->file->plan);
+    const size_t chains = plan_chains(j->file->plan);
     (void)why;
     *first = size_min(atomic_fetch_add(&j->next_chain, *count), chains);
     *count = size_min(*count, chains - *first);
     return true;
 }
 
-journal *journal_open(const partial_file *file, size_t checkpoint_bytes, failure *why) {
+journal *journal_open(const partial_file *file, seating seats, failure *why) {
+    int state = -1;
     journal *j = calloc(1, sizeof *j);
-    if (!j) {
-        (void)NO_MEMORY(why);
+    if (!(j || NO_MEMORY(why)) ||
+        (file->resumed && !partial_read(file, state_open(file, STATE_CHECKPOINTS, &state), why))) {
+        free(j);
         return NULL;
     }
     j->file = file;
     j->depot = (depot){.resumed = file->resumed,
-                       .checkpoint_bytes = checkpoint_bytes,
+                       .plan = file->plan,
+                       .seating = seats,
                        .processes = 1,
                        .claim = claim,
                        .deliver = deliver,
@@ -224,9 +220,9 @@ journal *journal_open(const partial_file *file, size_t checkpoint_bytes, failure
                        .get = get};
     j->waiting = empty_backlog(file);
     j->blanked = file->resumed ? file->plan->points : 0;
-    j->checkpoints = file->resumed ? state_open(file, STATE_CHECKPOINTS) : -1;
-    const off_t kept = j->checkpoints >= 0 ? lseek(j->checkpoints, 0, SEEK_END) : 0;
-    j->depot.checkpointed = kept > 0 ? (size_t)kept / (2 * checkpoint_bytes) + 1 : 0;
+    j->checkpoints = state;
+    const off_t kept = state >= 0 ? lseek(state, 0, SEEK_END) : 0;
+    j->depot.checkpointed = kept > 0 ? seats_within(seats, (size_t)kept) : 0;
     pthread_mutex_init(&j->lock, NULL);
     pthread_cond_init(&j->changed, NULL);
     const int cause = pthread_create(&j->thread, NULL, keep_flushing, j);
@@ -251,7 +247,7 @@ bool journal_settle(journal *j, failure *why) {
         pthread_join(j->thread, NULL);
         j->running = false;
     }
-    return partial_report(j->file, j->error, why);
+    return partial_wrote(j->file, j->error, why);
 }
 
 double journal_seconds(const journal *j) {

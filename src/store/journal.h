@@ -10,7 +10,7 @@
 typedef struct journal journal;
 
 /* NULL on failure. The file must outlive it. */
-journal *journal_open(const partial_file *file, size_t checkpoint_bytes, failure *why);
+journal *journal_open(const partial_file *file, seating seats, failure *why);
 
 depot *journal_depot(journal *j);
 

@@ -1,35 +1,55 @@
 #include "store/partial.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/checksum.h"
 #include "base/file.h"
 
 shelf partial_shelf(const partial_file *f, dataset_id id) {
     return (shelf){f->file, f->offsets[id], dataset_bytes(&f->plan->recipe, id)};
 }
 
-bool partial_report(const partial_file *f, int error, failure *why) {
+bool partial_wrote(const partial_file *f, int error, failure *why) {
     return !error || FAIL(why, "cannot write %s: %s", f->name, strerror(error));
 }
 
-int state_create(const partial_file *f) {
-    return open(f->state, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+bool partial_read(const partial_file *f, int error, failure *why) {
+    return !error || FAIL(why, "cannot read %s.partial: %s", f->name, strerror(error));
 }
 
-int state_mark(const partial_file *f, int state, state_kind kind) {
-    const uint64_t mark = checksum_add(f->stamp, kind);
-    return file_write(state, 0, STATE_MARK, &mark);
+static int close_unless(bool keep, int *state, int error) {
+    if (*state >= 0 && (error || !keep)) {
+        close(*state);
+        *state = -1;
+    }
+    return error;
 }
 
-int state_open(const partial_file *f, state_kind kind) {
-    const int state = open(f->state, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-    uint64_t mark = 0;
-    if (state < 0 ||
-        (file_read(state, 0, STATE_MARK, &mark) == 0 && mark == checksum_add(f->stamp, kind)))
-        return state;
-    close(state);
-    return -1;
+int state_create(const partial_file *f, state_kind kind, int *state) {
+    const state_header header = {.stamp = f->stamp, .kind = kind};
+    *state = open(f->state, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    return close_unless(true, state,
+                        *state < 0 ? errno : file_write(*state, 0, sizeof header, &header));
+}
+
+static int read_header(const char *path, int mode, int *state, state_header *header) {
+    *header = (state_header){0};
+    *state = open(path, mode | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (*state < 0)
+        return errno == ENOENT ? 0 : errno;
+    return file_read(*state, 0, sizeof *header, header);
+}
+
+int state_open(const partial_file *f, state_kind kind, int *state) {
+    state_header header;
+    const int error = read_header(f->state, O_RDWR, state, &header);
+    return close_unless(header.stamp == f->stamp && header.kind == kind, state, error);
+}
+
+int state_peek(const char *path, state_header *header) {
+    int state = -1;
+    const int error = read_header(path, O_RDONLY, &state, header);
+    return close_unless(false, &state, error);
 }

@@ -17,23 +17,29 @@ typedef struct {
 
 shelf partial_shelf(const partial_file *f, dataset_id id);
 
-/* For an errno: true if it is 0, and otherwise the failure to write. */
-bool partial_report(const partial_file *f, int error, failure *why);
+/* For an errno: true if it is 0, and otherwise the failure to write, or to read. */
+bool partial_wrote(const partial_file *f, int error, failure *why);
+bool partial_read(const partial_file *f, int error, failure *why);
 
-/* The state file holds these in turn, each when the one before is no longer needed. */
-typedef enum { STATE_CHECKPOINTS, STATE_CENSUS, STATE_UNDO } state_kind;
+/* The state file holds checkpoints until all points are done. After that it holds the census so
+ * far, and at the very end an undo copy behind it. */
+typedef enum { STATE_CHECKPOINTS = 1, STATE_CLOSING } state_kind;
 
-/* It begins with a mark of its kind and of the settings, since a partial file may have been moved
- * or copied without its own. */
-enum { STATE_MARK = sizeof(uint64_t) };
+typedef struct {
+    uint64_t stamp; /* a partial file may have been moved or copied without its own state */
+    uint64_t kind;
+    off_t undo; /* where a whole undo copy lies, or 0 */
+} state_header;
 
-/* An empty state file, not yet marked. -1 with errno set on failure. */
-int state_create(const partial_file *f);
+/* These give 0 or an errno. */
 
-/* Gives 0 or an errno. */
-int state_mark(const partial_file *f, int state, state_kind kind);
+/* Makes a state file that holds only its header. */
+int state_create(const partial_file *f, state_kind kind, int *state);
 
-/* -1 unless there is one with this mark. */
-int state_open(const partial_file *f, state_kind kind);
+/* `*state` is -1 unless there is one of this kind, with these settings. */
+int state_open(const partial_file *f, state_kind kind, int *state);
+
+/* Of whatever state file lies at the path: all zeros if there is none. */
+int state_peek(const char *path, state_header *header);
 
 #endif

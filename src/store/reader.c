@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "analysis/atlas.h"
+#include "base/file.h"
 #include "kernels/job.h"
 #include "options/config.h"
 #include "store/hdf.h"
@@ -90,9 +91,14 @@ reader *reader_open(const char *path, failure *why) {
     }
     *r = (reader){.path = strdup(path), .handle = -1};
     settings_init(&r->settings);
+    errno = 0;
     if ((r->path || NO_MEMORY(why)) && check_signature(path, why) && load(r, why))
         return r;
+    const int cause = file_is_fault(errno) ? errno : 0;
+    if (cause)
+        (void)FAIL(why, "cannot read %s: %s", path, strerror(cause));
     reader_close(r);
+    errno = cause;
     return NULL;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     int64_t handle;
 } reader;
 
-/* NULL on failure. */
+/* NULL on failure. errno is then 0, unless the machine is at fault rather than the file. */
 reader *reader_open(const char *path, failure *why);
 void reader_close(reader *r);
 

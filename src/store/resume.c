@@ -1,8 +1,11 @@
 #include "store/resume.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "store/partial.h"
 #include "store/reader.h"
 
 enum { NAMED = 3, SHOWN = 50 }; /* lines of each config; bytes of each line */
@@ -38,21 +41,46 @@ static void name_difference(const reader *earlier, const char *config, phrase *o
         phrase_add(out, "its axes are in another order");
 }
 
-leftover resume_inspect(const char *path, const plan *p, phrase *difference) {
+/* A file that was cut off while being completed is unreadable, until its own run undoes that. */
+static bool awaits_other_run(const char *path, const plan *p) {
+    char *state = text_format("%s.state", path);
+    state_header header;
+    uint64_t stamp = 0;
+    const bool waits = state && state_peek(state, &header) == 0 && header.kind == STATE_CLOSING &&
+                       header.undo > 0 && resume_stamp(p, &stamp) && header.stamp != stamp;
+    free(state);
+    return waits;
+}
+
+static leftover inspect_unreadable(const char *path, const plan *p, int fault, phrase *detail) {
+    struct stat existing;
+    if (fault) {
+        phrase_add(detail, "%s", strerror(fault));
+        return LEFT_UNKNOWN;
+    }
+    if (stat(path, &existing) != 0 || existing.st_size == 0)
+        return LEFT_NOTHING;
+    if (reader_is_of_other_version(path))
+        phrase_add(detail, "it is from another version of duffing");
+    else if (awaits_other_run(path, p))
+        phrase_add(detail, "it has other settings");
+    else
+        return LEFT_DAMAGED;
+    return LEFT_OTHER;
+}
+
+leftover resume_inspect(const char *path, const plan *p, phrase *detail) {
     failure ignored;
     reader *earlier = reader_open(path, &ignored);
-    if (!earlier && reader_is_of_other_version(path)) {
-        if (difference)
-            phrase_add(difference, "it is from another version of duffing");
-        return LEFT_OTHER;
-    }
-    char *config = earlier ? plan_config(p) : NULL;
-    leftover found = earlier ? LEFT_OTHER : LEFT_NOTHING;
+    if (!earlier)
+        return inspect_unreadable(path, p, errno, detail);
+    char *config = plan_config(p);
+    leftover found = LEFT_OTHER;
     if (config && strcmp(earlier->config, config) == 0 &&
         strcmp(earlier->version, DUFFING_VERSION) == 0)
         found = earlier->backend ? LEFT_FINISHED : LEFT_UNFINISHED;
-    else if (config && difference)
-        name_difference(earlier, config, difference);
+    else if (config)
+        name_difference(earlier, config, detail);
     free(config);
     reader_close(earlier);
     return found;

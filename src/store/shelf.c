@@ -1,13 +1,13 @@
 #include "store/shelf.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 #include "base/file.h"
 
-enum { WIDEST_GAP = 4096, LONGEST_SPAN = 1 << 16, WORTH_FLUSHING = 1 << 18 }; /* bytes */
+enum { WIDEST_GAP = 4096, LONGEST_SPAN = 1 << 16 }; /* bytes */
 
-size_t shelf_run(const size_t *indices, size_t count) {
+/* How many of the indices follow the first without a gap, itself included. */
+static size_t leading_run(const size_t *indices, size_t count) {
     size_t length = 1;
     while (length < count && indices[length] == indices[0] + length)
         length++;
@@ -35,7 +35,7 @@ int shelf_read(shelf s, const size_t *indices, size_t count, void *to) {
         const size_t *own = indices + first;
         char *into = (char *)to + first * s.size;
         const span near = leading_span(s, own, count - first);
-        length = shelf_run(own, count - first);
+        length = leading_run(own, count - first);
         if (length >= near.length) {
             error = file_read(s.file, shelf_place(s, *own), length * s.size, into);
             continue;
@@ -52,10 +52,8 @@ int shelf_write(shelf s, const size_t *indices, size_t count, const void *from) 
     int error = 0;
     for (size_t first = 0, length; !error && first < count; first += length) {
         const off_t place = shelf_place(s, indices[first]);
-        length = shelf_run(indices + first, count - first);
+        length = leading_run(indices + first, count - first);
         error = file_write(s.file, place, length * s.size, (const char *)from + first * s.size);
-        if (length * s.size >= WORTH_FLUSHING) /* sets the disk to work at once */
-            sync_file_range(s.file, place, (off_t)(length * s.size), SYNC_FILE_RANGE_WRITE);
     }
     return error;
 }

@@ -17,9 +17,6 @@ static inline off_t shelf_place(shelf s, size_t index) {
     return s.offset + (off_t)(index * s.size);
 }
 
-/* How many of the indices follow the first without a gap, itself included. */
-size_t shelf_run(const size_t *indices, size_t count);
-
 int shelf_read(shelf s, const size_t *indices, size_t count, void *to);
 
 int shelf_write(shelf s, const size_t *indices, size_t count, const void *from);

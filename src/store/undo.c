@@ -1,6 +1,7 @@
 #include "store/undo.h"
 
 #include <errno.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,14 +14,14 @@ typedef struct {
     off_t from, to;
 } piece;
 
-/* It follows the mark, and the pieces' bytes follow it. */
+/* The pieces' bytes follow. */
 typedef struct {
     piece pieces[PIECES];
 } contents;
 
-static int move_pieces(const contents *c, int file, int copy, bool back) {
+static int move_pieces(const contents *c, int file, int copy, off_t place, bool back) {
     char buffer[BUFFER];
-    off_t aside = STATE_MARK + sizeof *c;
+    off_t aside = place + (off_t)sizeof *c;
     int error = 0;
     for (const piece *p = c->pieces; p < c->pieces + PIECES; p++)
         for (off_t at = p->from; !error && at < p->to; at += BUFFER) {
@@ -57,40 +58,56 @@ static int sync_after(int error, int file) {
     return error || fdatasync(file) == 0 ? error : errno;
 }
 
-/* The mark comes last, and so vouches for the rest. */
+static int point_to_copy(int state, off_t place) {
+    return sync_after(file_write(state, offsetof(state_header, undo), sizeof place, &place), state);
+}
+
+/* The header learns of the copy last, and so vouches for it. */
 int undo_prepare(const partial_file *of) {
     const contents c = list_pieces(of);
-    const int copy = state_create(of);
-    if (copy < 0)
-        return errno;
-    int error = file_write(copy, STATE_MARK, sizeof c, &c);
-    error = sync_after(error ? error : move_pieces(&c, of->file, copy, false), copy);
-    error = sync_after(error ? error : state_mark(of, copy, STATE_UNDO), copy);
+    int copy = -1, error = state_open(of, STATE_CLOSING, &copy);
+    if (!error && copy < 0)
+        error = state_create(of, STATE_CLOSING, &copy);
+    if (error)
+        return error;
+    const off_t place = lseek(copy, 0, SEEK_END);
+    error = file_write(copy, place, sizeof c, &c);
+    error = sync_after(error ? error : move_pieces(&c, of->file, copy, place, false), copy);
+    error = error ? error : point_to_copy(copy, place);
+    if (error) /* gives the space back */
+        (void)!ftruncate(copy, place);
     close(copy);
     return error;
 }
 
 /* If either file has been cut short since, the result must not be made to look sound. */
-static bool are_whole(const contents *c, int file, int copy) {
-    off_t bytes = STATE_MARK + sizeof *c;
+static bool are_whole(const contents *c, int file, int copy, off_t place) {
+    off_t end = place + (off_t)sizeof *c;
     for (const piece *p = c->pieces; p < c->pieces + PIECES; p++)
-        bytes += p->to - p->from;
-    return lseek(copy, 0, SEEK_END) == bytes &&
-           lseek(file, 0, SEEK_END) >= c->pieces[PIECES - 1].to;
+        end += p->to - p->from;
+    return lseek(copy, 0, SEEK_END) == end && lseek(file, 0, SEEK_END) >= c->pieces[PIECES - 1].to;
+}
+
+static int put_back(const partial_file *of, int copy, off_t place) {
+    contents c;
+    int error = file_read(copy, place, sizeof c, &c);
+    if (error || !are_whole(&c, of->file, copy, place))
+        return error;
+    error = move_pieces(&c, of->file, copy, place, true);
+    if (!error && (ftruncate(of->file, c.pieces[PIECES - 1].to) != 0 || fsync(of->file) != 0))
+        error = errno;
+    error = error ? error : point_to_copy(copy, 0);
+    return error || ftruncate(copy, place) == 0 ? error : errno;
 }
 
 int undo_apply(const partial_file *of) {
-    contents c;
-    const int copy = state_open(of, STATE_UNDO);
+    state_header header;
+    int copy = -1, error = state_open(of, STATE_CLOSING, &copy);
     if (copy < 0)
-        return 0;
-    int error = file_read(copy, STATE_MARK, sizeof c, &c);
-    if (!error && are_whole(&c, of->file, copy)) {
-        error = move_pieces(&c, of->file, copy, true);
-        if (!error && (ftruncate(of->file, c.pieces[PIECES - 1].to) != 0 || fsync(of->file) != 0 ||
-                       unlink(of->state) != 0))
-            error = errno;
-    }
+        return error;
+    error = file_read(copy, 0, sizeof header, &header);
+    if (!error && header.undo > 0)
+        error = put_back(of, copy, header.undo);
     close(copy);
     return error;
 }

@@ -6,7 +6,7 @@
 
 #include "store/partial.h"
 
-/* The copy takes the place of whatever the state file holds. */
+/* The copy goes into the state file, whose checkpoints must no longer be needed. */
 int undo_prepare(const partial_file *of);
 
 /* Puts the copy back and removes it, if there is a whole one from a run with this stamp. Needs no

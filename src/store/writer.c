@@ -8,6 +8,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "store/journal.h"
@@ -24,6 +25,7 @@ struct writer {
     int file;
     bool owns_partial;
     leftover found; /* in the partial file, until it is laid out afresh */
+    bool in_place;  /* there is nothing to resume, since the target is this very result */
     partial_file draft;
     journal *journal;
 };
@@ -75,10 +77,14 @@ static bool claim(writer *w, failure *why) {
     if (!resume_stamp(w->plan, &w->draft.stamp))
         return NO_MEMORY(why);
     phrase difference = {0};
-    if (!partial_report(&w->draft, undo_apply(&w->draft), why))
+    if (!partial_wrote(&w->draft, undo_apply(&w->draft), why))
         return false;
     w->owns_partial = true;
     w->found = resume_inspect(w->partial, w->plan, &difference);
+    if (w->found == LEFT_UNKNOWN && w->plan->settings->resume)
+        return FAIL(why, "cannot read %s.partial: %s", w->name, difference.text);
+    w->in_place = w->found == LEFT_NOTHING && w->plan->settings->resume &&
+                  resume_inspect(w->target, w->plan, &(phrase){0}) == LEFT_FINISHED;
     if (w->found == LEFT_OTHER && w->plan->settings->resume)
         return REFUSE(
             why,
@@ -89,7 +95,7 @@ static bool claim(writer *w, failure *why) {
 }
 
 static bool resumes(const writer *w) {
-    return w->plan->settings->resume && w->found != LEFT_NOTHING;
+    return w->plan->settings->resume && w->found > LEFT_OTHER;
 }
 
 static bool check_space(const writer *w, failure *why) {
@@ -97,8 +103,10 @@ static bool check_space(const writer *w, failure *why) {
     for (dataset_id id = 0; id < POINT_DATASETS; id++)
         if (plan_yields(w->plan, id))
             bytes += (double)dataset_bytes(&w->plan->recipe, id) * (double)w->plan->points;
+    for (int a = 0; a < w->plan->rank; a++) /* each is stored, and goes into the undo copy */
+        bytes += 2.0 * sizeof(double) * (double)w->plan->axes[a].count;
     struct statvfs disk;
-    if (fstatvfs(w->file, &disk) != 0 || disk.f_blocks == 0)
+    if (w->in_place || fstatvfs(w->file, &disk) != 0 || disk.f_blocks == 0)
         return true;
     struct stat held = {0};
     fstat(w->file, &held);
@@ -126,13 +134,13 @@ writer *writer_open(const char *path, const plan *p, failure *why) {
 }
 
 bool writer_is_complete(const writer *w) {
-    return resumes(w) && w->found == LEFT_FINISHED;
+    return w->in_place || (resumes(w) && w->found == LEFT_FINISHED);
 }
 
 const char *writer_would_discard(const writer *w) {
-    if (w->found == LEFT_NOTHING)
-        return lseek(w->file, 0, SEEK_END) > 0 ? "it cannot be read" : NULL;
-    return resumes(w) ? NULL : "there is no --resume";
+    if (w->found == LEFT_DAMAGED)
+        return "it cannot be read";
+    return resumes(w) || w->found == LEFT_NOTHING ? NULL : "there is no --resume";
 }
 
 /* The state file goes first, so that it can never be taken for that of the new run. */
@@ -148,10 +156,20 @@ static bool lay_out(writer *w, off_t *offsets, failure *why) {
            cannot_write(w, errno, why);
 }
 
-depot *writer_start(writer *w, size_t checkpoint_bytes, failure *why) {
-    w->draft.resumed = resumes(w) && layout_find(w->partial, w->plan, w->draft.offsets);
-    if (w->draft.resumed || lay_out(w, w->draft.offsets, why))
-        w->journal = journal_open(&w->draft, checkpoint_bytes, why);
+static bool take_up(writer *w, failure *why) {
+    errno = 0;
+    if (layout_find(w->partial, w->plan, w->draft.offsets))
+        return true;
+    if (file_is_fault(errno))
+        return partial_read(&w->draft, errno, why);
+    return FAIL(why, "cannot resume %s.partial: it is damaged; leave --resume out to start afresh",
+                w->name);
+}
+
+depot *writer_start(writer *w, seating seats, failure *why) {
+    w->draft.resumed = resumes(w);
+    if (resumes(w) ? take_up(w, why) : lay_out(w, w->draft.offsets, why))
+        w->journal = journal_open(&w->draft, seats, why);
     return w->journal ? journal_depot(w->journal) : NULL;
 }
 
@@ -177,10 +195,10 @@ static void sync_folder(const char *path) {
 }
 
 static bool complete(writer *w, const char *backend, const census *found, failure *why) {
-    if (!partial_report(&w->draft, undo_prepare(&w->draft), why))
+    if (!partial_wrote(&w->draft, undo_prepare(&w->draft), why))
         return false;
-    errno = 0;
-    if (layout_complete(w->partial, w->plan, backend, found) && fsync(w->file) == 0)
+    errno = 0; /* HDF5 1.10 can pass over a failed read, and then write what it never got */
+    if (layout_complete(w->partial, w->plan, backend, found) && errno != EIO && fsync(w->file) == 0)
         return true;
     const int cause = errno;
     undo_apply(&w->draft); /* or else the next run does */
@@ -188,6 +206,8 @@ static bool complete(writer *w, const char *backend, const census *found, failur
 }
 
 bool writer_commit(writer *w, const char *backend, const census *found, failure *why) {
+    if (w->in_place)
+        return true;
     if (!writer_is_complete(w) && !complete(w, backend, found, why))
         return false;
     unlink(w->state);

@@ -15,14 +15,15 @@ writer *writer_open(const char *path, const plan *p, failure *why);
 /* Whether another run has claimed the name. */
 bool writer_is_busy(const char *path);
 
-/* Whether the partial file lacks nothing but its name. It then needs no writer_start. */
+/* Under --resume: whether the result is there already, under its own name or as the partial file.
+ * It then needs no writer_start. */
 bool writer_is_complete(const writer *w);
 
 /* Why writer_start will discard what an earlier run has left, or NULL if it will not. */
 const char *writer_would_discard(const writer *w);
 
 /* Lays the file out, unless it is resumed. NULL on failure. */
-depot *writer_start(writer *w, size_t checkpoint_bytes, failure *why);
+depot *writer_start(writer *w, seating seats, failure *why);
 
 const partial_file *writer_partial(const writer *w);
 

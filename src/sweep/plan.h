@@ -74,6 +74,7 @@ static inline int plan_start_blocks(const plan *p) {
 /* Under --continue the sweep falls into chains, whose links run up the axis and then down it.
  * Otherwise each point is a chain of one link. */
 size_t plan_links(const plan *p);
+size_t plan_chains(const plan *p);
 size_t plan_chain_index(const plan *p, size_t chain, size_t link);
 void plan_locate(const plan *p, size_t index, size_t *chain, size_t *link);
 

@@ -30,6 +30,10 @@ size_t plan_links(const plan *p) {
     return p->chained ? 2 * p->chained->count : 1;
 }
 
+size_t plan_chains(const plan *p) {
+    return p->points / plan_links(p);
+}
+
 size_t plan_chain_index(const plan *p, size_t chain, size_t link) {
     const axis *a = p->chained;
     if (!a)

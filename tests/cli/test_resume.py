@@ -195,33 +195,59 @@ def test_the_search_for_attractors_goes_on_if_the_file_has_its_labels(duffing, s
     assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
 
 
+def limited(kind, most):
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (most, most))}
+
+
 def test_a_disk_that_fills_up_leaves_a_run_to_resume(duffing):
-    line = "--omega 1:2:64 --periods 100 --poincare 0 --trajectory 0"
+    """There is room for the checkpoints of the first tile alone."""
+    line = "--omega 1:2:192 --periods 100 --poincare 0 --trajectory 0"
     done = duffing.call(
         f"{line} --backend cpu --no-plot --output cut.h5",
         status=1,
-        env={"DUFFING_LEG": 50, "DUFFING_TILE": 8},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+        env={"DUFFING_LEG": 50, "DUFFING_TILE": 64},
+        **limited(resource.RLIMIT_FSIZE, 800_000),
     )
     assert "File too large" in done.stderr
     assert "--resume" in done.stderr
     resumed = duffing.call(f"{line} --backend cpu --no-plot --output cut.h5 --resume")
-    assert "with 16 of 64 points done" in resumed.stderr
+    assert "with 64 of 192 points done" in resumed.stderr
     assert_same_bits(Result(duffing.folder / "cut.h5"), duffing.run(line))
 
 
+def test_the_checkpoints_of_a_chain_take_no_more_room_as_it_goes_on(duffing):
+    line = "--omega 1:2:300 --continue omega --transient 0 --periods 8 --poincare 0 --trajectory 0"
+    duffing.call(
+        f"{line} --backend cpu --no-plot --output chain.h5",
+        env={"DUFFING_LEG": 20},
+        **limited(resource.RLIMIT_FSIZE, 250_000),
+    )
+    assert_same_bits(Result(duffing.folder / "chain.h5"), duffing.run(line))
+
+
 def test_a_disk_that_fills_up_at_the_very_end_loses_nothing(duffing):
+    """Spoilt end states show that the search for attractors is not lost either."""
     line = f"{FIVE_BASINS} --x0 -1:1:6 --v0 -0.5:1:6 --transient 400 --periods 50"
     unbroken = duffing.run(line)
     line += " --backend cpu --no-plot --output cut.h5"
     room = unbroken.path.stat().st_size - 500
-    done = duffing.call(
-        line, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-    )
+    done = duffing.call(line, status=1, **limited(resource.RLIMIT_FSIZE, room))
     assert "File too large" in done.stderr
     assert "unfinished" in duffing.call("show cut.h5.partial").stdout
+    with h5py.File(duffing.folder / "cut.h5.partial", "r+") as file:
+        file["state"][...] = unbroken.pop("state") + 100
     assert "with 36 of 36 points done" in duffing.call(f"{line} --resume").stderr
     assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
+
+
+def test_a_partial_file_that_the_machine_fails_to_read_is_kept(duffing, half_done):
+    line, partial = half_done
+    before = partial.path.read_bytes()
+    done = duffing.call(
+        f"{line} --no-plot --resume", status=1, **limited(resource.RLIMIT_NOFILE, 4)
+    )
+    assert "Too many open files" in done.stderr
+    assert partial.path.read_bytes() == before
 
 
 def test_the_checkpoints_of_other_settings_are_not_used(duffing):
@@ -259,6 +285,18 @@ def test_a_run_that_lacked_only_its_name_gets_it(duffing):
     finished.path.rename(duffing.folder / "late.h5.partial")
     duffing.call("--omega 1:2:3 --periods 5 --no-plot --output late.h5 --resume")
     assert (duffing.folder / "late.h5").read_bytes() == before
+
+
+@pytest.mark.parametrize("output", ["--output done.h5", ""])
+def test_a_finished_run_is_not_computed_again_unless_its_settings_differ(duffing, output):
+    line = f"--omega 1:2:3 --periods 5 --no-plot --resume {output}"
+    path = duffing.folder / printed(duffing.call(line).stdout, "results")
+    before = path.stat()
+    assert "is not computed again" in duffing.call(line).stderr
+    assert (path.stat().st_ino, path.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert len(duffing.files()) == 1
+    other = duffing.folder / printed(duffing.call(f"{line} --periods 6").stdout, "results")
+    assert "periods = 6" in Result(other).attrs["config"]
 
 
 def test_a_default_name_keeps_clear_of_another_runs_partial_file_and_finds_its_own(duffing):
