@@ -69,6 +69,10 @@ char *text_trim(char *text) {
     return text;
 }
 
+bool text_ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
 static bool alike(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }

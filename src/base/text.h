@@ -34,6 +34,8 @@ PRINTF_LIKE(1) char *text_format(const char *format, ...);
 /* Cuts white space off both ends, in place. */
 char *text_trim(char *text);
 
+bool text_ends_with(const char *text, const char *end);
+
 /* The number of letters to insert, delete, replace or swap to get from a to b, ignoring case. */
 size_t text_distance(const char *a, const char *b);
 

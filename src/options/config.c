@@ -37,7 +37,9 @@ static bool claim(const reading *r, int *line, const char *key, failure *why) {
 static bool set_parameter(reading *r, const char *name, const char *text, failure *why) {
     if (!settings_set_parameter(r->settings, name, text, why))
         return FAIL_AT(why, "%.60s = %.60s: ", name, text);
-    return claim(r, &r->parameter_lines[settings_find_parameter(r->settings, name)], name, why);
+    const int id = settings_find_parameter(r->settings, name);
+    r->settings->config_lines[id] = r->settings->config_path ? r->line : 0;
+    return claim(r, &r->parameter_lines[id], name, why);
 }
 
 /* Each further line adds an equation. */
@@ -183,6 +185,7 @@ bool config_read(settings *s, const char *path, failure *why) {
     char *bytes = malloc(MAX_CONFIG_BYTES + 1);
     free(s->config_path);
     s->config_path = strdup(path);
+    memset(s->config_lines, 0, sizeof s->config_lines);
     const bool ready = (bytes && s->config_path) || NO_MEMORY(why);
     char *text = ready ? read_text(file, path, bytes, why) : NULL;
     const bool ok = text && config_parse(s, text, path, why);

@@ -1,5 +1,6 @@
 #include "options/config_line.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -72,6 +73,17 @@ static bool is_list_in_semicolons(const char *comment) {
            strcspn(comment, "0123456789") < length;
 }
 
+/* MATLAB's omega=1; gamma=2. A remark has more words than that, or is about the line's own
+ * key. Keys that are no options may be an equation's constants or starts. */
+static bool is_setting_after_semicolon(const char *comment, const option *own) {
+    char key[NAME_SIZE + 1] = "";
+    int end = 0;
+    if (sscanf(comment, "; %24[^= \t] = %*[^; \t] %n", key, &end) != 1 || end == 0)
+        return false;
+    const option *o = option_find(key);
+    return strchr(";#", comment[end]) && (o ? o != own : !own || text_ends_with(key, "0"));
+}
+
 static context context_of(const option *o) {
     if (o && option_is_path(o))
         return IN_A_PATH;
@@ -93,6 +105,11 @@ static bool take_text(char *rest, config_line *out, failure *why) {
         return REFUSE(why,
                       "%.60s = %.60s: the semicolon is ambiguous: for a list write commas, and "
                       "for a comment write #",
+                      out->key, text);
+    if (is_setting_after_semicolon(comment, o))
+        return REFUSE(why,
+                      "%.60s = %.60s: the semicolon is ambiguous: give each setting a line of its "
+                      "own, and for a comment write #",
                       out->key, text);
     *comment = '\0';
     out->text = spelling_trim(text);

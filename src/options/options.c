@@ -110,8 +110,11 @@ static bool spells(const char *typed, const char *name) {
 const option *option_find(const char *name) {
     failure ignored;
     char *plain = spelling_plain(name, &ignored);
+    const char *wanted = plain ? plain : name;
+    if (spells(wanted, "phi")) /* as papers write it */
+        wanted = options[PARAMETER_PHASE].name;
     const option *o = options;
-    while (o < options + option_count && !spells(plain ? plain : name, o->name))
+    while (o < options + option_count && !spells(wanted, o->name))
         o++;
     free(plain);
     return o < options + option_count ? o : NULL;

@@ -66,6 +66,7 @@ static bool set_parameter(settings *s, const char *name, const char *text, failu
     }
     value_free(&s->parameters[id]);
     s->parameters[id] = parsed;
+    s->config_lines[id] = 0;
     int set_before = 0;
     for (int other = 0; other < s->parameter_count; other++)
         set_before += s->position[other] > 0;

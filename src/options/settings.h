@@ -39,7 +39,8 @@ typedef struct {
     const struct partners *partners; /* NULL for a process on its own */
     char *output, *plots;
     int format, no_plot, quiet;
-    char *config_path; /* of the last config that was read */
+    char *config_path;                /* of the last config that was read */
+    int config_lines[MAX_PARAMETERS]; /* on which it set each parameter, or else 0 */
 } settings;
 
 void settings_init(settings *s);

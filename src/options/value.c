@@ -127,7 +127,7 @@ static bool refuse_mixed_commas(const char *text, failure *why) {
         spaced = spaced || c[1] == ' ';
         padded = padded || (c[1] == '0' && isdigit((unsigned char)c[2]));
     }
-    if (strchr(text, '.') || !(padded || (tight && spaced)))
+    if (!padded && (strchr(text, '.') || !tight || !spaced))
         return true;
     return REFUSE(why, "the commas are ambiguous: write decimals with a point and thousands with "
                        "no separator, as in 0.2,0.35,1000");

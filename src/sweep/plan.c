@@ -56,9 +56,12 @@ static bool check_options(const plan *p, failure *why) {
         return s->time > 0 ||
                REFUSE(why, "--time is required: an equation without both t and omega has no "
                            "forcing period to count in");
-    if (s->parameters[PARAMETER_OMEGA].from <= 0)
-        return REFUSE(why, "--omega: omega must be positive (greater than 0), but is %g",
-                      s->parameters[PARAMETER_OMEGA].from);
+    if (s->parameters[PARAMETER_OMEGA].from <= 0) {
+        (void)REFUSE(why, "omega must be positive (greater than 0), but is %g",
+                     s->parameters[PARAMETER_OMEGA].from);
+        const int line = s->config_lines[PARAMETER_OMEGA];
+        return line ? FAIL_AT(why, "%s:%d: ", s->config_path, line) : FAIL_AT(why, "--omega: ");
+    }
     return s->transient == floor(s->transient) ||
            REFUSE(why, "--transient %g: transient must be a whole number of forcing periods",
                   s->transient);

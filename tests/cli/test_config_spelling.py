@@ -17,7 +17,7 @@ SPELLINGS = [
     (["omega", "Omega", "Ω", "ω", "\u2126", "--omega"], ["1:2:3:log", "1 : 2 : 3 : LOG"]),
     (["delta", "δ", '"delta"', "Δ"], ["0.001", "1d-3", "1.D\u22123", "10⁻³"]),
     (["alpha", "\u03b1", "ALPHA"], ["-1", "\u22121", "\u20131", "-\u00a01"]),
-    (["phase"], ["2*pi/3", "2\u00d7π/3", "2 · PI / 3"]),
+    (["phase", "φ", "phi"], ["2*pi/3", "2\u00d7π/3", "2 · PI / 3"]),
     (["x0", "X0", "x₀"], ["0.5,1.5", "0.5, 1.5"]),
     (["forcing", "Forcing"], ["cos", "COS"]),
     (["continue"], ["omega", "Omega", "Ω"]),
@@ -135,6 +135,9 @@ def test_what_looks_like_an_exponent_within_a_name_is_left_alone(duffing):
         ("delta = 0,2, 0,3", "the commas are ambiguous"),
         ("delta = 1,000,000", "the commas are ambiguous"),
         ("delta = 0.1; 0.2", "the semicolon is ambiguous"),
+        ("delta=0.1; gamma=2;", "give each setting a line"),
+        ("x0 = 1; y0 = 2 # typed", "give each setting a line"),
+        ("gamma = 1,000.5", "the commas are ambiguous"),
         ("delta = 5 %", "cannot follow a number"),
         ("periods = 1.000", "write 1 or 1000"),
         ("periods = 1 000", "cannot follow a number"),
@@ -176,6 +179,18 @@ def test_a_slip_in_an_equation_of_several_lines_gets_its_own_line(duffing, fault
     lines[faulty - 1] += " * * 2"
     (duffing.folder / "study.ini").write_text("\n".join(lines))
     assert duffing.call("study.ini", status=2).stderr.startswith(f"duffing: study.ini:{faulty}: ")
+
+
+@pytest.mark.parametrize("remark", ["delta = 0.2", "default = 0", "gamma = 8 gives chaos"])
+def test_a_remark_after_a_semicolon_may_hold_an_equals_sign(duffing, remark):
+    result = run_config(duffing, f"omega = 1\ndelta = 0.1 ; {remark}", BRIEF)
+    assert {"delta = 0.1", "gamma = 1"} <= set(result.attrs["config"].splitlines())
+
+
+def test_a_frequency_that_is_not_positive_is_laid_at_its_own_door(duffing):
+    (duffing.folder / "-a.ini").write_text("delta = 0.1\nomega = 0,5,1,5")
+    assert duffing.call("-a.ini", status=2).stderr.startswith("duffing: -a.ini:2: omega must")
+    assert duffing.call("-a.ini --omega 0", status=2).stderr.startswith("duffing: --omega: ")
 
 
 def test_a_config_has_a_limit_on_its_size(duffing):
