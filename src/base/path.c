@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -19,6 +20,22 @@ char *path_stem(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
     return strndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+char *path_follow(const char *path) {
+    enum { MOST_LINKS = 40 };
+    char *place = strdup(path), link[PATH_MAX];
+    for (int links = 0; place && links < MOST_LINKS; links++) {
+        const ssize_t length = readlink(place, link, sizeof link - 1);
+        if (length <= 0)
+            break;
+        link[length] = '\0';
+        char *folder = path_folder(place);
+        free(place);
+        place = *link == '/' ? strdup(link) : folder ? text_format("%s/%s", folder, link) : NULL;
+        free(folder);
+    }
+    return place;
 }
 
 bool path_prepare_folder(const char *folder, failure *why) {

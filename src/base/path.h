@@ -9,6 +9,9 @@
 char *path_folder(const char *path);
 char *path_stem(const char *path);
 
+/* Likewise: where symbolic links lead, whether or not there is a file yet. */
+char *path_follow(const char *path);
+
 /* Makes the folder and its parents if need be, and checks that files can be created in it. */
 bool path_prepare_folder(const char *folder, failure *why);
 

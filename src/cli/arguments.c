@@ -1,8 +1,11 @@
 /* Flags are --name VALUE or --name=VALUE. They cannot be abbreviated, so that a script which works
  * today is not made ambiguous by a later option. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/text.h"
 #include "cli/cli.h"
 
 bool next_argument(argument_list *list, argument *out) {
@@ -14,7 +17,8 @@ bool next_argument(argument_list *list, argument *out) {
     list->words++;
     *out = (argument){.value = word};
     const char *name = word + strspn(word, "-");
-    if (list->only_files || name == word || !*name || *name == '=')
+    const bool is_file = name == word + 1 && strchr(name, '.') && !strchr(name, '=');
+    if (list->only_files || is_file || name == word || !*name || *name == '=')
         return true;
     const size_t length = strcspn(name, "=");
     snprintf(out->name, sizeof out->name, "%.*s", (int)length, name);
@@ -30,6 +34,14 @@ bool next_argument(argument_list *list, argument *out) {
 static bool view_takes_value(const char *name) {
     const option *o = option_find(name);
     return strcmp(name, "at") == 0 || (o && o->kind != OPTION_SWITCH);
+}
+
+static void offer_partial(const char *path, failure *why) {
+    char *partial = text_format("%s.partial", path);
+    if (partial && access(path, F_OK) != 0 && access(partial, F_OK) == 0)
+        (void)FAIL(why, "there is no %s yet, as its run is unfinished; %s has the work so far",
+                   path, partial);
+    free(partial);
 }
 
 bool view_open(view *v, const char *command, char **words,
@@ -50,6 +62,8 @@ bool view_open(view *v, const char *command, char **words,
         return REFUSE(why, "%s needs a result file, as in duffing %s output/omega.h5", command,
                       command);
     v->file = reader_open(path, why);
+    if (!v->file)
+        offer_partial(path, why);
     const listener terminal = {.message = print_message};
     for (argument_list list = {words, view_takes_value, false};
          v->file && next_argument(&list, &a);)

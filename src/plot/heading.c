@@ -38,11 +38,8 @@ static phrase name_place(const subject *s) {
 
 static phrase name_start(const plan *p) {
     phrase out = {0};
-    phrase_add(&out, "%s %s",
-               p->settings->chained      ? "continued from"
-               : p->settings->spread > 0 ? "from near"
-                                         : "from",
-               wording_start(p).text);
+    phrase_add(&out, "%sfrom %s%s", p->chained ? "continued " : "",
+               p->settings->spread > 0 ? "near " : "", wording_start(p).text);
     return notation_rename(p, out.text);
 }
 

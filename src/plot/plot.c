@@ -106,9 +106,14 @@ static bool start_figures(const reader *file, const plot_request *request, gnupl
     if (all.points > 0 && all.statuses[STATUS_PENDING] == all.points) {
         tell(request->listener, DUFFING_WARNING,
              "no plots: %s still pending; --resume goes on with the run",
-             all.points > 1 ? "all the points are" : "the point is");
+             all.points == 1     ? "the point is"
+             : request->at.fixed ? "all the chosen points are"
+                                 : "all the points are");
         return true;
     }
+    if (file->awaits_basins)
+        tell(request->listener, DUFFING_NOTE,
+             "no basins yet: they are found at the end of the run");
     const unsigned traits = subject_traits(&s, &request->at);
     if (!(traits & (SWEPT | ORBIT)))
         tell(request->listener, DUFFING_WARNING, "no plots: %s",

@@ -34,7 +34,7 @@ static void choose_axes(subject *s, unsigned shows) {
     const plan *p = &s->file->plan;
     if (shows & FIRST_AXIS)
         offer(s, p->chained);
-    if (shows & BASINS || (shows & FIRST_AXIS && p->basins))
+    if (shows & BASINS || (shows & FIRST_AXIS && (p->basins || s->file->awaits_basins)))
         offer_starts(s);
     for (int a = 0; shows & FIRST_AXIS && a < p->rank; a++)
         offer(s, &p->axes[a]);

@@ -38,8 +38,9 @@ bool report_hysteresis(const reader *file, const selection *at, const axis *alon
     if (!scan_file(file, at, SCAN_OF(DATASET_AMPLITUDE), compare_branches, &c, why))
         return false;
     if (c.apart)
-        report_line(out, "hysteresis", "the amplitudes differ at %zu value%s of %s, from %s to %s",
-                    c.apart, plural(c.apart), along->name,
+        report_line(out, "hysteresis",
+                    "%sthe amplitudes differ at %zu value%s of %s, from %s to %s",
+                    file->backend ? "" : "so far, ", c.apart, plural(c.apart), along->name,
                     wording_axis_value(&file->plan, along, c.first).text,
                     wording_axis_value(&file->plan, along, c.last).text);
     else if (c.compared == along->count)

@@ -111,6 +111,9 @@ bool report_summary(const reader *file, const selection *at, FILE *out, failure 
     for (size_t k = 0; points <= LISTED_POINTS && k < points; k++)
         if (!print_listed_point(file, selection_index(at, p, k), ~at->fixed, out, why))
             return false;
-    return print_exponents(file, at, &s, out, why) && print_structure(file, at, out, why) &&
-           (!p->basins || report_basins(file, at, out, why));
+    if (!print_exponents(file, at, &s, out, why) || !print_structure(file, at, out, why))
+        return false;
+    if (file->awaits_basins)
+        report_line(out, "basins", "not yet: they are found at the end of the run");
+    return !p->basins || report_basins(file, at, out, why);
 }

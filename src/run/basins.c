@@ -11,7 +11,8 @@
 #include "run/tracing.h"
 #include "store/census_log.h"
 
-/* Slices are studied a block at a time, and a block's points are read a chunk at a time. */
+/* Slices are studied a block at a time, and a block's points are read a chunk at a time. The
+ * census is saved after each block. Smaller blocks would leave the follower's lanes idle. */
 enum { CHUNK = 32768, BLOCK_SLICES = 512, MOST_SCOUTS = 256, SCOUTS_OF_A_LONE_SLICE = 16 };
 
 typedef struct {

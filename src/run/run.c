@@ -136,7 +136,7 @@ static bool start_file(run *r, const listener *to) {
     size_t statuses[STATUS_COUNT];
     const char *reason = writer_would_discard(r->file);
     if (reason)
-        tell(to, DUFFING_NOTE, "starting afresh in place of %s.partial, as %s", r->record->path,
+        tell(to, DUFFING_WARNING, "starting afresh in place of %s.partial, as %s", r->record->path,
              reason);
     const double began = timer_now();
     r->depot = writer_start(r->file, checkpoint_seating(&r->plan.recipe), r->why);
@@ -147,8 +147,10 @@ static bool start_file(run *r, const listener *to) {
         return false;
     const size_t done = r->plan.points - statuses[STATUS_PENDING];
     monitor_expect(r->monitor, -r->work.steps * (double)done / (double)r->plan.points);
-    tell(to, DUFFING_NOTE, "resuming %s.partial, with %zu of %zu point%s done", r->record->path,
-         done, r->plan.points, plural(r->plan.points));
+    tell(to, DUFFING_NOTE, "resuming %s.partial, with %zu of %zu point%s done%s", r->record->path,
+         done, r->plan.points, plural(r->plan.points),
+         r->depot->checkpointed && done < r->plan.points ? ", and checkpoints of work under way"
+                                                         : "");
     return true;
 }
 
@@ -157,7 +159,7 @@ static bool carry_out(run *r, const settings *s, const listener *to) {
     size_t statuses[STATUS_COUNT];
     if (!plan_make(&r->plan, s, r->why))
         return false;
-    r->record->path = destination_choose(&r->plan, r->why);
+    r->record->path = destination_choose(&r->plan, to, r->why);
     r->file = r->record->path ? writer_open(r->record->path, &r->plan, r->why) : NULL;
     if (r->file && writer_is_complete(r->file)) {
         tell(to, DUFFING_NOTE, "the run had finished, so %s is not computed again",

@@ -48,20 +48,32 @@ static char *numbered(const char *name, int number) {
                        : text_format(DEFAULT_FOLDER "/%s-%d.h5", name, number);
 }
 
+static void explain_passing(const char *name, int number, const plan *p, const listener *to) {
+    char *path = numbered(name, number), *partial = path ? text_format("%s.partial", path) : NULL;
+    phrase difference = {0};
+    if (partial && resume_inspect(partial, p, &difference) == LEFT_OTHER)
+        tell(to, DUFFING_WARNING, "not resuming %s: %s", partial, difference.text);
+    free(partial);
+    free(path);
+}
+
 /* A run to resume may lie beyond numbers that have come free since. */
-static char *first_free(const plan *p) {
+static char *first_free(const plan *p, const listener *to) {
     enum { LOOK_AHEAD = 100 };
     char *name = default_name(p);
     int chosen = 0, last = 0;
+    bool resumes = false;
     for (int number = 1; name && (!chosen || number <= last); number++) {
         char *path = numbered(name, number);
         const availability found = path ? examine(path, p) : FREE;
         free(path);
         if (found == RESUMABLE || (found == FREE && !chosen)) {
-            chosen = number;
+            chosen = number, resumes = found == RESUMABLE;
             last = found == FREE && p->settings->resume ? number + LOOK_AHEAD : 0;
         }
     }
+    for (int number = 1; name && p->settings->resume && !resumes && number < chosen; number++)
+        explain_passing(name, number, p, to);
     char *path = name ? numbered(name, chosen) : NULL;
     free(name);
     return path;
@@ -70,14 +82,19 @@ static char *first_free(const plan *p) {
 static bool check(const settings *s, failure *why) {
     if (!s->output)
         return path_prepare_folder(DEFAULT_FOLDER, why);
+    if (text_ends_with(s->output, ".partial") || text_ends_with(s->output, ".partial.state"))
+        return REFUSE(why,
+                      "--output %s: such names are kept for unfinished runs; name the result "
+                      "itself, also to resume it",
+                      s->output);
     return !s->config_path || !path_same_file(s->output, s->config_path) ||
            REFUSE(why, "--output %s would replace the config itself", s->output);
 }
 
-char *destination_choose(const plan *p, failure *why) {
+char *destination_choose(const plan *p, const listener *to, failure *why) {
     if (!check(p->settings, why))
         return NULL;
-    char *path = p->settings->output ? strdup(p->settings->output) : first_free(p);
+    char *path = p->settings->output ? strdup(p->settings->output) : first_free(p, to);
     if (!path)
         (void)NO_MEMORY(why);
     return path;

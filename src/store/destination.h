@@ -2,10 +2,11 @@
 #ifndef DUFFING_STORE_DESTINATION_H
 #define DUFFING_STORE_DESTINATION_H
 
+#include "base/listener.h"
 #include "sweep/plan.h"
 
 /* The file that --output names, or else output/NAME.h5, numbered if need be so as not to replace
  * different results. The caller frees it; NULL on failure. */
-char *destination_choose(const plan *p, failure *why);
+char *destination_choose(const plan *p, const listener *to, failure *why);
 
 #endif

@@ -42,7 +42,8 @@ static bool read_attributes(reader *r, failure *why) {
         return FAIL(why, "%s is an HDF5 file, but not one that duffing wrote", r->path);
     if (config_parse(&r->settings, r->config, "config", why) &&
         plan_make(&r->plan, &r->settings, why)) {
-        r->plan.basins = r->plan.basins && r->backend; /* they are found at the very end */
+        r->awaits_basins = r->plan.basins && !r->backend;
+        r->plan.basins = r->plan.basins && r->backend;
         return true;
     }
     why->code = DUFFING_FAILED;

@@ -9,6 +9,7 @@ typedef struct {
     char *config, *backend, *version; /* the root attributes; no backend in a partial file */
     settings settings;                /* parsed from the config */
     plan plan;                        /* plan_yields tells which datasets the file has */
+    bool awaits_basins;               /* its run is to end with a search for attractors */
     size_t attractors;                /* rows in each slice's table of attractors */
     int64_t handle;
 } reader;

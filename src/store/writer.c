@@ -34,11 +34,6 @@ static bool cannot_write(const writer *w, int cause, failure *why) {
     return FAIL(why, "cannot write %s: %s", w->name, cause ? strerror(cause) : "HDF5 failed");
 }
 
-static char *target_of(const char *path) {
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : strdup(path);
-}
-
 static bool check_target(const writer *w, failure *why) {
     struct stat existing;
     if (stat(w->target, &existing) != 0)
@@ -123,7 +118,7 @@ writer *writer_open(const char *path, const plan *p, failure *why) {
         (void)NO_MEMORY(why);
         return NULL;
     }
-    *w = (writer){.plan = p, .name = strdup(path), .target = target_of(path), .file = -1};
+    *w = (writer){.plan = p, .name = strdup(path), .target = path_follow(path), .file = -1};
     w->partial = w->target ? text_format("%s.partial", w->target) : NULL;
     w->state = w->partial ? text_format("%s.state", w->partial) : NULL;
     if (((w->name && w->state) || NO_MEMORY(why)) && check_target(w, why) && claim(w, why) &&

@@ -75,11 +75,19 @@ def test_a_named_file_is_replaced_even_while_a_reader_holds_it(duffing):
 
 
 @pytest.mark.usefixtures("earlier")
-def test_a_symbolic_link_is_followed_and_kept(duffing):
-    (duffing.folder / "link.h5").symlink_to("kept.h5")
-    duffing.call(f"--omega 1:2:3 {QUICK} --output link.h5")
-    assert (duffing.folder / "link.h5").is_symlink()
-    assert "omega" in Result(duffing.folder / "kept.h5")
+@pytest.mark.parametrize("target", ["kept.h5", "new.h5"])
+def test_a_symbolic_link_is_followed_and_kept(duffing, target):
+    link = duffing.folder / "links/link.h5"
+    link.parent.mkdir()
+    link.symlink_to(f"../{target}")
+    duffing.call(f"--omega 1:2:3 {QUICK} --output links/link.h5")
+    assert link.is_symlink()
+    assert "omega" in Result(duffing.folder / target)
+
+
+@pytest.mark.parametrize("name", ["a.h5.partial", "a.h5.partial.state"])
+def test_the_output_cannot_have_the_name_of_an_unfinished_run(duffing, name):
+    assert "name the result" in duffing.call(f"--omega 1 {QUICK} --output {name}", status=2).stderr
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)

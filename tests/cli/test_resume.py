@@ -91,6 +91,7 @@ def test_a_partial_file_has_its_missing_points_pending(duffing, half_done):
     assert "unfinished" in printed(shown, "file")
     assert printed(shown, "flagged").startswith(f"{pending.sum()} pending")
     assert duffing.call("show cut.h5.partial --csv").stdout.endswith(",pending\n")
+    assert "cut.h5.partial has the work" in duffing.call("show cut.h5", status=1).stderr
     assert printed(duffing.call("show cut.h5.partial --at x0=400").stdout, "status") == "pending"
 
 
@@ -101,6 +102,32 @@ def test_resuming_with_other_settings_names_them_and_loses_nothing(duffing, half
     assert f"it has delta = 0, periods = {10 * PERIODS} where" in done.stderr
     assert "this run has delta = 0.5, periods = 500" in done.stderr
     assert partial.path.read_bytes() == before
+
+
+LISTED = ",".join(f"1.{i:02}" for i in range(1, 20))
+
+
+@pytest.mark.parametrize(
+    ("begun", "resumed", "difference"),
+    [
+        (
+            f"--omega {LISTED},2",
+            f"--omega {LISTED},3",
+            "it has omega = ...7,1.18,1.19,2 where this run has omega = ...7,1.18,1.19,3;",
+        ),
+        (
+            "--omega 1:2:8000",
+            "--omega 1:2:8000 --ensemble 2",
+            "it has no ensemble where this run has ensemble = 2;",
+        ),
+        ("--omega 1", "--omega 1 --poincare 1", "poincare = 2 where this run has poincare = 1;"),
+        ("--omega 1:2:2 --x0 0:1:2", "--x0 0:1:2 --omega 1:2:2", "its axes are in another order"),
+    ],
+)
+def test_a_refusal_shows_where_the_settings_part(duffing, begun, resumed, difference):
+    brief = "--transient 0 --periods 2 --steps 8 --trajectory 0"
+    duffing.run(f"{begun} {brief}").path.rename(duffing.folder / "a.h5.partial")
+    assert difference in duffing.call(f"{resumed} {brief} --output a.h5 --resume", status=2).stderr
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -127,7 +154,7 @@ def test_a_long_run_of_few_points_goes_on_from_its_checkpoint(tmp_path, backend,
     line = f"{LONG} --output cut.h5"
     cut_off(first, line, lambda: has_checkpoints(state), DUFFING_LEG=3)
     resumed = second.call(f"{line} --backend {resumer} --no-plot --resume")
-    assert "with 0 of 2 points done" in resumed.stderr
+    assert "with 0 of 2 points done, and checkpoints" in resumed.stderr
     assert first.files() == ["cut.h5"]
     assert_same_bits(Result(tmp_path / "cut.h5"), first.run(LONG))
 
@@ -233,7 +260,7 @@ def test_a_disk_that_fills_up_at_the_very_end_loses_nothing(duffing):
     room = unbroken.path.stat().st_size - 500
     done = duffing.call(line, status=1, **limited(resource.RLIMIT_FSIZE, room))
     assert "File too large" in done.stderr
-    assert "unfinished" in duffing.call("show cut.h5.partial").stdout
+    assert printed(duffing.call("show cut.h5.partial").stdout, "basins").startswith("not yet")
     with h5py.File(duffing.folder / "cut.h5.partial", "r+") as file:
         file["state"][...] = unbroken.pop("state") + 100
     assert "with 36 of 36 points done" in duffing.call(f"{line} --resume").stderr
@@ -264,7 +291,7 @@ def test_the_checkpoints_of_other_settings_are_not_used(duffing):
 def test_with_nothing_to_resume_the_run_starts(duffing, left):
     if left is not None:
         (duffing.folder / "new.h5.partial").write_bytes(left)
-    done = duffing.call("--omega 1:2:3 --periods 5 --no-plot --output new.h5 --resume")
+    done = duffing.call("--omega 1:2:3 --periods 5 --no-plot --quiet --output new.h5 --resume")
     assert ("new.h5.partial, as it cannot be read" in done.stderr) == bool(left)
     assert duffing.files() == ["new.h5"]
 
@@ -302,6 +329,8 @@ def test_a_finished_run_is_not_computed_again_unless_its_settings_differ(duffing
 def test_a_default_name_keeps_clear_of_another_runs_partial_file_and_finds_its_own(duffing):
     state = duffing.folder / "output/omega.h5.partial.state"
     cut_off(duffing, LONG, state.exists, DUFFING_LEG=3)
-    assert "output/omega-2.h5" in duffing.call("--omega 1:2:3 --periods 5 --no-plot").stdout
+    other = duffing.call("--omega 1:2:3 --periods 5 --no-plot --resume")
+    assert "output/omega-2.h5" in other.stdout
+    assert "not resuming output/omega.h5.partial: it has omega = 1.88,1.9," in other.stderr
     assert "resuming output/omega.h5.partial" in duffing.call(f"{LONG} --no-plot --resume").stderr
     assert duffing.files() == ["output/omega-2.h5", "output/omega.h5"]

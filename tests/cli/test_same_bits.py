@@ -40,6 +40,7 @@ STUDIES = {
     "escapes": f"--gamma 0:1.2:41 --omega 1 --alpha 1 --beta -1 --delta 0.2 {SHORT}",
     "refined": "--gamma 0.5:4:9 --omega 1 --delta -0.1 --transient 0 --periods 12",
     "basins": f"--x0 -1:1:6 --v0 -0.5:1:5 {FIVE_BASINS} --transient 150 --periods 30",
+    "many-basins": f"{DOUBLE_WELL} --gamma 0.2:0.5:5 --x0 -1:1:3 --transient 20 --periods 150",
     "chaotic-basin": f"--x0 -1:1:5 {DOUBLE_WELL} --gamma 0.5 --transient 20 --periods 200",
     "split6-default": SPLIT6,
     "split6-general": f"{SPLIT6} {GENERAL}",
