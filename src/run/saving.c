@@ -118,7 +118,7 @@ bool saving_checkpoint(depot *d, pass *p, long long window, failure *why) {
                                      .window = window,
                                      .steps = a->next.steps,
                                      .overflows = (int16_t)a->overflows,
-                                     .has_tail = k >= first_closing};
+                                     .has_tail = (int16_t)(k >= first_closing)};
         a->slot = !a->slot, a->saved = window;
         checkpoint_write(
             pass_lane(p, k), d->seating, h,
