@@ -79,9 +79,8 @@ static int flush(journal *j, backlog *b) {
         error = blank_some(j);
     if (!error && b->count > 0)
         error = backlog_write(b);
-    if (!error && checkpoints >= 0)
-        seats_vacate(j->depot.seating, shelf_of(j, CHECKPOINTS), j->file->plan, b->indices,
-                     b->count);
+    for (backlog_stretch s = {0}; !error && checkpoints >= 0 && backlog_next(b, &s);)
+        seats_vacate(j->depot.seating, shelf_of(j, CHECKPOINTS), j->file->plan, s.indices, s.count);
     return error;
 }
 
@@ -91,7 +90,7 @@ static bool is_full(const journal *j) {
 
 /* Waits until a flush is due, and swaps `spare` for the backlog. Returns whether it is the last. */
 static bool take_backlog(journal *j, const struct timespec *due, backlog *spare) {
-    spare->count = 0;
+    backlog_clear(spare);
     pthread_mutex_lock(&j->lock);
     while (!j->closing && !is_full(j) && pthread_cond_timedwait(&j->changed, &j->lock, due) == 0)
         continue;
