@@ -24,10 +24,11 @@ static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
 
 /* A delivery is seen through even if the run is stopping. */
 static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
-                    failure *why) {
+                    int threads, failure *why) {
     const recipe *r = &self->plan->recipe;
     const size_t most = size_max(1, MESSAGE_BYTES / results_point_bytes(r));
     reply answer = {.go_on = true};
+    (void)threads;
     for (size_t first = 0; first < count; first += most) {
         const request asked = {.kind = ASK_DELIVER, .count = size_min(most, count - first)};
         const results part = results_from(from, r, first);

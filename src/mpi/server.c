@@ -55,7 +55,7 @@ static bool take_delivery(server *s, int rank, size_t count, failure *why) {
             wire_receive(rank, TAG_ENTRIES, taken.column[id] = next, bytes);
         next += bytes;
     }
-    return s->depot->deliver(s->depot, s->indices, count, &taken, why);
+    return s->depot->deliver(s->depot, s->indices, count, &taken, 1, why);
 }
 
 static void answer(server *s, int rank, const request *asked) {

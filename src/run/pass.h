@@ -45,6 +45,6 @@ bool saving_restore(depot *d, pass *p, failure *why);
 bool saving_checkpoint(depot *d, pass *p, long long window, failure *why);
 
 /* Hands over the points that are done, and have not been handed over yet. */
-bool saving_deliver(depot *d, pass *p, const results *out, failure *why);
+bool saving_deliver(depot *d, pass *p, const results *out, int threads, failure *why);
 
 #endif

@@ -131,7 +131,7 @@ bool saving_checkpoint(depot *d, pass *p, long long window, failure *why) {
     return ok;
 }
 
-bool saving_deliver(depot *d, pass *p, const results *out, failure *why) {
+bool saving_deliver(depot *d, pass *p, const results *out, int threads, failure *why) {
     size_t *indices = malloc((p->count + 1) * sizeof *indices), count = 0;
     bool ok = indices || NO_MEMORY(why);
     for (size_t i = 0; ok && i <= p->count; i++) {
@@ -140,7 +140,7 @@ bool saving_deliver(depot *d, pass *p, const results *out, failure *why) {
             indices[count++] = p->points[i].index;
         } else if (count > 0) {
             const results run = results_from(out, p->recipe, i - count);
-            ok = d->deliver(d, indices, count, &run, why);
+            ok = d->deliver(d, indices, count, &run, threads, why);
             count = 0;
         }
     }

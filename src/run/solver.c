@@ -194,7 +194,7 @@ static double unpack(const backend *on, pass *p, long long from, results *out) {
 
 static bool deliver(solver *s, pass *p, const results *out, failure *why) {
     const double began = timer_now();
-    const bool ok = !s->depot || saving_deliver(s->depot, p, out, why);
+    const bool ok = !s->depot || saving_deliver(s->depot, p, out, s->backend->host_threads, why);
     monitor_note_saving(s->monitor, timer_now() - began);
     return ok;
 }

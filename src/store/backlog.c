@@ -7,6 +7,8 @@
 
 #include "base/array.h"
 
+enum { WORTH_THREADS = 512, PIECE = 128 }; /* points */
+
 static size_t entry_bytes(const backlog *b, dataset_id id) {
     return id < b->first ? 0 : dataset_bytes(&b->file->plan->recipe, id);
 }
@@ -22,13 +24,21 @@ static bool make_room(backlog *b, const size_t *indices, size_t count) {
     return ok;
 }
 
-int backlog_add(backlog *b, const size_t *indices, size_t count, const results *from) {
+static void copy_points(backlog *b, const results *from, size_t first, size_t count) {
+    for (dataset_id id = 0; id < SOLVED_DATASETS; id++) {
+        const size_t size = entry_bytes(b, id);
+        if (size > 0)
+            memcpy(b->column[id] + (b->count + first) * size,
+                   (const char *)from->column[id] + first * size, count * size);
+    }
+}
+
+int backlog_add(backlog *b, const size_t *indices, size_t count, const results *from, int threads) {
     if (!make_room(b, indices, count))
         return ENOMEM;
-    for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
-        if (b->column[id])
-            memcpy(b->column[id] + b->count * entry_bytes(b, id), from->column[id],
-                   count * entry_bytes(b, id));
+#pragma omp parallel for num_threads(threads) if (b->first == 0 && count > WORTH_THREADS)
+    for (size_t done = 0; done < count; done += PIECE)
+        copy_points(b, from, done, size_min(PIECE, count - done));
     for (size_t i = 0; i < count; i++, b->count++) {
         if (i == 0 || indices[i] != indices[i - 1] + 1)
             b->runs[b->run_count++] = (backlog_run){indices[i], (uint32_t)b->count, 0};

@@ -23,7 +23,7 @@ typedef struct {
 } backlog;
 
 /* These two give 0 or an errno. */
-int backlog_add(backlog *b, const size_t *indices, size_t count, const results *from);
+int backlog_add(backlog *b, const size_t *indices, size_t count, const results *from, int threads);
 
 /* Writes the data, flushes the file, and only then writes the statuses. No other thread may write
  * to the datasets that the backlog keeps. */

@@ -21,9 +21,10 @@ struct depot {
     bool (*claim)(depot *self, size_t *first, size_t *count, failure *why);
 
     /* Hands over finished points, by rising index unless they are links of chains. They reach the
-     * file a moment later, and a get cannot count on them until the depot has settled. */
+     * file a moment later, and a get cannot count on them until the depot has settled.
+     * `threads` of OpenMP may help to copy them. */
     bool (*deliver)(depot *self, const size_t *indices, size_t count, const results *from,
-                    failure *why);
+                    int threads, failure *why);
 
     /* Entries in their dataset's own type. A put is for what no delivery holds. */
     bool (*put)(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,

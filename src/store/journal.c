@@ -147,14 +147,14 @@ static int write_data(journal *j, const size_t *indices, size_t count, const res
 }
 
 static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
-                    failure *why) {
+                    int threads, failure *why) {
     journal *j = (journal *)self;
     int error = j->file->plan->chained ? 0 : write_data(j, indices, count, from);
     pthread_mutex_lock(&j->lock);
     while (!j->error && is_full(j))
         pthread_cond_wait(&j->changed, &j->lock);
     error = error ? error : j->error;
-    error = error ? error : backlog_add(&j->waiting, indices, count, from);
+    error = error ? error : backlog_add(&j->waiting, indices, count, from, threads);
     if (is_full(j))
         pthread_cond_broadcast(&j->changed);
     pthread_mutex_unlock(&j->lock);

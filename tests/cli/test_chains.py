@@ -68,6 +68,11 @@ def test_other_axes_run_as_parallel_chains(run):
     assert gap[1] > 1
 
 
+def test_many_chains_have_the_bits_of_a_few_at_a_time(run):
+    line = "--gamma 0.1:1:700 --omega 1:2:3 --delta 0.1 --continue omega --transient 0 --periods 4"
+    assert_same_bits(run(f"{line} --threads 3"), run(line, DUFFING_TILE=64))
+
+
 def test_a_chain_goes_on_after_an_escape(run):
     result = run("--omega 1 --alpha 1 --beta -1 --delta 0.5 --gamma 0.1,5 --continue gamma")
     assert result.status.tolist() == [["ok", "ok"], ["escaped", "escaped"]]

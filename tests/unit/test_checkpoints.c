@@ -36,9 +36,9 @@ static bool get(depot *d, dataset_id id, const size_t *indices, size_t count, vo
     return true;
 }
 
-static bool deliver(depot *d, const size_t *indices, size_t count, const results *from,
+static bool deliver(depot *d, const size_t *indices, size_t count, const results *from, int threads,
                     failure *why) {
-    (void)d, (void)indices, (void)count, (void)from, (void)why;
+    (void)d, (void)indices, (void)count, (void)from, (void)threads, (void)why;
     return true;
 }
 
