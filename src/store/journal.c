@@ -14,7 +14,8 @@
 #include "base/timer.h"
 #include "store/backlog.h"
 
-/* Flushes come this often, unless they would then take more than a hundredth of the cores' time. */
+/* Flushes come this often. One of chains touches as many pages however little it holds, so those
+ * are spaced out to take a hundredth of the cores' time at most. */
 #define FLUSH_SECONDS 0.25
 #define WORK_PER_FLUSH 100
 
@@ -123,7 +124,8 @@ static void *keep_flushing(void *own) {
         const double began = timer_thread();
         error = error ? error : flush(j, &taken);
         pause = (timer_thread() - began) * WORK_PER_FLUSH / omp_get_num_procs();
-        pause = j->blanked < j->file->plan->points ? FLUSH_SECONDS : fmax(pause, FLUSH_SECONDS);
+        if (!j->file->plan->chained || j->blanked < j->file->plan->points || pause < FLUSH_SECONDS)
+            pause = FLUSH_SECONDS;
     }
     backlog_free(&taken);
     j->seconds = timer_thread() / omp_get_num_procs();
