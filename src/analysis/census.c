@@ -9,14 +9,10 @@ static size_t first_entry(const census *c, size_t slice) {
     return slice > 0 ? c->slices[slice - 1].end : 0;
 }
 
-static size_t entry_width(const census *c) {
-    return CENSUS_STATE + (size_t)c->dimension;
-}
-
 bool census_add(census *c, int period, double fraction, const double *state) {
-    if (!ARRAY_RESERVE(c->numbers, c->number_room, (c->entry_count + 1) * entry_width(c)))
+    if (!ARRAY_RESERVE(c->numbers, c->number_room, (c->entry_count + 1) * census_width(c)))
         return false;
-    double *entry = c->numbers + c->entry_count++ * entry_width(c);
+    double *entry = c->numbers + c->entry_count++ * census_width(c);
     entry[CENSUS_PERIOD] = period;
     entry[CENSUS_FRACTION] = fraction;
     memcpy(entry + CENSUS_STATE, state, (size_t)c->dimension * sizeof *state);
@@ -33,7 +29,7 @@ bool census_end_slice(census *c, double entropy) {
 
 const double *census_at(const census *c, size_t slice, size_t row) {
     const size_t at = first_entry(c, slice) + row;
-    return at < c->slices[slice].end ? c->numbers + at * entry_width(c) : NULL;
+    return at < c->slices[slice].end ? c->numbers + at * census_width(c) : NULL;
 }
 
 void census_free(census *c) {

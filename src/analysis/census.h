@@ -22,6 +22,11 @@ typedef struct {
     size_t most; /* attractors in any one slice */
 } census;
 
+/* The numbers in an entry. */
+static inline size_t census_width(const census *c) {
+    return CENSUS_STATE + (size_t)c->dimension;
+}
+
 /* A slice's attractors come first, and then its end. Both give false if there is no memory. */
 bool census_add(census *c, int period, double fraction, const double *state);
 bool census_end_slice(census *c, double entropy);

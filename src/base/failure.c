@@ -21,3 +21,9 @@ void failure_prefix(failure *why, const char *format, ...) {
     const size_t used = strlen(why->message), room = sizeof why->message - used;
     snprintf(why->message + used, room, "%.*s", (int)room - 1, cause.message);
 }
+
+void failure_gather(bool *ok, failure *why, const failure *part) {
+    if (*ok || why->code == DUFFING_INTERRUPTED)
+        *why = *part;
+    *ok = false;
+}

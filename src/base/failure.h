@@ -19,6 +19,10 @@ PRINTF_LIKE(3) void failure_set(failure *why, duffing_code code, const char *for
 /* Puts the place of an error in front of its cause. */
 PRINTF_LIKE(2) void failure_prefix(failure *why, const char *format, ...);
 
+/* For parts that work side by side: one's failure interrupts the others, so the first that is no
+ * interruption is the cause to report. `*ok` tells whether `why` is still empty, and is cleared. */
+void failure_gather(bool *ok, failure *why, const failure *part);
+
 #define FAIL(why, ...) (failure_set(why, DUFFING_FAILED, __VA_ARGS__), false)
 #define REFUSE(why, ...) (failure_set(why, DUFFING_BAD_INPUT, __VA_ARGS__), false)
 #define FAIL_AT(why, ...) (failure_prefix(why, __VA_ARGS__), false)

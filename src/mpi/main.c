@@ -50,7 +50,7 @@ static bool take_tiles(const settings *s, depot known, monitor *m, failure *why)
     const workload work = choice_workload(&p);
     remote_depot remote = wire_connect(&p, known, m);
     const bool ok = choice_open(&p, &work, &(listener){0}, &c, why) &&
-                    tiles_run(&p, &work, &c, &remote.depot, m, why);
+                    tiles_run(&work, &c, &remote.depot, m, why);
     crew_close(&c);
     plan_free(&p);
     return ok;

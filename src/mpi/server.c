@@ -16,11 +16,8 @@ typedef struct {
     failure *why;
 } server;
 
-/* The first real failure is the cause to report; it stops everyone else. */
 static void note_failure(server *s, const failure *why) {
-    if (s->ok || s->why->code == DUFFING_INTERRUPTED)
-        *s->why = *why;
-    s->ok = false;
+    failure_gather(&s->ok, s->why, why);
     monitor_stop(s->monitor);
 }
 

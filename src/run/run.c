@@ -58,13 +58,13 @@ static bool take_tiles(run *r) {
     const int cause = others ? pthread_create(&server, NULL, serve, r) : 0;
     if (cause != 0)
         return FAIL(r->why, "cannot start a thread: %s", strerror(cause));
-    const bool ok = tiles_run(&r->plan, &r->work, &r->crew, r->depot, r->monitor, r->why);
+    bool ok = tiles_run(&r->work, &r->crew, r->depot, r->monitor, r->why);
     if (!others)
         return ok;
     pthread_join(server, NULL);
-    if (!r->served && (ok || r->why->code == DUFFING_INTERRUPTED))
-        *r->why = r->their_cause;
-    return ok && r->served;
+    if (!r->served)
+        failure_gather(&ok, r->why, &r->their_cause);
+    return ok;
 }
 
 static bool settle(run *r) {

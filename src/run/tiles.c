@@ -193,14 +193,13 @@ static size_t tile_size(const worker *w, double share) {
     return limit > 0 ? size_min(limit, usual) : usual;
 }
 
-static void hire(worker *workers, const plan *p, const workload *load, const crew *c, depot *d,
-                 monitor *m) {
+static void hire(worker *workers, const workload *load, const crew *c, depot *d, monitor *m) {
     double total = 0;
     for (int i = 0; i < c->count; i++)
         total += c->speed[i];
     for (int i = 0; i < c->count; i++) {
         worker *w = &workers[i];
-        w->plan = p, w->work = load;
+        w->plan = d->plan, w->work = load;
         w->solver = (solver){.backend = c->members[i],
                              .monitor = m,
                              .depot = d,
@@ -212,13 +211,12 @@ static void hire(worker *workers, const plan *p, const workload *load, const cre
     }
 }
 
-bool tiles_run(const plan *p, const workload *load, const crew *c, depot *d, monitor *m,
-               failure *why) {
+bool tiles_run(const workload *load, const crew *c, depot *d, monitor *m, failure *why) {
     assert(c->count > 0);
     worker *workers = calloc((size_t)c->count, sizeof *workers);
     if (!workers)
         return NO_MEMORY(why);
-    hire(workers, p, load, c, d, m);
+    hire(workers, load, c, d, m);
     int started = 1; /* this thread is the first, and takes the tiles of any that cannot start */
     while (started < c->count &&
            pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
@@ -228,10 +226,8 @@ bool tiles_run(const plan *p, const workload *load, const crew *c, depot *d, mon
     for (const worker *w = workers; w < workers + started; w++) {
         if (w > workers)
             pthread_join(w->thread, NULL);
-        /* One worker's failure interrupts the others, and is the cause to report. */
-        if (!w->ok && (ok || why->code == DUFFING_INTERRUPTED))
-            *why = w->why;
-        ok = ok && w->ok;
+        if (!w->ok)
+            failure_gather(&ok, why, &w->why);
     }
     free(workers);
     return ok;

@@ -5,8 +5,7 @@
 #include "run/choice.h"
 #include "store/depot.h"
 
-bool tiles_run(const plan *p, const workload *work, const crew *c, depot *d, monitor *m,
-               failure *why);
+bool tiles_run(const workload *work, const crew *c, depot *d, monitor *m, failure *why);
 
 /* DUFFING_TILE, DUFFING_SLICE and DUFFING_LEG cut the work finer, to show that the cuts change
  * nothing. 0 for one that is not set. */

@@ -13,10 +13,6 @@ typedef struct {
     double numbers[];
 } record;
 
-static size_t entry_width(const census *c) {
-    return CENSUS_STATE + (size_t)c->dimension;
-}
-
 static size_t record_bytes(size_t count) {
     return sizeof(record) + count * sizeof(double);
 }
@@ -42,7 +38,7 @@ static int read_record(int state, off_t at, record **out) {
 static bool unpack(const record *r, census *found) {
     for (const double *next = r->numbers; next < r->numbers + r->count;) {
         const double entropy = *next++;
-        for (size_t rows = (size_t)*next++; rows > 0; rows--, next += entry_width(found))
+        for (size_t rows = (size_t)*next++; rows > 0; rows--, next += census_width(found))
             if (!census_add(found, (int)next[CENSUS_PERIOD], next[CENSUS_FRACTION],
                             next + CENSUS_STATE))
                 return false;
@@ -68,7 +64,7 @@ bool census_log_recall(census_log *log, census *found, failure *why) {
 }
 
 static record *pack(const census_log *log, const census *found) {
-    const size_t width = entry_width(found);
+    const size_t width = census_width(found);
     record *r =
         malloc(record_bytes((found->slice_count - log->slices) * (2 + found->most * width)));
     if (!r)

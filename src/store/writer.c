@@ -22,7 +22,6 @@ struct writer {
     char *target;  /* behind any symbolic link */
     char *partial; /* beside the target */
     char *state;   /* beside that */
-    int file;
     bool owns_partial;
     leftover found; /* in the partial file, until it is laid out afresh */
     bool in_place;  /* there is nothing to resume, since the target is this very result */
@@ -58,17 +57,17 @@ bool writer_is_busy(const char *path) {
 
 /* Where a file system has no locks, the run goes ahead without one. */
 static bool claim(writer *w, failure *why) {
-    w->file = open(w->partial, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (w->file < 0 && errno == ENOENT)
+    w->draft.file = open(w->partial, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (w->draft.file < 0 && errno == ENOENT)
         return FAIL(why, "cannot write %s: its directory does not exist", w->name);
-    if (w->file < 0)
+    if (w->draft.file < 0)
         return cannot_write(w, errno, why);
     struct flock lock = {.l_type = F_WRLCK};
     struct stat held, named;
-    if ((fcntl(w->file, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) ||
-        fstat(w->file, &held) != 0 || stat(w->partial, &named) != 0 || held.st_ino != named.st_ino)
+    if ((fcntl(w->draft.file, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) ||
+        fstat(w->draft.file, &held) != 0 || stat(w->partial, &named) != 0 ||
+        held.st_ino != named.st_ino)
         return FAIL(why, "cannot write %s: another run is writing it", w->name);
-    w->draft = (partial_file){.plan = w->plan, .name = w->name, .state = w->state, .file = w->file};
     if (!resume_stamp(w->plan, &w->draft.stamp))
         return NO_MEMORY(why);
     phrase difference = {0};
@@ -101,10 +100,10 @@ static bool check_space(const writer *w, failure *why) {
     for (int a = 0; a < w->plan->rank; a++) /* each is stored, and goes into the undo copy */
         bytes += 2.0 * sizeof(double) * (double)w->plan->axes[a].count;
     struct statvfs disk;
-    if (w->in_place || fstatvfs(w->file, &disk) != 0 || disk.f_blocks == 0)
+    if (w->in_place || fstatvfs(w->draft.file, &disk) != 0 || disk.f_blocks == 0)
         return true;
     struct stat held = {0};
-    fstat(w->file, &held);
+    fstat(w->draft.file, &held);
     const double room =
         (double)disk.f_bavail * (double)disk.f_frsize + 512.0 * (double)held.st_blocks;
     return bytes <= room ||
@@ -118,9 +117,10 @@ writer *writer_open(const char *path, const plan *p, failure *why) {
         (void)NO_MEMORY(why);
         return NULL;
     }
-    *w = (writer){.plan = p, .name = strdup(path), .target = path_follow(path), .file = -1};
+    *w = (writer){.plan = p, .name = strdup(path), .target = path_follow(path)};
     w->partial = w->target ? text_format("%s.partial", w->target) : NULL;
     w->state = w->partial ? text_format("%s.state", w->partial) : NULL;
+    w->draft = (partial_file){.plan = p, .name = w->name, .state = w->state, .file = -1};
     if (((w->name && w->state) || NO_MEMORY(why)) && check_target(w, why) && claim(w, why) &&
         check_space(w, why))
         return w;
@@ -139,15 +139,15 @@ const char *writer_would_discard(const writer *w) {
 }
 
 /* The state file goes first, so that it can never be taken for that of the new run. */
-static bool lay_out(writer *w, off_t *offsets, failure *why) {
-    if ((unlink(w->state) != 0 && errno != ENOENT) || ftruncate(w->file, 0) != 0)
+static bool lay_out(writer *w, failure *why) {
+    if ((unlink(w->state) != 0 && errno != ENOENT) || ftruncate(w->draft.file, 0) != 0)
         return cannot_write(w, errno, why);
     w->found = LEFT_NOTHING;
     errno = 0;
-    if (!layout_create(w->partial, w->plan, offsets))
+    if (!layout_create(w->partial, w->plan, w->draft.offsets))
         return cannot_write(w, errno, why);
-    const off_t size = lseek(w->file, 0, SEEK_END);
-    return fallocate(w->file, 0, 0, size) == 0 || (errno != ENOSPC && errno != EDQUOT) ||
+    const off_t size = lseek(w->draft.file, 0, SEEK_END);
+    return fallocate(w->draft.file, 0, 0, size) == 0 || (errno != ENOSPC && errno != EDQUOT) ||
            cannot_write(w, errno, why);
 }
 
@@ -163,7 +163,7 @@ static bool take_up(writer *w, failure *why) {
 
 depot *writer_start(writer *w, seating seats, failure *why) {
     w->draft.resumed = resumes(w);
-    if (resumes(w) ? take_up(w, why) : lay_out(w, w->draft.offsets, why))
+    if (resumes(w) ? take_up(w, why) : lay_out(w, why))
         w->journal = journal_open(&w->draft, seats, why);
     return w->journal ? journal_depot(w->journal) : NULL;
 }
@@ -193,7 +193,8 @@ static bool complete(writer *w, const char *backend, const census *found, failur
     if (!partial_wrote(&w->draft, undo_prepare(&w->draft), why))
         return false;
     errno = 0; /* HDF5 1.10 can pass over a failed read, and then write what it never got */
-    if (layout_complete(w->partial, w->plan, backend, found) && errno != EIO && fsync(w->file) == 0)
+    if (layout_complete(w->partial, w->plan, backend, found) && errno != EIO &&
+        fsync(w->draft.file) == 0)
         return true;
     const int cause = errno;
     undo_apply(&w->draft); /* or else the next run does */
@@ -223,8 +224,8 @@ bool writer_close(writer *w, bool keep) {
         unlink(w->state);
         unlink(w->partial);
     }
-    if (w->file >= 0)
-        close(w->file);
+    if (w->draft.file >= 0)
+        close(w->draft.file);
     free(w->name);
     free(w->target);
     free(w->partial);
