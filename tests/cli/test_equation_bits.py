@@ -1,29 +1,9 @@
-"""Typed equations keep the promise of the same bits everywhere."""
+"""Constants that drop out of a typed equation's code change no bit."""
 
-import pytest
-
-from equations import CHAIN, DUFFING, GENERAL, LORENZ, PENDULUM
-from harness import Duffing, assert_same_bits, other_ways, typed
+from equations import DUFFING, GENERAL
+from harness import assert_same_bits, typed
 
 SHORT = "--transient 2 --periods 10"
-STUDIES = {
-    "lorenz": f"{LORENZ} --set rho=0:200:37 --time 30",
-    "pendulum": f"{PENDULUM} --gamma 0:1:37 {SHORT}",
-    "chain": f"{CHAIN} --set mu=0.2:0.8:3 --time 10",
-}
-WAYS = other_ways()
-
-
-@pytest.fixture(scope="module", params=STUDIES)
-def study(request, tmp_path_factory):
-    line = STUDIES[request.param]
-    return line, Duffing(tmp_path_factory.mktemp("study")).run(line)
-
-
-@pytest.mark.parametrize("way", WAYS)
-def test_every_way_to_run_an_equation_gives_the_same_bits(duffing, study, way):
-    (line, expected), (flags, env) = study, WAYS[way]
-    assert_same_bits(duffing.run(f"{line} {flags}", **env), expected)
 
 
 def test_constants_of_0_and_1_drop_out_of_the_code_without_changing_a_bit(run):

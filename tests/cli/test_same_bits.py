@@ -2,7 +2,7 @@
 
 import pytest
 
-from equations import GENERAL
+from equations import CHAIN, GENERAL, LORENZ, PENDULUM
 from harness import (
     DOUBLE_WELL,
     FIVE_BASINS,
@@ -48,6 +48,9 @@ STUDIES = {
     "single-default": SINGLE,
     "single-noisy": f"{SINGLE} {GENERAL} --noise 0.01",
     "single-split6": f"{SINGLE} {GENERAL} --method split6",
+    "lorenz": f"{LORENZ} --set rho=0:200:37 --time 30",
+    "pendulum": f"{PENDULUM} --gamma 0:1:37 --transient 2 --periods 10",
+    "typed-chain": f"{CHAIN} --set mu=0.2:0.8:3 --time 10",
 }
 
 WAYS = other_ways()
