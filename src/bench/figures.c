@@ -186,8 +186,8 @@ static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box plac
         span_add(&speeds, row->device == device ? row->value[COLUMN_GIGABYTES] : NAN);
     canvas_panel(c, place);
     canvas_caption(c, 0, device == DEVICE_GPU ? "GPU" : "CPU");
-    scale_set(c, "x", (scale){across, "matrix size n", 5, SCALE_LOGARITHMIC});
-    scale_mark(c, "x", sizes, COUNT_OF(sizes));
+    scale_set_marked(c, "x", (scale){across, "matrix size n", 5, SCALE_LOGARITHMIC}, sizes,
+                     COUNT_OF(sizes));
     if (device == DEVICE_GPU)
         scale_set(c, "y", (scale){{0, 1.1 * speeds.high}, "GB/s", 7, SCALE_EVEN});
     else

@@ -47,6 +47,4 @@ void grid_panel(canvas *c, const grid *g, box place) {
         ruler_set_scale(&g->up, c, "y", true);
     else
         canvas_say(c, "set yrange [0:1]\nunset ytics\n");
-    if (g->up.axis && span_width(ruler_range(&g->up)) < 0.01 * span_magnitude(ruler_range(&g->up)))
-        canvas_say(c, "unset lmargin\n"); /* to make room for long numbers */
 }

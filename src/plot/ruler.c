@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "plot/notation.h"
@@ -80,13 +81,19 @@ size_t ruler_bin_of_point(const ruler *r, size_t index) {
     return ruler_bin(r, plan_axis_value(r->plan, r->axis, axis_index(r->axis, index)));
 }
 
+static bool is_short_number(double x) {
+    enum { LONGEST_NUMBER = 6 };
+    short_text number;
+    return snprintf(number.text, sizeof number.text, "%g", fabs(x)) <= LONGEST_NUMBER &&
+           !strchr(number.text, 'e');
+}
+
 /* Whether each value can have a tick of its own, with room for its number. */
 static bool has_few_values(const ruler *r) {
-    enum { LONGEST_NUMBER = 6 };
     const double least_gap = span_width(ruler_range(r)) / 10;
     for (size_t i = 0; i < r->bins; i++)
         if ((i > 0 && r->centre[i] - r->centre[i - 1] < least_gap) ||
-            snprintf(NULL, 0, "%g", fabs(r->centre[i])) > LONGEST_NUMBER)
+            !is_short_number(r->centre[i]))
             return false;
     return !r->logarithmic && least_gap > 1e-5 * span_magnitude(ruler_range(r));
 }
@@ -95,10 +102,9 @@ void ruler_set_scale(const ruler *r, canvas *c, const char *name, bool labelled)
     const phrase label = notation_axis(r->plan, r->axis);
     const bool angular = notation_is_angle(&r->plan->model, r->axis->variable);
     const spacing kind = r->logarithmic ? SCALE_LOGARITHMIC : angular ? SCALE_ANGULAR : SCALE_EVEN;
-    scale_set(c, name, (scale){ruler_range(r), labelled ? label.text : NULL, 9, kind});
-    if (!has_few_values(r))
-        return;
-    scale_mark(c, name, r->centre, r->bins);
-    if (labelled)
-        canvas_say(c, "set format %s '%%g'\n", name);
+    const scale along = {ruler_range(r), labelled ? label.text : NULL, 9, kind};
+    if (has_few_values(r))
+        scale_set_marked(c, name, along, r->centre, r->bins);
+    else
+        scale_set(c, name, along);
 }

@@ -3,75 +3,52 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
+#include "plot/ticks.h"
+#include "plot/typeset.h"
 
 /* Ratios between the ends of a logarithmic axis. */
 enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
 
-/* In digits: the page's width, and the longest numbers for which its margin has room as it is. */
-enum { PAGE_DIGITS = 92, MARGIN_DIGITS = 6 };
+/* The page's width in digits and in characters of text, and its height in ems. */
+enum { PAGE_DIGITS = 92, PAGE_CHARACTERS = 79, PAGE_HEIGHT_EMS = 37 };
 
-static const int round_factors[] = {1, 2, 5, 10};
+/* The longest numbers for which the left margin has room as it is. */
+enum { MARGIN_DIGITS = 6 };
 
-static double round_step(span range, int ticks) {
-    const double least = span_width(range) / ticks, decade = pow(10, floor(log10(least)));
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(round_factors) && round_factors[i] * decade < least)
-        i++;
-    return round_factors[i] * decade;
+static double ratio_of(scale s) {
+    return s.spacing == SCALE_LOGARITHMIC ? s.range.high / s.range.low : 1;
 }
 
-/* Whether the numbers of even ticks are written out, without a power of ten. */
-static bool is_plain(span range, double step) {
-    return span_magnitude(range) < 1e6 && (span_magnitude(range) > 1e-3 || step > 0.9e-5);
-}
-
-static int leading_place(double x) {
-    return (int)floor(log10(x) + 1e-9);
-}
-
-/* The characters in the longest of those numbers. */
-static int number_length(span range, double step) {
-    const double largest = fmax(step, step * floor(span_magnitude(range) / step + 1e-9));
-    const bool plain = is_plain(range, step);
-    const int first = plain && largest < 1 ? 0 : leading_place(largest);
-    const int decimals = (plain ? 0 : first) - leading_place(step);
-    const int rest = plain ? first : first < 0 ? 5 : 4; /* whole digits, or a power of ten */
-    return (range.low <= -step) + 1 + (decimals > 0 ? 1 + decimals : 0) + rest;
-}
-
-static double choose_step(const canvas *c, const char *name, scale s) {
-    const bool narrow = span_width(s.range) < 1e-4 * span_magnitude(s.range);
-    int ticks = narrow ? 5 : s.ticks;
-    if (c->medium->text)
-        return round_step(s.range, (ticks + 2) * 2 / 3);
-    const double digit = span_width(s.range) / (PAGE_DIGITS * (c->panel.right - c->panel.left));
-    double step = round_step(s.range, ticks);
-    while (*name == 'x' && ticks > 2 && step < (number_length(s.range, step) + 1) * digit)
-        step = round_step(s.range, --ticks);
-    return step;
-}
-
-void scale_mark(canvas *c, const char *name, const double *values, size_t count) {
+static void mark_values(canvas *c, const char *name, const double *values, size_t count) {
     canvas_say(c, "set %stics (", name);
     for (size_t i = 0; i < count; i++)
         canvas_say(c, "%s%.16e", i ? "," : "", values[i]);
     canvas_say(c, ")\n");
 }
 
-static void mark_evenly(canvas *c, const char *name, span range, double step) {
-    double values[32];
-    size_t count = 0;
-    for (const double first = ceil(range.low / step - 1e-9); count < COUNT_OF(values); count++)
-        values[count] = (first + (double)count) * step + 0.0;
-    scale_mark(c, name, values, count);
+static ticks mark_evenly(canvas *c, const char *name, scale s) {
+    const bool narrow = span_width(s.range) < 1e-4 * span_magnitude(s.range);
+    const int wish = narrow ? 5 : s.ticks;
+    const double length =
+        (c->medium->text ? PAGE_CHARACTERS : PAGE_DIGITS) * (c->panel.right - c->panel.left);
+    const ticks t = ticks_choose(s.range, c->medium->text ? (wish + 2) * 2 / 3 : wish,
+                                 *name == 'x' ? length : INFINITY);
+    canvas_say(c, "set %stics (", name);
+    for (int i = 0; i < t.count; i++) {
+        canvas_quote(c, i ? "," : "", s.label ? t.number[i].text : "", "");
+        canvas_say(c, " %.16e", fmin(fmax(t.place[i], s.range.low), s.range.high));
+    }
+    canvas_say(c, ")\n");
+    return t;
 }
 
 /* Left to itself gnuplot marks only the powers of ten, of which a short range may have none. */
 static void mark_short_decades(canvas *c, const char *name, span range) {
+    static const int round_factors[] = {1, 2, 5};
     double values[12];
     for (size_t i = 0; i < COUNT_OF(values); i++)
         values[i] = round_factors[i % 3] * pow(10, floor(log10(range.low)) + floor((double)i / 3));
-    scale_mark(c, name, values, COUNT_OF(values));
+    mark_values(c, name, values, COUNT_OF(values));
 }
 
 static phrase name_quarters_of_pi(int quarters) {
@@ -100,54 +77,73 @@ static void mark_angles(canvas *c, const char *name, scale s) {
     canvas_say(c, ")\n");
 }
 
-static void set_numbers(canvas *c, const char *name, span range, double ratio, double step) {
-    const double size = span_magnitude(range);
-    canvas_say(c, "set format %s ", name);
-    if (ratio >= MANY_DECADES && !c->medium->text)
-        canvas_say(c, "'10^{%%T}'\n");
-    else if (ratio < NEARLY_LINEAR && is_plain(range, step))
-        canvas_say(c, "'%%.%df'\n", (int)fmax(-leading_place(step), 0));
-    else
-        canvas_say(c, "'%%.%d%c'\n", (int)fmax(log10(size / step) + 2, 6),
-                   c->medium->text ? 'g' : 'h');
+/* For the ticks that bring no number of their own. */
+static void set_format(canvas *c, const char *name, scale s) {
+    const char *number = c->medium->text ? "%g" : ratio_of(s) >= MANY_DECADES ? "10^{%T}" : "%h";
+    canvas_say(c, "set format %s '%s'\n", name, s.label ? number : "");
 }
 
-static void set_label(canvas *c, const char *name, const char *label) {
-    if (c->medium->text && *name == 'y') { /* text cannot be turned */
-        canvas_quote(c, "set label", label, " at graph 0,1 offset 1,0 front\n");
-        return;
+/* What to do with a tick's number, as in "(×10^-6 + 1.88)"; empty if it is written out. */
+static phrase describe_unit(const canvas *c, const ticks *t) {
+    phrase out = {0};
+    if (t->power != 0)
+        phrase_add(&out, c->medium->text ? "(*1e%d" : "(×10^%d", t->power);
+    if (t->offset != 0)
+        phrase_add(&out, "%s%c %.15g", t->power ? " " : "(", t->offset < 0 ? '-' : '+',
+                   fabs(t->offset));
+    phrase_add(&out, "%s", *out.text ? ")" : "");
+    return out;
+}
+
+/* gnuplot leaves a gap beside the numbers, so long ones would push its label off the page. */
+static void set_label_at_edge(canvas *c, const char *text, int line) {
+    canvas_quote(c, "set label", text, "");
+    canvas_say(c, " at screen %g, graph 0.5 center rotate\n",
+               c->panel.left - PAGE_LEFT + 0.013 + 0.022 * line);
+}
+
+static void set_label(canvas *c, const char *name, const char *label, const ticks *t) {
+    const phrase unit = describe_unit(c, t);
+    phrase whole = {0};
+    phrase_add(&whole, "%s%s%s", label, *unit.text ? " " : "", unit.text);
+    const bool upright = *name == 'y';
+    if (upright && c->medium->text) { /* text cannot be turned */
+        canvas_quote(c, "set label", whole.text, " at graph 0,1 offset 1,0 front\n");
+    } else if (upright && *unit.text &&
+               typeset_width(whole.text) > PAGE_HEIGHT_EMS * (c->panel.top - c->panel.bottom)) {
+        set_label_at_edge(c, label, 0);
+        set_label_at_edge(c, unit.text, 1);
+    } else if (upright && t->longest > MARGIN_DIGITS) {
+        set_label_at_edge(c, whole.text, 0);
+    } else {
+        canvas_say(c, "set %s", name);
+        canvas_quote(c, "label", whole.text, "\n");
     }
-    canvas_say(c, "set %s", name);
-    canvas_quote(c, "label", label, "\n");
 }
 
-/* gnuplot leaves a gap beside the numbers, so long ones would push its label off the page. The
- * blank label keeps room for ours where gnuplot chooses the margin. */
-static void set_label_at_edge(canvas *c, const char *label) {
-    canvas_quote(c, "set ylabel ' '\nset label", label, "");
-    canvas_say(c, " at screen %g, graph 0.5 center rotate\n", c->panel.left - PAGE_LEFT + 0.013);
-}
-
-void scale_set(canvas *c, const char *name, scale s) {
-    const double ratio = s.spacing == SCALE_LOGARITHMIC ? s.range.high / s.range.low : 1;
-    const double step = choose_step(c, name, s);
+static void set_range(canvas *c, const char *name, scale s) {
     canvas_say(c, "set %srange [%.16e:%.16e]\n", name, s.range.low, s.range.high);
     if (s.spacing == SCALE_LOGARITHMIC)
         canvas_say(c, "set logscale %s\n", name);
+    set_format(c, name, s);
+}
+
+void scale_set(canvas *c, const char *name, scale s) {
+    ticks even = {0};
+    set_range(c, name, s);
     if (s.spacing == SCALE_ANGULAR && span_width(s.range) > 2.5 && span_magnitude(s.range) < 100)
         mark_angles(c, name, s);
-    else if (ratio < NEARLY_LINEAR)
-        mark_evenly(c, name, s.range, step);
-    else if (ratio < MANY_DECADES)
+    else if (ratio_of(s) < NEARLY_LINEAR)
+        even = mark_evenly(c, name, s);
+    else if (ratio_of(s) < MANY_DECADES)
         mark_short_decades(c, name, s.range);
-    if (s.label) {
-        set_numbers(c, name, s.range, ratio, step);
-        if (*name == 'y' && !c->medium->text && ratio < NEARLY_LINEAR &&
-            number_length(s.range, step) > MARGIN_DIGITS)
-            set_label_at_edge(c, s.label);
-        else
-            set_label(c, name, s.label);
-    } else {
-        canvas_say(c, "set format %s ''\n", name);
-    }
+    if (s.label)
+        set_label(c, name, s.label, &even);
+}
+
+void scale_set_marked(canvas *c, const char *name, scale s, const double *values, size_t count) {
+    set_range(c, name, s);
+    mark_values(c, name, values, count);
+    if (s.label)
+        set_label(c, name, s.label, &(ticks){0});
 }

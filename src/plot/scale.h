@@ -16,7 +16,7 @@ typedef struct {
 
 void scale_set(canvas *c, const char *name, scale s);
 
-/* Replaces the ticks. */
-void scale_mark(canvas *c, const char *name, const double *values, size_t count);
+/* With a tick at each of these values, whose numbers must be short. */
+void scale_set_marked(canvas *c, const char *name, scale s, const double *values, size_t count);
 
 #endif

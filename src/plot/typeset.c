@@ -80,12 +80,14 @@ static size_t add_word(phrase *out, const char *text) {
 
 static size_t add_power(phrase *out, const char *text) {
     const size_t sign = *text == '^' ? 1 : strncmp(text, "**", 2) == 0 ? 2 : 0;
-    const size_t digits = sign ? strspn(text + sign, DIGITS) : 0;
-    const char *after = text + sign + digits;
+    const size_t start = sign + (sign && text[sign] == '-');
+    const size_t digits = sign ? strspn(text + start, DIGITS) : 0;
+    const char *after = text + start + digits;
     if (!digits || (*after && strchr(".eE^", *after)) || strncmp(after, "**", 2) == 0)
         return 0;
-    add_digits(out, text + sign, raised);
-    return sign + digits;
+    phrase_add(out, "%s", start > sign ? "⁻" : "");
+    add_digits(out, text + start, raised);
+    return start + digits;
 }
 
 static size_t add_sign(phrase *out, const char *text) {

@@ -146,6 +146,22 @@ def test_long_numbers_do_not_overlap_in_a_narrow_panel(desk):
 
 
 @needs_gnuplot
+def test_tiny_numbers_have_their_power_in_the_label(desk):
+    """The response is linear: its amplitude is gamma / |1 - omega^2 + i delta omega| = 3.85e-5."""
+    desk.run("--omega 1.88:1.88001:7 --delta 0.3 --alpha 1 --gamma 0.0001")
+    assert "−4 −2 0 2 4" in " ".join(desk.texts("extremes"))
+    assert "x (×10⁻⁵)" in desk.texts("extremes")
+    assert "x after each period (×10⁻⁶)" in desk.texts("bifurcation")
+
+
+@needs_gnuplot
+def test_a_narrow_sweep_has_its_offset_in_the_label(desk):
+    desk.run("--omega 1.88:1.880000001:9 --delta 0.3")
+    assert "0 5 10" in " ".join(desk.texts("lyapunov"))
+    assert any(text.endswith("(×10⁻¹⁰ + 1.88)") for text in desk.texts("lyapunov"))
+
+
+@needs_gnuplot
 def test_both_branches_share_one_entry_for_unresolved_points(desk):
     desk.run(f"{SOFT} --gamma 0.3 --omega 0.1:2:20 --steps 64 --continue omega")
     assert (desk.read("status") == 2).any(axis=0).all()
