@@ -130,6 +130,8 @@ bool gnuplot_copy_picture(gnuplot *g, FILE *out) {
     FILE *picture = g->streams[STREAM_PICTURE];
     char bytes[16384];
     rewind(picture);
+    if (fgetc(picture) != '\f') /* gnuplot begins a page of text with one, even under nofeed */
+        rewind(picture);
     for (size_t count = 0; (count = fread(bytes, 1, sizeof bytes, picture)) > 0;)
         if (fwrite(bytes, 1, count, out) != count)
             return false;

@@ -59,6 +59,7 @@ def test_figures_suit_the_run_in_pictures_and_in_text(desk, flags, figures):
     assert sorted(announced) == desk.files()
     text = desk.call("plot", "r.h5", "--format", "term", "--plots", "unused").stdout
     assert text.isascii()
+    assert text.replace("\n", "").isprintable()
     assert len(re.findall(r"^x'' ", text, re.MULTILINE)) == len(figures)
     assert not (desk.folder / "unused").exists()
 
