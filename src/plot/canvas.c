@@ -197,6 +197,10 @@ void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
 }
 
 void canvas_swatch(canvas *c, ink colour, const char *title) {
+    if (c->layers == 0) { /* gnuplot fails on a panel that has nothing but a key */
+        canvas_layer(c);
+        canvas_say(c, "NaN notitle");
+    }
     canvas_layer(c);
     if (c->medium->text)
         canvas_say(c, "keyentry with points pt '%c'", INK_GLYPH(colour));

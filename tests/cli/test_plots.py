@@ -48,6 +48,7 @@ def desk(tmp_path):
         ("--omega 1:2:3 --gamma 1.0,2.0 --lyapunov none", {"period-map"}),
         ("--omega 1:2:3 --continue omega --delta 0.1", LINE | {"hysteresis"}),
         ("--omega 1 --x0 -1:1:9 --delta 0.2 --alpha -1 --gamma 0.1", LINE | {"basins"}),
+        (f"--omega 1 --x0 5:10:9 {SOFT}", LINE | {"basins"}),
         ("--omega 1.88 --ensemble 20 --spread 1", {"ensemble"}),
         ("--omega 1 --ensemble 3 --spread 1 --beta -1 --gamma 5", {"ensemble"}),
         ("--omega 1:2:3 --ensemble 4 --spread 1", {"ensemble", "bifurcation"}),
