@@ -9,8 +9,8 @@
 /* Ratios between the ends of a logarithmic axis. */
 enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
 
-/* The page's width in digits and in characters of text, and its height in ems. */
-enum { PAGE_DIGITS = 92, PAGE_CHARACTERS = 79, PAGE_HEIGHT_EMS = 37 };
+/* The page's width in digits and in columns of text, and its height in ems. */
+enum { PAGE_DIGITS = 92, PAGE_COLUMNS = 79, PAGE_HEIGHT_EMS = 37 };
 
 /* The longest numbers for which the left margin has room as it is. */
 enum { MARGIN_DIGITS = 6 };
@@ -30,7 +30,7 @@ static ticks mark_evenly(canvas *c, const char *name, scale s) {
     const bool narrow = span_width(s.range) < 1e-4 * span_magnitude(s.range);
     const int wish = narrow ? 5 : s.ticks;
     const double length =
-        (c->medium->text ? PAGE_CHARACTERS : PAGE_DIGITS) * (c->panel.right - c->panel.left);
+        (c->medium->text ? PAGE_COLUMNS : PAGE_DIGITS) * (c->panel.right - c->panel.left);
     const ticks t = ticks_choose(s.range, c->medium->text ? (wish + 2) * 2 / 3 : wish,
                                  *name == 'x' ? length : INFINITY);
     canvas_say(c, "set %stics (", name);

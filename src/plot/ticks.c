@@ -63,6 +63,12 @@ static bool is_crowded(const ticks *t, span range, double length) {
            (t->place[1] - t->place[0]) / span_width(range) * length < t->longest + 1;
 }
 
+/* Whether half of the last number reaches too far past the end of the axis. */
+static bool sticks_out(const ticks *t, span range, double length) {
+    const double rest = (range.high - t->place[t->count - 1]) / span_width(range);
+    return isfinite(length) && t->longest / 2.0 > fmax(rest, 0) * length + TICK_OVERHANG_DIGITS;
+}
+
 static bool suits(const ticks *t, span range, style how) {
     if (how == WITH_POWER)
         return t->longest <= TICK_SCALED_DIGITS;
@@ -85,7 +91,7 @@ ticks ticks_choose(span range, int wish, double length) {
         wished = narrower(wished);
     for (style how = WRITTEN_OUT; how < WITH_OFFSET; how++) {
         const ticks t = thin_out(range, wished, how, length);
-        if (t.count >= 2 && suits(&t, range, how))
+        if (t.count >= 2 && suits(&t, range, how) && !sticks_out(&t, range, length))
             return t;
     }
     return thin_out(range, wished, WITH_OFFSET, length);

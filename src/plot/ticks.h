@@ -8,6 +8,9 @@
 /* The most characters in a number that is written out, and in one that needs a unit. */
 enum { TICK_PLAIN_DIGITS = 8, TICK_SCALED_DIGITS = 6 };
 
+/* The room for a number past the end of an axis. */
+enum { TICK_OVERHANG_DIGITS = 3 };
+
 enum { MOST_TICKS = 16 };
 
 /* A tick stands at its number times 10^power, plus the offset. */

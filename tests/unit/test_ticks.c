@@ -67,12 +67,19 @@ TEST(close_numbers_share_an_offset) {
     assert_near(t.offset, 1.88, 1e-15);
 }
 
+TEST(a_long_number_does_not_run_off_the_end) {
+    const ticks t = ticks_choose((span){3001000, 3001010}, 5, 78);
+    assert_string_equal(t.number[t.count - 1].text, "10");
+    assert_true(t.power == 0 && t.offset == 3001000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_short_apart_and_true_on_any_range),
         cmocka_unit_test(ordinary_numbers_are_written_out),
         cmocka_unit_test(small_numbers_share_a_power),
         cmocka_unit_test(close_numbers_share_an_offset),
+        cmocka_unit_test(a_long_number_does_not_run_off_the_end),
     };
     return cmocka_run_group_tests_name("ticks", tests, NULL, NULL);
 }
