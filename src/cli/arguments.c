@@ -15,13 +15,14 @@ bool next_argument(argument_list *list, argument *out) {
     if (!word)
         return false;
     list->words++;
-    *out = (argument){.value = word};
+    *out = (argument){.dashes = "", .value = word};
     const char *name = word + strspn(word, "-");
     const bool is_file = name == word + 1 && strchr(name, '.') && !strchr(name, '=');
     if (list->only_files || is_file || name == word || !*name || *name == '=')
         return true;
     const size_t length = strcspn(name, "=");
     snprintf(out->name, sizeof out->name, "%.*s", (int)length, name);
+    out->dashes = name == word + 1 ? "-" : "--";
     out->value = name[length] ? name + length + 1 : NULL;
     if (!out->value && list->takes_value(out->name)) {
         /* A negative number is a value, but the next flag is not. */

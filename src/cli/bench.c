@@ -35,7 +35,7 @@ static bool take_argument(request *r, const argument *a, failure *why) {
         return REFUSE(why,
                       "bench does not take %s%.100s; it takes --csv, --no-plot, --plots, --format, "
                       "--threads and --backend",
-                      *a->name ? "--" : "", *a->name ? a->name : a->value);
+                      a->dashes, *a->name ? a->name : a->value);
     r->csv = true;
     return !a->value || REFUSE(why, "--csv takes no value");
 }

@@ -33,8 +33,9 @@ void print_message(void *user, duffing_level level, const char *line);
 
 /* A word of the command line, or a flag together with its value. */
 typedef struct {
-    char name[64];     /* of a flag, without its dashes; empty for any other word */
-    const char *value; /* the word itself, the flag's value, or NULL for a flag without one */
+    char name[64];      /* of a flag, without its dashes; empty for any other word */
+    const char *dashes; /* before a flag, to quote it as it was typed */
+    const char *value;  /* the word itself, the flag's value, or NULL for a flag without one */
 } argument;
 
 typedef struct {

@@ -18,9 +18,9 @@ static bool take_flag(void *user, const argument *a, failure *why) {
     if (strcmp(a->name, "format") != 0 && strcmp(a->name, "plots") != 0 &&
         strcmp(a->name, "quiet") != 0)
         return REFUSE(why,
-                      "plot has no option --%s; it takes --at NAME=VALUE, --format, --plots and "
+                      "plot has no option %s%s; it takes --at NAME=VALUE, --format, --plots and "
                       "--quiet",
-                      a->name);
+                      a->dashes, a->name);
     return settings_set(user, option_find(a->name), a->value ? a->value : "yes", why) ||
            FAIL_AT(why, "--%s %.100s: ", a->name, a->value ? a->value : "");
 }

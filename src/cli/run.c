@@ -16,7 +16,7 @@ static bool read_config(duffing *d, char **words) {
     argument a;
     for (argument_list list = {words, takes_value, false}; next_argument(&list, &a);) {
         if (*a.name && !option_find(a.name))
-            return option_refuse_unknown(a.name, "--", &d->why);
+            return option_refuse_unknown(a.name, a.dashes, &d->why);
         if (!*a.name && config)
             return REFUSE(&d->why,
                           "a run takes one config, but has both %s and %s; a list of values "

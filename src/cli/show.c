@@ -11,9 +11,11 @@ typedef enum { SHOW_SUMMARY, SHOW_CSV, SHOW_CONFIG } show_mode;
 static bool take_flag(void *user, const argument *a, failure *why) {
     show_mode *mode = user;
     const show_mode asked = strcmp(a->name, "csv") == 0 ? SHOW_CSV : SHOW_CONFIG;
-    if (a->value || (asked == SHOW_CONFIG && strcmp(a->name, "config") != 0))
-        return REFUSE(why, "show has no option --%s; it takes --at NAME=VALUE, --csv or --config",
-                      a->name);
+    if (asked == SHOW_CONFIG && strcmp(a->name, "config") != 0)
+        return REFUSE(why, "show has no option %s%s; it takes --at NAME=VALUE, --csv or --config",
+                      a->dashes, a->name);
+    if (a->value)
+        return REFUSE(why, "--%s takes no value", a->name);
     if (*mode != SHOW_SUMMARY && *mode != asked)
         return REFUSE(why, "show takes --csv or --config, not both");
     *mode = asked;

@@ -140,6 +140,6 @@ bool option_refuse_unknown(const char *name, const char *prefix, failure *why) {
     const option *nearest = option_nearest(name);
     if (!nearest)
         return REFUSE(why, "unknown option %s%.60s; duffing --help lists them all", prefix, name);
-    return REFUSE(why, "unknown option %s%.60s; did you mean %s%s?", prefix, name, prefix,
-                  nearest->name);
+    return REFUSE(why, "unknown option %s%.60s; did you mean %s%s?", prefix, name,
+                  *prefix ? "--" : "", nearest->name);
 }

@@ -78,7 +78,7 @@ bool option_is_path(const option *o);
 /* What `name` is likely a slip for, or NULL. */
 const option *option_nearest(const char *name);
 
-/* Refuses an unknown name, and offers the nearest known one with `prefix` in front of it. */
+/* Refuses an unknown name, and offers the nearest known one. `prefix` is a flag's dashes. */
 bool option_refuse_unknown(const char *name, const char *prefix, failure *why);
 
 #endif

@@ -100,6 +100,8 @@ def test_a_config_is_the_same_as_its_flags_and_flags_override_it(duffing):
         ("--omega 2pi", ["needs *"]),
         ("--omega", ["--omega", "missing"]),
         ("--omega --delta 1", ["--omega", "missing"]),
+        ("-q", ["unknown option -q;"]),
+        ("-omgea 1", ["unknown option -omgea; did you mean --omega?"]),
         ("--omgea 1", ["--omgea", "did you mean --omega?"]),
         ("--omega 1 --lyapunow twin", ["did you mean --lyapunov?"]),
         ("--omega 1 --zzzzzz 1", ["--zzzzzz", "--help"]),

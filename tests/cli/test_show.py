@@ -118,6 +118,8 @@ def test_config_prints_the_stored_settings(duffing, grid):
         ("--at gamma=3", "choose from omega, beta"),
         ("--at omega", "NAME=VALUE"),
         ("--csv --config", "not both"),
+        ("--csv=yes", "--csv takes no value"),
+        ("-c", "show has no option -c;"),
         ("--cvs", "--csv"),
     ],
 )
