@@ -157,8 +157,9 @@ static void prepare_line(canvas *c, const attractors *a, const grid *g, side sid
 static void draw_basins(canvas *c, const attractors *a, const grid *g) {
     side sides[2] = {side_of(&g->across), side_of(g->up.axis ? &g->up : &g->across)};
     phrase caption = {0};
-    phrase_add(&caption, "%zu attractor%s, basin entropy %.3f", a->table.count,
-               plural(a->table.count), a->table.entropy);
+    phrase_add(&caption, "%zu attractor%s", a->table.count, plural(a->table.count));
+    if (!isnan(a->table.entropy))
+        phrase_add(&caption, ", basin entropy %.3f", a->table.entropy);
     if (g->up.axis)
         grid_panel(c, g, (box){PAGE_LEFT, MAP_RIGHT, PAGE_BOTTOM, PAGE_TOP});
     else

@@ -71,9 +71,11 @@ bool report_basins(const reader *file, const selection *at, FILE *out, failure *
     double settled = 0;
     for (size_t a = 0; a < t.count; a++)
         settled += t.fraction[a];
-    report_line(out, "basins",
-                "%zu attractor%s, reached by %.4g%% of the starts; basin entropy %.4f", t.count,
-                plural(t.count), 100 * settled, t.entropy);
+    phrase entropy = {0};
+    if (!isnan(t.entropy))
+        phrase_add(&entropy, "; basin entropy %.4f", t.entropy);
+    report_line(out, "basins", "%zu attractor%s, reached by %.4g%% of the starts%s", t.count,
+                plural(t.count), 100 * settled, entropy.text);
     for (size_t a = 0; a < t.count && a < LISTED_ATTRACTORS; a++)
         print_attractor(&t, a, &file->plan.model, out);
     return true;

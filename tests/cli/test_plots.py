@@ -252,6 +252,15 @@ def test_each_basin_has_its_own_colour(desk):
 
 
 @needs_gnuplot
+def test_an_undamped_slice_is_given_no_basin_entropy(desk):
+    desk.run("--delta 0,0.3 --x0 -2:2:5 --omega 1 --alpha -1 --gamma 0")
+    desk.call("plot", "r.h5", "--format", "svg", "--at", "delta=0")
+    assert "0 attractors" in desk.texts("delta=0-basins")
+    assert "entropy" not in desk.call("show", "r.h5", "--at", "delta=0").stdout
+    assert "entropy" in desk.call("show", "r.h5", "--at", "delta=0.3").stdout
+
+
+@needs_gnuplot
 def test_the_ensemble_states_its_mean(desk):
     desk.run("--omega 1.88 --ensemble 20 --spread 0.1")
     exponents = desk.read("lyapunov")
