@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 int file_read(int file, off_t offset, size_t bytes, void *to) {
     for (size_t done = 0; done < bytes;) {
         const ssize_t got = pread(file, (char *)to + done, bytes - done, offset + (off_t)done);
@@ -31,7 +33,7 @@ int file_write(int file, off_t offset, size_t bytes, const void *from) {
 
 bool file_is_fault(int error) {
     static const int faults[] = {EIO, ENOMEM, EMFILE, ENFILE, EACCES, ESTALE, ETIMEDOUT, ENOTCONN};
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
         if (error == faults[i])
             return true;
     return false;
