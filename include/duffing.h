@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define DUFFING_VERSION "0.1.0"
+#define DUFFING_VERSION "0.2.0"
 
 typedef struct duffing duffing;
 
@@ -35,12 +35,16 @@ typedef enum {
 typedef void duffing_message_fn(void *user, duffing_level level, const char *line);
 typedef int duffing_progress_fn(void *user, double share);
 
-/* NULL if there is no memory. */
+/* NULL if there is no memory. Every function refuses that as a handle, or else ignores it. */
 duffing *duffing_create(void);
 void duffing_destroy(duffing *d);
 
 /* For example duffing_set(d, "omega", "0.1:3.0:4096"). A later value replaces an earlier one. */
 duffing_code duffing_set(duffing *d, const char *name, const char *value);
+
+/* What an option, or a typed equation's name, has been set to: empty for an option that is left to
+ * its default. Valid until the next duffing_get. */
+duffing_code duffing_get(duffing *d, const char *name, const char **value);
 
 /* Sets the options in a file. After a failure, some of them may have been set. */
 duffing_code duffing_read_config(duffing *d, const char *path);
@@ -49,10 +53,13 @@ duffing_code duffing_read_config(duffing *d, const char *path);
 void duffing_listen(duffing *d, duffing_message_fn *message, duffing_progress_fn *progress,
                     void *user);
 
+/* Whether the options make a sweep. Its files and devices are left for the run to check. */
+duffing_code duffing_check(duffing *d);
+
 /* Runs the sweep and writes its result file. On failure an existing file is left as it was. */
 duffing_code duffing_run(duffing *d);
 
-/* The same, but the results stay in memory and no file is left, whatever "output" says. */
+/* The same, but the results stay in memory and no file is written, whatever "output" says. */
 duffing_code duffing_run_in_memory(duffing *d);
 
 /* The file that the last run wrote, or NULL if there is none. Valid until the next run. */
@@ -63,6 +70,11 @@ const char *duffing_output(const duffing *d);
  * Pass NULL for what you do not need. The handle owns the memory until its next run. */
 duffing_code duffing_result(duffing *d, const char *name, const double **values, int *rank,
                             const size_t **shape);
+
+/* What the last run took: "points" (0 if there was nothing to resume but a finished file), "steps",
+ * "seconds", "kernel_seconds", "saving_seconds" along the way, or "file_seconds" to start and
+ * finish the file. NaN for another name, or without a finished run. */
+double duffing_statistic(const duffing *d, const char *name);
 
 /* Why the last call failed. */
 const char *duffing_error(const duffing *d);

@@ -5,7 +5,9 @@
  * each of its points, so every load and store of a row is one contiguous access.
  *
  * A period is one of the forcing. An equation without one, a flow, is cut into equal segments that
- * stand in for periods, and its sections are where it crosses a surface. */
+ * stand in for periods, and its sections are where it crosses a surface.
+ *
+ * A run may be taken in parts, between which the host takes out the points that have settled. */
 #ifndef DUFFING_KERNELS_JOB_H
 #define DUFFING_KERNELS_JOB_H
 
@@ -13,13 +15,20 @@ enum {
     MAX_PERIOD = 64, /* the longest cycle that is recognised, in sections */
     MAX_DIM = 16,
     MAX_COEFFICIENTS = 512,
+    MAX_SWITCHES = 32, /* the events included */
+    MAX_EVENTS = 16,
+    FIRST_PAUSE = 16, /* a forced run's parts end at powers of two, from this many periods on */
     START_BLOCKS = 16 /* Philox blocks kept for a member's start; its noise comes after them */
 };
+
+#define ESCAPE_SIZE 1e100 /* an orbit beyond this counts as overflowed */
 
 /* What a kernel carries beside the orbit. Each combination is compiled separately. */
 enum { WITH_TWIN = 1, WITH_JACOBIAN = 2, WITH_NOISE = 4 };
 
 enum { FEATURE_SETS = 8 };
+
+enum { PRECISION_DOUBLE, PRECISION_SINGLE, PRECISION_COUNT };
 
 /* On the GPU. With more variables than this, each column of the Jacobian has its own thread. */
 enum { WARP = 32, BLOCK_THREADS = 128, LARGEST_DIM_IN_ONE_THREAD = 4 };
@@ -60,21 +69,18 @@ typedef struct {
     int stiffness_sum; /* sum over the probes of its cube, times the windows each stands for */
     int trace_sum;     /* the same sum of the Jacobian's trace */
     int probe_weight;  /* sum of those windows */
+    int roughness;     /* n rows: the largest sum over a window of a step's squared defect */
+    int greatest;      /* n rows: each variable's scale */
     int amplitude;
     int speed; /* largest |rate| at the end, times h */
     int period;
+    int cycle_time;  /* of a flow */
     int twin_growth; /* natural log, since the end of the transient */
     int growth;      /* n rows: the same for each basis vector */
     int marks;       /* one row for each mark: the largest growth up to there */
     int monodromy;   /* n x n rows */
-    int closing;     /* the rows from here to closing_end stay unused until the last periods */
-    int trajectory;  /* n rows for each sample, oldest first */
-    int sections;    /* n rows for each section, newest first */
-    int outputs_end; /* lies within the sections: the host takes only those it keeps */
-    /* Known to the kernels alone. */
-    int ring;  /* n + 2 rows for each of the last crossings: the state, step and period before it */
-    int cycle; /* n x n rows for each of the last periods, newest first: its Jacobian */
-    int closing_end;
+    int carried;     /* the rows from here to `closing` come to the host only between parts */
+    int returns;     /* from RETURN_LAG on */
     int twin;
     int twin_doublings;
     int twin_origin;
@@ -85,8 +91,69 @@ typedef struct {
     int basis;
     int doublings;
     int origin;
+    int closing;     /* the rows from here on stay unused until the last periods */
+    int trajectory;  /* n rows for each sample, oldest first */
+    int sections;    /* n rows for each section, newest first */
+    int outputs_end; /* the host takes only the sections that it keeps, unless it asks for more */
+    int ring;        /* for each of the last crossings, the step that holds it */
+    int cycle;       /* n x n rows for each of the last periods, newest first: its Jacobian */
     int count;
 } job_rows;
+
+/* After how many periods the orbit came back closest, or 0; how close; and to what state. */
+enum { RETURN_LAG, RETURN_GAP, RETURN_ANCHOR };
+
+/* Why a run with adaptive steps has ended early. */
+enum { FAULT_NONE, FAULT_ESCAPED, FAULT_STALLED, FAULT_UNDEFINED, FAULT_STIFF, FAULT_STOPPED };
+
+/* A step that is to be taken again in part: its start in time, the sides of the switches,
+ * its length, and the state. */
+enum { KEPT_TIME, KEPT_SIDES, KEPT_LENGTH, KEPT_STATE };
+enum { SAMPLE_ROWS = KEPT_SIDES + 1 }; /* a sample keeps only the first two there */
+
+/* The rows of the search for a switch. Its span is the time left to its end, or 0. The weight on
+ * the near guards halves while steps keep passing, and doubles while they keep falling short (the
+ * Illinois rule). Two rows for each switch follow. */
+enum { BRACKET_SPAN, BRACKET_WEIGHT, FAR_GUARDS };
+
+/* Those of the highest peak so far: its stage, its height, and the step that holds it. */
+enum { PEAK_STAGE, PEAK_HEIGHT, PEAK_STEP };
+
+/* What a model gives for each switch: the function g that is 0 on it, dg/dt, 1 if an orbit can
+ * slide along it, and the gradient of g. */
+enum { SURFACE_VALUE, SURFACE_DRIFT, SURFACE_SLIDES, SURFACE_NORMAL };
+
+/* And for each event that bounces the orbit off a wall: the gap, its rate and the rate of that; and
+ * then the gradients of the first two, and the change of the state that adds 1 to the speed. */
+enum { CONTACT_GAP, CONTACT_SPEED, CONTACT_PUSH, CONTACT_VECTORS };
+
+/* The further rows of a method with adaptive steps. For such a method a window is a number of
+ * attempted steps, and a group's `steps` only tell how many of `step` make a period: they are the
+ * same in all groups. */
+typedef struct {
+    /* Written back to the host. */
+    int progress; /* the share of the run that is done: 1 once the point has ended in any way */
+    int fault;
+    int reached; /* in periods since the start */
+    int held;    /* 1 if it ends on a switch */
+    int sides;   /* of all switches, as one number */
+    int attempts;
+    int accepted; /* steps, since the end of the transient */
+    /* Carried from slice to slice. */
+    int sample_times; /* for each sample: KEPT_TIME and KEPT_SIDES of the step that holds it */
+    int stage, time, proposal;
+    int slope;      /* n rows: the rates at the state */
+    int relative;   /* n rows: 1 for a variable whose rate vanishes with it */
+    int unit;       /* n rows: in which the neighbours' growth is measured */
+    int last_rates; /* n rows: at which each basis vector was growing */
+    int lap;        /* n x n rows: the Jacobian of the period so far */
+    int next_mark, next_sample;
+    int debt;          /* attempts beyond what the progress has earned */
+    int stiff_windows; /* less those that were not */
+    int last_switch;   /* in periods since the start */
+    int bracket;       /* from BRACKET_SPAN on */
+    int peak_stage;    /* from PEAK_STAGE on */
+} adaptive_rows;
 
 typedef struct {
     void *data; /* [group][row][point] */
@@ -98,7 +165,11 @@ typedef struct {
     int window; /* steps between renormalisations; a window never straddles a period */
     int angles; /* bit i is set if variable i counts modulo 2 pi */
     int transient;
-    int periods; /* the transient included */
+    int periods;    /* the transient included */
+    int begin, end; /* of this part, in periods. A slice's windows count from its beginning. */
+    double goal;    /* end / periods, as `progress` has it */
+    int returns;    /* a return is looked for over this many last periods of the part */
+    int probes_all; /* windows, each at its start */
     int mark_count;
     int closing;    /* the amplitude is taken over this many last periods */
     int watched;    /* and a flow's crossings over this many, which is no fewer */
@@ -107,6 +178,12 @@ typedef struct {
     int trajectory; /* the orbit is sampled over this many last periods */
     int samples;    /* in each of them; divides the steps */
     job_rows row;
+    adaptive_rows own;
+    double tolerance; /* of an adaptive step */
+    /* Where another method is ready to take a point over, it is given up beyond this roughness, as
+     * a share of its scale, or once it turns stiff. Else these are 0. */
+    double roughest;
+    int shuns_stiffness;
 } job;
 
 /* The windows that one call covers, and where their Jacobians pass from the integrator to the
@@ -116,11 +193,13 @@ typedef struct {
     int count;
     void *jacobians;
     long long stride;
+    const int *points; /* adaptive steps on the GPU: the point that each thread takes */
 } job_slice;
 
-/* What the CPU calls. run_slice takes in_flight(features) groups if `wide`, and otherwise one. */
+/* What the CPU calls. run_slice takes interleaved(features) groups if `wide`, and otherwise one. */
 typedef struct {
-    int (*in_flight)(int features);
+    int lanes;
+    int (*interleaved)(int features);
     void (*start)(const job *j, int group);
     void (*run_slice)(const job *j, int group, int wide, const job_slice *slice);
     void (*finish)(const job *j, int group);

@@ -1,5 +1,5 @@
 # make lint. Each check is a target of its own, so they run in parallel and one can be repeated:
-#   make tidy/src/sweep/plan.c
+#   make tidy/src/plan/plan.c
 
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
@@ -13,9 +13,8 @@ TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
 # A template is checked once for each way in which it is compiled.
 TIDY_FILES := $(addprefix tidy/,$(filter-out $(TEMPLATES),$(call files_named,*.c)))
-TIDY_KERNELS := $(addprefix tidy/,$(filter cpu_kernels_%,$(VARIANTS)))
-TIDY_MATMULS := $(addprefix tidy/,$(filter cpu_matmul_%,$(VARIANTS)))
-LINTS := lint-format lint-ruff lint-mypy $(TIDY_KERNELS) $(TIDY_MATMULS) $(TIDY_FILES)
+TIDY_KERNELS := $(addprefix tidy/kernels_,$(CPU_SETS) $(ADAPTIVE_SETS))
+LINTS := lint-format lint-layers lint-ruff lint-mypy $(TIDY_KERNELS) $(TIDY_FILES)
 TIDY = echo "  $@" && $(CLANG_TIDY) --quiet $(TIDY_FLAGS) $< -- $(C_OPTIONS) -Wall -Wextra \
     -fno-caret-diagnostics
 
@@ -25,6 +24,9 @@ lint: $(LINTS)
 lint-format:
 	@echo "  $@" && $(CLANG_FORMAT) --dry-run --Werror $(FORMATTED)
 
+lint-layers:
+	@echo "  $@" && scripts/check-layers
+
 lint-ruff:
 	@echo "  $@" && $(RUFF) check --quiet $(PYTHON_FILES) && $(RUFF) format --check $(PYTHON_FILES)
 
@@ -32,15 +34,12 @@ lint-mypy:
 	@$(if $(TYPED_FILES),echo "  $@" && \
 	    $(MYPY) --cache-dir $(BUILD)/mypy --scripts-are-modules $(TYPED_FILES))
 
-$(TIDY_FILES): tidy/%: %
+$(TIDY_FILES): tidy/%: % | $(BUILT)
 	@$(TIDY)
 
 # The kernels index matrices of at most 16 x 16 with an int, which saves registers on the GPU.
-$(TIDY_KERNELS) $(TIDY_MATMULS): TIDY_FLAGS := \
+$(TIDY_KERNELS): TIDY_FLAGS := \
     --checks=-bugprone-implicit-widening-of-multiplication-result
 
-$(TIDY_KERNELS): tidy/cpu_kernels_%: src/backend/cpu_kernels.c
-	@$(TIDY) $(call flags_of,cpu_kernels_$*)
-
-$(TIDY_MATMULS): tidy/cpu_matmul_%: src/backend/cpu_matmul.c
-	@$(TIDY) $(call flags_of,cpu_matmul_$*)
+$(TIDY_KERNELS): tidy/kernels_%: src/backend/cpu/kernels.c
+	@$(TIDY) $(call flags_of,kernels_$*)

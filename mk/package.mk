@@ -15,10 +15,10 @@ VERSION := $(shell sed -n 's/.*DUFFING_VERSION "\(.*\)"/\1/p' include/duffing.h)
 SONAME := libduffing.so.1
 
 # A linker takes from the archive only what the public functions need: no plots and no benchmark.
-LIBRARY := $(BUILD)/src/duffing.c.o $(CORE)
+LIBRARY := $(BUILD)/src/api/duffing.c.o $(CORE)
 DESCRIBE := $(BUILD)/packaging/describe
 
-.PHONY: install uninstall dist
+.PHONY: install uninstall dist reference
 all: $(addprefix $(BUILD)/,libduffing.a libduffing.so duffing.pc.in duffing.1 duffing.bash)
 
 $(BUILD)/$(SONAME): $(LIBRARY)
@@ -34,15 +34,26 @@ $(BUILD)/libduffing.a: $(LIBRARY)
 	@$(OBJCOPY) --wildcard --keep-global-symbol='duffing_*' $(@:.a=.o)
 	@rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
 
+# To a user's compiler, -fopenmp may mean another runtime than the archive needs. So ours is named,
+# as a trial link finds it.
+FIND_OPENMP = $(CC) -fopenmp $(LDFLAGS) -shared -Wl,--trace -xc /dev/null -o $(@D)/trial.so | \
+    sed -En 's,^[^/]*(/.*)/lib([gi]?omp5?)\.(so|a).*,-L\1 -l\2,p' | head -n 1
+
 # The folders are put in front when it is installed.
 $(BUILD)/duffing.pc.in: packaging/duffing.pc.in include/duffing.h $(STAMP)
-	@sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(strip $(LIBS))|' $< > $@
+	@openmp=$$($(FIND_OPENMP)) && \
+	    sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(strip $(LIBS)) '"$${openmp:--fopenmp}|" $< > $@
 
 $(DESCRIBE): $(DESCRIBE).c.o $(BUILD)/src/cli/help.c.o $(CORE)
 	@$(LINK)
 
 $(BUILD)/duffing.1 $(BUILD)/duffing.bash: $(BUILD)/%: packaging/%.in $(DESCRIBE)
 	@$(DESCRIBE) < $< > $@
+
+# The page is committed, so that it can be read without a build. A test fails when it is stale.
+reference: $(DESCRIBE)
+	@$(DESCRIBE) < packaging/options.md.in > $(BUILD)/options.md
+	cp $(BUILD)/options.md docs/options.md
 
 # Through the environment, a folder's name needs no quoting.
 install uninstall: export BUILD := $(BUILD)

@@ -1,6 +1,6 @@
 #include "analysis/entropy.h"
 
-#include "analysis/atlas.h"
+#include "analysis/limit_sets.h"
 #include "base/portable.h"
 
 double entropy_of_box(const int32_t *labels, size_t cells) {

@@ -1,7 +1,6 @@
 /* The Gibbs entropy of the labels in one box of starts. Its mean over the boxes is the basin
  * entropy (Daza et al. 2016). */
-#ifndef DUFFING_ANALYSIS_ENTROPY_H
-#define DUFFING_ANALYSIS_ENTROPY_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -10,5 +9,3 @@ enum { BOX_SIDE = 5 };
 
 /* In natural logarithms. A label is an attractor's number, or NO_ATTRACTOR. */
 double entropy_of_box(const int32_t *labels, size_t cells);
-
-#endif

@@ -1,6 +1,5 @@
 /* The mean and the scatter of numbers that come one by one, by Welford's method. */
-#ifndef DUFFING_ANALYSIS_MOMENTS_H
-#define DUFFING_ANALYSIS_MOMENTS_H
+#pragma once
 
 #include <math.h>
 
@@ -20,5 +19,3 @@ static inline void moments_add(moments *m, double x) {
 static inline double moments_deviation(const moments *m) {
     return m->count > 1 ? sqrt(m->squares / (m->count - 1)) : 0;
 }
-
-#endif

@@ -2,8 +2,12 @@
 #include "analysis/regime.h"
 
 #include <math.h>
+#include <stddef.h>
 
 #include "base/portable.h"
+
+const char *const regime_names[] = {"unclear", "periodic",    "quasiperiodic",
+                                    "chaotic", "equilibrium", NULL};
 
 /* In e-folds, for a run of 1000 periods. On a torus the growth rises with the log of the time. */
 #define REGULAR_BELOW 15.0
@@ -16,11 +20,18 @@
 /* What a zero exponent amounts to where neighbouring orbits do not shear. */
 #define BOUNDED 3.0
 
-static bool is_attracting_torus(const motion_evidence *e) {
+/* One that attracts, or else lies among others where volume is kept on average. */
+static bool is_torus_by_spectrum(const motion_evidence *e) {
     const int along = e->flow ? 1 : 0;
     /* A cycle at the point of doubling has the same exponents, but nearly repeats. */
-    return e->can_have_attracting_torus && e->period == 0 && e->spectrum &&
-           e->dimension > along + 1 && e->spectrum[0] < BOUNDED && e->spectrum[along] > -BOUNDED &&
+    if (!e->can_have_attracting_torus || e->period != 0 || !e->spectrum || e->dimension <= along)
+        return false;
+    double sum = 0;
+    for (int i = 0; i < e->dimension; i++)
+        sum += e->spectrum[i];
+    if (e->neutral && fabs(sum) < BOUNDED)
+        return e->spectrum[0] < REGULAR_BELOW * fmin(e->periods / 1000.0, 1);
+    return e->dimension > along + 1 && e->spectrum[0] < BOUNDED && e->spectrum[along] > -BOUNDED &&
            e->spectrum[e->dimension - 1] < -REGULAR_BELOW;
 }
 
@@ -48,7 +59,7 @@ regime regime_of(const motion_evidence *e) {
     if (e->can_be_quasiperiodic && e->periods >= FEWEST_PERIODS_FOR_A_TORUS &&
         e->growth < REGULAR_BELOW * fmin(length, 1) + allowance)
         return REGIME_QUASIPERIODIC;
-    if (e->periods >= FEWEST_PERIODS_FOR_A_TORUS && is_attracting_torus(e))
+    if (e->periods >= FEWEST_PERIODS_FOR_A_TORUS && is_torus_by_spectrum(e))
         return REGIME_QUASIPERIODIC;
     return REGIME_UNCLEAR;
 }

@@ -1,6 +1,10 @@
 #include "backend/backend.h"
 
+#include <assert.h>
 #include <math.h>
+#include <string.h>
+
+const backend_driver *const backend_drivers[] = {&cpu_driver, &cuda_driver, NULL};
 
 double pace_seconds(const pace *p, int precision, double all, double serial) {
     return fmax(all / p->rate[precision], serial * p->delay[precision]);
@@ -10,33 +14,36 @@ double batch_window_worth(const batch *b) {
     double windows = 0;
     for (int g = 0; g < b->group_count; g++)
         windows += (double)batch_windows(b, b->job.groups[g].steps);
-    return b->steps / windows;
+    return b->steps / fmax(windows, 1);
+}
+
+double batch_progress(const batch *b) {
+    const int count = b->group_count;
+    double left = 0;
+    for (size_t lane = 0; lane < (size_t)count * (size_t)b->group_size; lane++)
+        left += 1 - batch_lane_progress(b, lane);
+    return left > 0 ? fmin(count - left / b->group_size, nextafter(count, 0)) : count;
 }
 
 int batch_first_closing(const batch *b, long long windows) {
+    if (b->kernels.adaptive)
+        return 0;
     const job *j = &b->job;
-    const double last = fmax(fmax(j->sections, j->cycle), fmax(j->trajectory, j->watched));
     int g = b->group_count;
     for (; g > 0; g--) {
-        const long long in_period = batch_windows(b, j->groups[g - 1].steps) / j->periods;
-        if (windows < (j->periods - (long long)last) * in_period)
+        const long long in_period = (j->groups[g - 1].steps + j->window - 1) / j->window;
+        const long long all = batch_windows(b, j->groups[g - 1].steps);
+        if ((windows < all ? windows : all) < (job_closes_from(j) - j->begin) * in_period)
             break;
     }
     return g;
 }
 
-kernel_order batch_order(const batch *b) {
-    return (kernel_order){b->source, b->dimension, b->method, b->precision, b->job.features};
-}
-
-int backend_instructions(model_id model, int method, int features) {
-    static const struct {
-        int force, orbit, jacobian;
-    } costs[METHOD_COUNT][MODEL_COUNT] = {
-        [METHOD_RK4] = {[MODEL_CUBIC] = {0, 18, 30}, [MODEL_DUFFING] = {4, 30, 50}},
-        [METHOD_SPLIT6] = {[MODEL_CUBIC] = {0, 47, 82}, [MODEL_DUFFING] = {22, 70, 104}}};
-    return costs[method][model].force +
-           costs[method][model].orbit * (features & WITH_TWIN ? 2 : 1) +
-           (features & WITH_JACOBIAN ? costs[method][model].jacobian : 0) +
-           (features & WITH_NOISE ? NOISE_INSTRUCTIONS : 0);
+int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order) {
+    loaded_module *m = modules;
+    while (m->library && (m->features != order->features || strcmp(m->method, order->method) != 0))
+        m++;
+    assert(m < modules + MAX_MODULES - 1);
+    m->method = order->method, m->features = order->features;
+    return (int)(m - modules);
 }

@@ -1,35 +1,36 @@
 /* A backend runs the kernels on one device. The rest of the program sees only this interface. */
-#ifndef DUFFING_BACKEND_BACKEND_H
-#define DUFFING_BACKEND_BACKEND_H
+#pragma once
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "backend/variants.h"
+#include "backend/source.h"
 #include "base/failure.h"
 #include "base/monitor.h"
+#include "base/text.h"
 #include "base/timer.h"
-#include "compile/source.h"
 #include "kernels/job.h"
 
-typedef enum { MODEL_CUBIC, MODEL_DUFFING, MODEL_COUNT } model_id;
+static inline unsigned scalar_size(int precision) {
+    return precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+}
 
 /* A job in the host's memory, with its groups sorted by falling steps. */
 typedef struct {
     job job;
-    model_id model;
-    const char *source; /* of a typed model, which then takes its place */
-    int method, precision;
-    int dimension;
-    bool flow;
+    kernel_order kernels;
+    bool pairs;       /* a twin alone may run on a lane of its own */
     int instructions; /* in one step, roughly */
     int group_count;
+    int group_size;
     int host_rows; /* rows to a block in job.data */
-    /* The leg to take, in windows. Unless that is the whole run, job.data holds every row. */
+    /* The interval to take, in windows of the part. Unless that is the whole run, job.data holds
+     * every row that is in use. */
     long long from, until;
     size_t table_bytes;
     int slice_limit; /* the most windows in one slice; 0 leaves it to the backend */
-    double steps;    /* of all its points together, padding left out */
+    double steps;    /* in the part, of all its points together, padding left out */
 } batch;
 
 typedef struct backend backend;
@@ -53,43 +54,104 @@ struct backend {
     pace pace;
     int host_threads; /* for the host's share of the work */
 
-    /* Reads the input rows, and fills the output rows. Typed batches must all be of one model. */
+    /* Compiles and loads the kernels now, which their first batch would do otherwise. All orders
+     * must be of one model and precision. */
+    bool (*prepare)(backend *self, const kernel_order *order, failure *why);
+
+    /* Reads the input rows, and fills the output rows. */
     bool (*run)(backend *self, const batch *b, monitor *m, failure *why);
-
-    /* The four words of Philox block `block` of each member's stream. */
-    bool (*draw)(backend *self, uint64_t seed, uint64_t block, const uint32_t *members,
-                 size_t count, uint32_t *words, failure *why);
-
-    /* c = a b for `count` pairs of n x n matrices in the host's memory, 2 <= n <= MAX_DIM.
-     * Element e of matrix i lies at [e * count + i]. */
-    bool (*matmul)(backend *self, int n, size_t count, const double *a, const double *b, double *c,
-                   failure *why);
 
     void (*close)(backend *self);
 };
 
-/* The windows in a whole run at `steps` a period. */
+typedef struct {
+    char name[96];
+    phrase details; /* for duffing devices */
+    pace pace;
+    int streams; /* backends that are worth opening on it at once */
+} device_info;
+
+/* A family of devices, such as those that CUDA drives. */
+typedef struct {
+    const char *name; /* as --backend takes it */
+    /* Whether there is a driver with a device behind it, even one that this build cannot use. */
+    bool (*present)(failure *why);
+    /* Fails with the cause unless there is at least one. It may take some tenths of a second. */
+    bool (*count)(int *count, failure *why);
+    bool (*describe)(int device, device_info *info, failure *why);
+    /* NULL on failure. `threads` of the host work for it; 0 takes the default. */
+    backend *(*open)(int device, int threads, failure *why);
+    /* Roughly, for kernels that are not prebuilt; 0 if they are in the cache. It starts no device.
+     */
+    double (*compile_seconds)(const kernel_order *order);
+} backend_driver;
+
+/* The registry, which ends with NULL. The CPU comes first, and then GPUs in order of preference. */
+extern const backend_driver *const backend_drivers[];
+extern const backend_driver cpu_driver, cuda_driver;
+
+/* Kernels that a backend has compiled, so that each order is loaded once. */
+typedef struct {
+    const char *method;
+    int features;
+    void *library;
+} loaded_module;
+
+enum { MAX_MODULES = 32 };
+
+/* The place of the order's module, or else of a free one, which it claims. */
+int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order);
+
+/* The windows in the part at `steps` a period. With adaptive steps there is no telling. */
 static inline long long batch_windows(const batch *b, int steps) {
-    return (long long)b->job.periods * ((steps + b->job.window - 1) / b->job.window);
+    if (b->kernels.adaptive)
+        return INT64_MAX / 2;
+    return (long long)(b->job.end - b->job.begin) * ((steps + b->job.window - 1) / b->job.window);
+}
+
+/* With adaptive steps: the share of the part that a lane has done, from its row `progress`. It is 1
+ * once the lane has paused or ended, and less before. */
+static inline double batch_part_progress(const batch *b, double progress) {
+    const double before = (double)b->job.begin / b->job.periods;
+    return progress >= b->job.goal
+               ? 1
+               : fmin((progress - before) / (b->job.goal - before), 1 - 0x1p-53);
+}
+
+/* The same by its row in job.data. Lanes count through all groups. */
+static inline double batch_lane_progress(const batch *b, size_t lane) {
+    const size_t width = (size_t)b->group_size;
+    const size_t row = lane / width * (size_t)b->host_rows + (size_t)b->job.own.progress;
+    return batch_part_progress(b, ((const double *)b->job.data)[row * width + lane % width]);
+}
+
+/* And what all have done, in whole parts of a group. It is exactly group_count once they have all
+ * ended, and less before. */
+double batch_progress(const batch *b);
+
+/* The period from which the closing rows are in use. */
+static inline int job_closes_from(const job *j) {
+    return j->periods - (int)fmax(fmax(j->sections, j->cycle), fmax(j->trajectory, j->watched));
 }
 
 /* The first group that may have written to its closing rows after that many windows. So may all
  * that follow it. */
 int batch_first_closing(const batch *b, long long windows);
 
-/* What to compile for a typed model. */
-kernel_order batch_order(const batch *b);
+static inline bool batch_starts(const batch *b) {
+    return b->from == 0 && b->job.begin == 0;
+}
 
-enum { NOISE_INSTRUCTIONS = 80 };
-
-/* The floating-point instructions in one step of a built-in model's inner loop. */
-int backend_instructions(model_id model, int method, int features);
+/* These two hold once the interval has run. */
+static inline bool batch_ends_part(const batch *b) {
+    if (b->kernels.adaptive)
+        return batch_progress(b) == b->group_count;
+    return b->until >= batch_windows(b, b->job.groups[0].steps);
+}
 
 static inline bool batch_ends(const batch *b) {
-    return b->until >= batch_windows(b, b->job.groups[0].steps);
+    return b->job.end == b->job.periods && batch_ends_part(b);
 }
 
 /* What one window of one group adds to the batch's progress. */
 double batch_window_worth(const batch *b);
-
-#endif

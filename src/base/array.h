@@ -1,6 +1,5 @@
 /* Arrays that grow. */
-#ifndef DUFFING_BASE_ARRAY_H
-#define DUFFING_BASE_ARRAY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,5 +17,3 @@ static inline size_t size_min(size_t a, size_t b) {
 static inline size_t size_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
-
-#endif

@@ -27,3 +27,7 @@ void failure_gather(bool *ok, failure *why, const failure *part) {
         *why = *part;
     *ok = false;
 }
+
+void *allocated(void *memory, failure *why) {
+    return memory || NO_MEMORY(why) ? memory : NULL;
+}

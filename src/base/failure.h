@@ -1,6 +1,5 @@
 /* How errors travel: a function returns false and leaves the cause in a `failure`. */
-#ifndef DUFFING_BASE_FAILURE_H
-#define DUFFING_BASE_FAILURE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -23,10 +22,11 @@ PRINTF_LIKE(2) void failure_prefix(failure *why, const char *format, ...);
  * interruption is the cause to report. `*ok` tells whether `why` is still empty, and is cleared. */
 void failure_gather(bool *ok, failure *why, const failure *part);
 
+/* Gives what has been allocated back, and fails if that is NULL. */
+void *allocated(void *memory, failure *why);
+
 #define FAIL(why, ...) (failure_set(why, DUFFING_FAILED, __VA_ARGS__), false)
 #define REFUSE(why, ...) (failure_set(why, DUFFING_BAD_INPUT, __VA_ARGS__), false)
 #define FAIL_AT(why, ...) (failure_prefix(why, __VA_ARGS__), false)
 #define NO_MEMORY(why) FAIL(why, "out of memory")
 #define INTERRUPTED(why) (failure_set(why, DUFFING_INTERRUPTED, "interrupted"), false)
-
-#endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -31,8 +32,16 @@ int file_write(int file, off_t offset, size_t bytes, const void *from) {
     return 0;
 }
 
+int file_copy(int from, int to) {
+    ssize_t sent = 1;
+    while (sent > 0 || (sent < 0 && errno == EINTR))
+        sent = sendfile(to, from, NULL, 1 << 30);
+    return sent < 0 ? errno : 0;
+}
+
 bool file_is_fault(int error) {
-    static const int faults[] = {EIO, ENOMEM, EMFILE, ENFILE, EACCES, ESTALE, ETIMEDOUT, ENOTCONN};
+    static const int faults[] = {EIO,    ENOMEM,    EMFILE,   ENFILE,     EACCES,
+                                 ESTALE, ETIMEDOUT, ENOTCONN, EWOULDBLOCK};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         if (error == faults[i])
             return true;

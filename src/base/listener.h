@@ -1,6 +1,5 @@
 /* Whoever hears of a run. Only the thread that started the run speaks to it. */
-#ifndef DUFFING_BASE_LISTENER_H
-#define DUFFING_BASE_LISTENER_H
+#pragma once
 
 #include "base/failure.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 } listener;
 
 PRINTF_LIKE(3) void tell(const listener *to, duffing_level level, const char *format, ...);
-
-#endif

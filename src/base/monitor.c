@@ -15,8 +15,7 @@ typedef struct {
 struct monitor {
     pthread_mutex_t lock;
     atomic_bool stopped;
-    _Atomic double expected, done, kernel_steps, saving_seconds;
-    double kernel_seconds;
+    _Atomic double tallies[TALLY_COUNT];
     /* The latest busy spells, apart and in order. A new one may swallow some. */
     spell spells[RECENT_SPELLS];
     size_t spell_count;
@@ -35,29 +34,18 @@ void monitor_destroy(monitor *m) {
     free(m);
 }
 
-static void add(_Atomic double *sum, double term) {
-    double seen = atomic_load(sum);
-    while (!atomic_compare_exchange_weak(sum, &seen, seen + term))
+void monitor_add(monitor *m, tally_id id, double term) {
+    double seen = monitor_read(m, id);
+    while (m && !atomic_compare_exchange_weak(&m->tallies[id], &seen, seen + term))
         continue;
 }
 
-void monitor_expect(monitor *m, double steps) {
-    if (m)
-        add(&m->expected, steps);
+double monitor_read(monitor *m, tally_id id) {
+    return m ? m->tallies[id] : 0;
 }
 
-void monitor_advance(monitor *m, double steps) {
-    if (m)
-        add(&m->done, steps);
-}
-
-double monitor_share(monitor *m) {
-    return m && m->expected > 0 ? fmin(m->done / m->expected, 1) : 0;
-}
-
-void monitor_drain(monitor *m, double *expected, double *done) {
-    *expected = m ? atomic_exchange(&m->expected, 0) : 0;
-    *done = m ? atomic_exchange(&m->done, 0) : 0;
+double monitor_drain(monitor *m, tally_id id) {
+    return m ? atomic_exchange(&m->tallies[id], 0) : 0;
 }
 
 void monitor_stop(monitor *m) {
@@ -76,7 +64,7 @@ void monitor_note_kernels(monitor *m, double from, double to) {
     spell latest = {from, to};
     while (m->spell_count > 0 && m->spells[m->spell_count - 1].to >= latest.from) {
         const spell earlier = m->spells[--m->spell_count];
-        m->kernel_seconds -= earlier.to - earlier.from;
+        monitor_add(m, SECONDS_BUSY, earlier.from - earlier.to);
         latest = (spell){fmin(latest.from, earlier.from), fmax(latest.to, earlier.to)};
     }
     if (m->spell_count == RECENT_SPELLS) {
@@ -84,33 +72,6 @@ void monitor_note_kernels(monitor *m, double from, double to) {
         memcpy(m->spells, m->spells + m->spell_count, m->spell_count * sizeof(spell));
     }
     m->spells[m->spell_count++] = latest;
-    m->kernel_seconds += latest.to - latest.from;
+    monitor_add(m, SECONDS_BUSY, latest.to - latest.from);
     pthread_mutex_unlock(&m->lock);
-}
-
-void monitor_note_steps(monitor *m, double steps) {
-    if (m)
-        add(&m->kernel_steps, steps);
-}
-
-double monitor_kernel_steps(monitor *m) {
-    return m ? m->kernel_steps : 0;
-}
-
-double monitor_kernel_seconds(monitor *m) {
-    if (!m)
-        return 0;
-    pthread_mutex_lock(&m->lock);
-    const double seconds = m->kernel_seconds;
-    pthread_mutex_unlock(&m->lock);
-    return seconds;
-}
-
-void monitor_note_saving(monitor *m, double seconds) {
-    if (m)
-        add(&m->saving_seconds, seconds);
-}
-
-double monitor_saving_seconds(monitor *m) {
-    return m ? m->saving_seconds : 0;
 }

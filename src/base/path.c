@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -16,10 +17,15 @@ char *path_folder(const char *path) {
     return strndup(path, slash == path ? 1 : (size_t)(slash - path));
 }
 
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *path_stem(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    return strndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    const bool extended = dot && dot != name && !isdigit((unsigned char)dot[1]);
+    return strndup(name, extended ? (size_t)(dot - name) : strlen(name));
 }
 
 char *path_follow(const char *path) {
@@ -38,18 +44,23 @@ char *path_follow(const char *path) {
     return place;
 }
 
+int path_make_parents(char *path) {
+    int cause = 0;
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST && cause == 0)
+            cause = errno;
+        *slash = '/';
+    }
+    return cause;
+}
+
 bool path_prepare_folder(const char *folder, failure *why) {
     /* Permission bits do not tell the whole story, so the test is to create a file. */
     char *trial = text_format("%s/.duffing-XXXXXX", folder);
     if (!trial)
         return NO_MEMORY(why);
-    int cause = 0;
-    for (char *slash = strchr(trial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(trial, 0777) != 0 && errno != EEXIST && cause == 0)
-            cause = errno;
-        *slash = '/';
-    }
+    int cause = path_make_parents(trial);
     const int file = mkstemp(trial);
     if (file >= 0) {
         close(file);

@@ -1,6 +1,6 @@
 #include "base/portable.h"
 
-#include "kernels/random.h"
+#include "kernels/math/random.h"
 
 double same_log(double x) {
     return x < 0x1p-1022 ? portable_log(x * 0x1p64) - 64 * LN2 : portable_log(x);

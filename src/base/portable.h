@@ -1,7 +1,6 @@
 /* The kernels' elementary functions for the host. Whatever feeds a result must use these, since
  * the C library's differ between platforms in the last bit. */
-#ifndef DUFFING_BASE_PORTABLE_H
-#define DUFFING_BASE_PORTABLE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -22,5 +21,3 @@ void same_sincos(double turns, double *sine, double *cosine);
 
 void same_philox(uint64_t seed, uint32_t member, uint64_t block, uint32_t words[4]);
 void same_normals(const uint32_t words[4], double normals[2]);
-
-#endif

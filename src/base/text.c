@@ -3,9 +3,11 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/array.h"
 
@@ -69,6 +71,20 @@ char *text_trim(char *text) {
     return text;
 }
 
+char *text_find_comma(const char *text) {
+    for (int depth = 0; *text && (depth > 0 || *text != ','); text++)
+        depth += (*text == '(') - (*text == ')');
+    return *text ? (char *)text : NULL;
+}
+
+char *text_take_entry(char **list) {
+    char *entry = *list, *comma = text_find_comma(entry);
+    if (comma)
+        *comma = '\0';
+    *list = comma ? comma + 1 : NULL;
+    return entry;
+}
+
 bool text_ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
@@ -77,7 +93,8 @@ static bool alike(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-size_t text_distance(const char *a, const char *b) {
+/* The number of letters to insert, delete, replace or swap to get from a to b, ignoring case. */
+static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 32 };
     const size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST);
     size_t cost[LONGEST + 1][LONGEST + 1] = {{0}};
@@ -93,4 +110,19 @@ size_t text_distance(const char *a, const char *b) {
                 cost[i][k] = size_min(cost[i][k], cost[i - 2][k - 2] + 1);
         }
     return cost[rows][columns];
+}
+
+void suggest(suggestion *s, const char *candidate) {
+    const size_t length = strlen(s->wrong);
+    const size_t own = strlen(candidate);
+    const bool spelt_out =
+        length > own && length <= own + 2 && isalpha((unsigned char)s->wrong[own]);
+    const size_t shared = spelt_out ? own : length;
+    const bool abbreviates = shared > 2 && strncasecmp(s->wrong, candidate, shared) == 0;
+    const size_t distance =
+        size_min(edit_distance(s->wrong, candidate), abbreviates ? 1 : SIZE_MAX);
+    if (distance > 1 + own / 4 || (*s->nearest.text && distance >= s->distance))
+        return;
+    snprintf(s->nearest.text, sizeof s->nearest.text, "%s", candidate);
+    s->distance = distance;
 }

@@ -1,6 +1,5 @@
 /* Small helpers for strings and for numbers as text. */
-#ifndef DUFFING_BASE_TEXT_H
-#define DUFFING_BASE_TEXT_H
+#pragma once
 
 #include <stddef.h>
 
@@ -34,13 +33,21 @@ PRINTF_LIKE(1) char *text_format(const char *format, ...);
 /* Cuts white space off both ends, in place. */
 char *text_trim(char *text);
 
+/* The first comma outside brackets, or NULL; and strsep at that comma. */
+char *text_find_comma(const char *text);
+char *text_take_entry(char **list);
+
 bool text_ends_with(const char *text, const char *end);
 
-/* The number of letters to insert, delete, replace or swap to get from a to b, ignoring case. */
-size_t text_distance(const char *a, const char *b);
+/* The search for what a name is a slip for. Set `wrong`, zero the rest, and offer candidates. */
+typedef struct {
+    const char *wrong;
+    short_text nearest; /* empty unless one is near enough */
+    size_t distance;
+} suggestion;
+
+void suggest(suggestion *s, const char *candidate);
 
 static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
-
-#endif

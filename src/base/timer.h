@@ -1,6 +1,5 @@
 /* Clocks, in seconds. */
-#ifndef DUFFING_BASE_TIMER_H
-#define DUFFING_BASE_TIMER_H
+#pragma once
 
 #include <time.h>
 
@@ -12,5 +11,3 @@ double timer_thread(void);
 
 /* For pthread's timed waits: that long from now. */
 struct timespec timer_deadline(double seconds);
-
-#endif

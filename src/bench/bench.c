@@ -22,9 +22,9 @@ static bool read_effort(double *effort, failure *why) {
 static bool start_gpu(bench *b, failure *why) {
     const double began = timer_now();
     int count = 0;
-    gpu_info gpu;
-    if (!gpu_count(&count, why) || !gpu_describe(0, &gpu, why) ||
-        !(b->gpu = gpu_open(0, b->threads, why)))
+    device_info gpu;
+    if (!cuda_driver.count(&count, why) || !cuda_driver.describe(0, &gpu, why) ||
+        !(b->gpu = cuda_driver.open(0, b->threads, why)))
         return false;
     b->start_up = timer_now() - began;
     snprintf(b->sheet.hardware[DEVICE_GPU], sizeof *b->sheet.hardware, "%s", gpu.name);
@@ -37,7 +37,8 @@ bool bench_open(bench *b, const settings *s, failure *why) {
         return false;
     b->threads = s->threads == AUTOMATIC ? b->cpu.threads : s->threads;
     snprintf(b->sheet.hardware[DEVICE_CPU], sizeof *b->sheet.hardware, "%s, %d core%s, %s",
-             b->cpu.name, b->cpu.cores, plural((size_t)b->cpu.cores), isa_names[b->cpu.isa]);
+             b->cpu.name, b->cpu.cores, plural((size_t)b->cpu.cores),
+             instruction_sets[b->cpu.isa].name);
     if (s->backend == BACKEND_GPU)
         return start_gpu(b, why) || FAIL_AT(why, "--backend gpu: ");
     if (s->backend == BACKEND_CPU)
@@ -55,9 +56,10 @@ void bench_close(bench *b) {
 
 bool bench_fill(bench *b, table_id table, failure *why) {
     static table_fn *const fill[TABLE_COUNT] = {
-        [TABLE_STAGES] = measure_stages,    [TABLE_MODES] = measure_modes,
-        [TABLE_THREADS] = measure_threads,  [TABLE_SIZES] = measure_sizes,
-        [TABLE_CROSSOVER] = find_crossover, [TABLE_MATMUL] = measure_matmuls};
+        [TABLE_STAGES] = measure_stages,      [TABLE_MODES] = measure_modes,
+        [TABLE_THREADS] = measure_threads,    [TABLE_SIZES] = measure_sizes,
+        [TABLE_CROSSOVER] = find_crossover,   [TABLE_MATMUL] = measure_matmuls,
+        [TABLE_WORKLOADS] = measure_workloads};
     return fill[table](b, why);
 }
 

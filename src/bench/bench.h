@@ -1,11 +1,9 @@
 /* The benchmark: the devices that take part, and a function that fills each table. */
-#ifndef DUFFING_BENCH_BENCH_H
-#define DUFFING_BENCH_BENCH_H
+#pragma once
 
-#include "backend/cpu.h"
-#include "backend/gpu.h"
+#include "backend/cpu/cpu.h"
 #include "bench/sheet.h"
-#include "options/settings.h"
+#include "plan/settings.h"
 
 typedef struct {
     sheet sheet;
@@ -15,6 +13,8 @@ typedef struct {
     backend *gpu;    /* NULL if none takes part */
     failure no_gpu;  /* and then why */
     double start_up; /* seconds, of the GPU */
+    /* Why a device cannot run typed equations; the code is DUFFING_OK where it can. */
+    failure no_workloads[DEVICE_COUNT];
 } bench;
 
 /* Heeds the settings' backend and threads. DUFFING_BENCH_SECONDS sets the length of the whole.
@@ -57,6 +57,4 @@ bool bench_peak(const bench *b, place at, int precision, double *peak, failure *
 typedef bool table_fn(bench *b, failure *why);
 
 table_fn measure_stages, measure_modes, measure_threads, measure_sizes, find_crossover,
-    measure_matmuls;
-
-#endif
+    measure_matmuls, measure_workloads;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/text.h"
 #include "base/timer.h"
 #include "bench/isa.h"
@@ -18,13 +19,8 @@ static int threads_of(const matrices *m, const matmul_stage *stage) {
 /* Each thread takes an equal share of whole cache lines. */
 static bool run_loops(const matrices *m, const matmul_stage *self, int n, size_t count,
                       double *seconds, failure *why) {
-    static cpu_matmul_fn *const *const loops[ISA_COUNT] = {
-        bench_loops_scalar,
-#if defined(__x86_64__)
-        bench_loops_avx2,
-        bench_loops_avx512,
-#endif
-    };
+#define LOOPS(isa, flags, features) bench_loops_##isa,
+    static cpu_matmul_fn *const *const loops[] = { EACH_ISA(LOOPS) };
     const size_t lines = count / CACHE_LINE * (size_t)(self->copy ? n * n : 1);
     const size_t threads = (size_t)threads_of(m, self);
     const double began = timer_now();
@@ -37,16 +33,28 @@ static bool run_loops(const matrices *m, const matmul_stage *self, int n, size_t
     return true;
 }
 
+void cpu_multiply(int isa, int threads, int n, size_t count, const double *a, const double *b,
+                  double *c) {
+    enum { CHUNK = 1024 };
+#define MATMULS(isa, flags, features) bench_matmul_##isa,
+    static cpu_matmul_fn *const matmuls[] = { EACH_ISA(MATMULS) };
+    /* The vectors begin where c reaches a cache line. */
+    const size_t head = size_min(-((uintptr_t)c / sizeof *c) % CACHE_LINE, count);
+    const size_t whole = count - (count - head) % (size_t)cpu_lanes(isa, PRECISION_DOUBLE);
+    bench_matmul_scalar(n, count, 0, head, a, b, c);
+#pragma omp parallel for num_threads(threads) if (whole > CHUNK)
+    for (size_t from = head; from < whole; from += CHUNK)
+        matmuls[isa](n, count, from, size_min(from + CHUNK, whole), a, b, c);
+    bench_matmul_scalar(n, count, whole, count, a, b, c);
+}
+
 static bool run_tuned(const matrices *m, const matmul_stage *self, int n, size_t count,
                       double *seconds, failure *why) {
-    backend *cpu = cpu_open(m->isa, threads_of(m, self), why);
-    if (!cpu)
-        return false;
     const double began = timer_now();
-    const bool ok = cpu->matmul(cpu, n, count, m->a, m->b, m->c, why);
+    (void)why;
+    cpu_multiply(m->isa, threads_of(m, self), n, count, m->a, m->b, m->c);
     *seconds = timer_now() - began;
-    cpu->close(cpu);
-    return ok;
+    return true;
 }
 
 static const matmul_stage stages[] = {

@@ -10,7 +10,7 @@
 
 static const ink device_inks[DEVICE_COUNT] = {INK_MAIN, INK_ACCENT};
 
-static span span_of(const sheet *s, table_id table, column_id column) {
+static span span_of(const sheet *s, table_id table, field_id column) {
     span range = EMPTY_SPAN;
     for (const sheet_row *row = NULL; sheet_next(s, table, &row);)
         if (row->value[column] > 0)
@@ -24,7 +24,7 @@ static void set_log_scale(canvas *c, const char *name, span range, const char *l
 
 /* A bar for each row, the first on top, with its figures at its end. */
 static void draw_bars(canvas *c, const sheet *s, table_id table) {
-    const span rates = span_of(s, table, COLUMN_STEP_RATE);
+    const span rates = span_of(s, table, FIELD_STEP_RATE);
     const double left = pow(10, floor(log10(rates.low / 1.5)));
     const double right = fmax(rates.high * pow(rates.high / left, 0.75), 500 * left);
     double y = 0;
@@ -34,15 +34,15 @@ static void draw_bars(canvas *c, const sheet *s, table_id table) {
     for (const sheet_row *row = NULL; sheet_next(s, table, &row);) {
         phrase name = {0}, figures = {0};
         phrase_add(&name, "%s: %s", row->device == DEVICE_GPU ? "GPU" : "CPU", row->stage);
-        const double speed_up = row->value[COLUMN_SPEED_UP];
+        const double speed_up = row->value[FIELD_SPEED_UP];
         if (speed_up != 1)
             phrase_add(&figures, "%.*f times, ", speed_up < 10, speed_up);
-        phrase_add(&figures, "%.*f%% of the FMA peak", row->value[COLUMN_OF_PEAK] < 0.1,
-                   100 * row->value[COLUMN_OF_PEAK]);
+        phrase_add(&figures, "%.*f%% of the FMA peak", row->value[FIELD_OF_PEAK] < 0.1,
+                   100 * row->value[FIELD_OF_PEAK]);
         canvas_quote(c, "set ytics add (", name.text, "");
         canvas_say(c, " %g)\n", --y);
         canvas_quote(c, "set label", c->medium->text ? "" : figures.text, "");
-        canvas_say(c, " at %g,%g offset 0.7,0\n", row->value[COLUMN_STEP_RATE], y);
+        canvas_say(c, " at %g,%g offset 0.7,0\n", row->value[FIELD_STEP_RATE], y);
     }
     canvas_say(c, "set yrange [%g:-0.4]\n", y - 0.6);
     y = 0;
@@ -50,9 +50,9 @@ static void draw_bars(canvas *c, const sheet *s, table_id table) {
         y--;
         if (c->medium->text) {
             CANVAS_ROW(c, left, y);
-            CANVAS_ROW(c, row->value[COLUMN_STEP_RATE], y);
+            CANVAS_ROW(c, row->value[FIELD_STEP_RATE], y);
         } else {
-            CANVAS_ROW(c, left, row->value[COLUMN_STEP_RATE], y - 0.3, y + 0.3);
+            CANVAS_ROW(c, left, row->value[FIELD_STEP_RATE], y - 0.3, y + 0.3);
         }
         canvas_draw(c, c->medium->text ? PEN_LINE : PEN_BLOCKS, device_inks[row->device], NULL);
     }
@@ -73,15 +73,15 @@ typedef struct {
     table_id table;
     device_id device;
     const char *stage; /* NULL for any */
-    column_id x, y;
+    field_id x, y;
     ink colour;
 } curve;
 
 /* A time is shown as the throughput that follows from it, and a peak as a multiple of the first. */
-static double height(const sheet *s, const sheet_row *row, column_id y) {
+static double height(const sheet *s, const sheet_row *row, field_id y) {
     if (row->table == TABLE_SIZES)
-        return row->value[COLUMN_STEP_RATE] * row->value[COLUMN_SECONDS] / row->value[y];
-    return row->value[y] / (y == COLUMN_PEAK ? sheet_first(s, row->table)->value[y] : 1);
+        return row->value[FIELD_STEP_RATE] * row->value[FIELD_SECONDS] / row->value[y];
+    return row->value[y] / (y == FIELD_PEAK ? sheet_first(s, row->table)->value[y] : 1);
 }
 
 static bool next_on(const sheet *s, const curve *k, const sheet_row **row) {
@@ -119,8 +119,8 @@ static void draw_curve(canvas *c, const sheet *s, curve k) {
 static void mark_crossovers(canvas *c, const sheet *s, span heights) {
     const sheet_row *row = sheet_first(s, TABLE_CROSSOVER); /* skipped, as it ignores start-up */
     for (int i = 0; sheet_next(s, TABLE_CROSSOVER, &row); i++) {
-        CANVAS_ROW(c, row->value[COLUMN_POINTS], heights.low / 1.6);
-        CANVAS_ROW(c, row->value[COLUMN_POINTS], heights.high * 1.6);
+        CANVAS_ROW(c, row->value[FIELD_POINTS], heights.low / 1.6);
+        CANVAS_ROW(c, row->value[FIELD_POINTS], heights.high * 1.6);
         canvas_draw(c, PEN_DASHES, i ? INK('|', 0x999999) : INK_BLACK,
                     i ? "auto switches" : "GPU overtakes");
     }
@@ -130,33 +130,33 @@ static void draw_sizes(canvas *c, const sheet *s) {
     static const struct {
         const char *title;
         device_id device;
-        column_id time;
+        field_id time;
         ink colour;
-    } lines[] = {{"CPU", DEVICE_CPU, COLUMN_WITH_TRANSFERS, INK_MAIN},
-                 {"GPU, kernels alone", DEVICE_GPU, COLUMN_SECONDS, INK('k', 0xe69f00)},
-                 {"with transfers", DEVICE_GPU, COLUMN_WITH_TRANSFERS, INK_ACCENT},
-                 {"with startup too", DEVICE_GPU, COLUMN_WITH_START_UP, INK('s', 0x882255)}};
-    span heights = span_of(s, TABLE_SIZES, COLUMN_STEP_RATE);
+    } lines[] = {{"CPU", DEVICE_CPU, FIELD_WITH_TRANSFERS, INK_MAIN},
+                 {"GPU, kernels alone", DEVICE_GPU, FIELD_SECONDS, INK('k', 0xe69f00)},
+                 {"with transfers", DEVICE_GPU, FIELD_WITH_TRANSFERS, INK_ACCENT},
+                 {"with startup too", DEVICE_GPU, FIELD_WITH_START_UP, INK('s', 0x882255)}};
+    span heights = span_of(s, TABLE_SIZES, FIELD_STEP_RATE);
     for (const sheet_row *row = NULL; sheet_next(s, TABLE_SIZES, &row);)
         for (size_t i = 0; i < COUNT_OF(lines); i++)
             span_add(&heights, height(s, row, lines[i].time));
     heights.low = fmin(heights.low, heights.high / 200);
     phrase label = {0};
-    phrase_add(&label, "points, of %.0f periods each", span_of(s, TABLE_SIZES, COLUMN_PERIODS).low);
+    phrase_add(&label, "points, of %.0f periods each", span_of(s, TABLE_SIZES, FIELD_PERIODS).low);
     canvas_panel(c, (box){0.1, 0.63, PAGE_BOTTOM, 0.87});
-    set_log_scale(c, "x", span_of(s, TABLE_SIZES, COLUMN_POINTS), label.text);
+    set_log_scale(c, "x", span_of(s, TABLE_SIZES, FIELD_POINTS), label.text);
     set_log_scale(c, "y", heights, "steps per second");
     canvas_say(c, "set key bottom right Left reverse samplen 2 opaque\n");
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         draw_curve(c, s,
-                   (curve){lines[i].title, TABLE_SIZES, lines[i].device, NULL, COLUMN_POINTS,
+                   (curve){lines[i].title, TABLE_SIZES, lines[i].device, NULL, FIELD_POINTS,
                            lines[i].time, lines[i].colour});
     mark_crossovers(c, s, heights);
     canvas_end_panel(c);
 }
 
 static void draw_scaling(canvas *c, const sheet *s) {
-    const double most = span_of(s, TABLE_THREADS, COLUMN_THREADS).high;
+    const double most = span_of(s, TABLE_THREADS, FIELD_THREADS).high;
     const span range = {0, 1.1 * fmax(most, 2)};
     const int ticks = (int)fmin(range.high + 1, 5);
     draw_sizes(c, s);
@@ -168,11 +168,11 @@ static void draw_scaling(canvas *c, const sheet *s) {
     CANVAS_ROW(c, range.high, range.high);
     canvas_draw(c, PEN_DASHES, INK_BLACK, "ideal");
     draw_curve(c, s,
-               (curve){"FMA peak", TABLE_THREADS, DEVICE_CPU, NULL, COLUMN_THREADS, COLUMN_PEAK,
+               (curve){"FMA peak", TABLE_THREADS, DEVICE_CPU, NULL, FIELD_THREADS, FIELD_PEAK,
                        INK('p', 0x999999)});
-    draw_curve(c, s,
-               (curve){"sweep", TABLE_THREADS, DEVICE_CPU, NULL, COLUMN_THREADS, COLUMN_SPEED_UP,
-                       INK_MAIN});
+    draw_curve(
+        c, s,
+        (curve){"sweep", TABLE_THREADS, DEVICE_CPU, NULL, FIELD_THREADS, FIELD_SPEED_UP, INK_MAIN});
     canvas_end_panel(c);
 }
 
@@ -183,7 +183,7 @@ static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box plac
     const span across = {sizes[0] / 1.15, sizes[COUNT_OF(sizes) - 1] * 1.15};
     span speeds = EMPTY_SPAN;
     for (const sheet_row *row = NULL; sheet_next(s, TABLE_MATMUL, &row);)
-        span_add(&speeds, row->device == device ? row->value[COLUMN_GIGABYTES] : NAN);
+        span_add(&speeds, row->device == device ? row->value[FIELD_GIGABYTES] : NAN);
     canvas_panel(c, place);
     canvas_caption(c, 0, device == DEVICE_GPU ? "GPU" : "CPU");
     scale_set_marked(c, "x", (scale){across, "matrix size n", 5, SCALE_LOGARITHMIC}, sizes,
@@ -197,14 +197,14 @@ static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box plac
                (place.left + place.right) / 2 - 0.02);
     size_t copies = 0, stages = 0;
     for (const sheet_row *row = NULL; sheet_next(s, TABLE_MATMUL, &row);)
-        if (row->device == device && row->value[COLUMN_N] == 0) {
-            CANVAS_ROW(c, across.low, row->value[COLUMN_GIGABYTES]);
-            CANVAS_ROW(c, across.high, row->value[COLUMN_GIGABYTES]);
+        if (row->device == device && row->value[FIELD_N] == 0) {
+            CANVAS_ROW(c, across.low, row->value[FIELD_GIGABYTES]);
+            CANVAS_ROW(c, across.high, row->value[FIELD_GIGABYTES]);
             canvas_draw(c, PEN_DASHES, copies++ ? INK_ACCENT : INK_BLACK, row->stage);
-        } else if (row->device == device && row->value[COLUMN_N] == sizes[0]) {
+        } else if (row->device == device && row->value[FIELD_N] == sizes[0]) {
             draw_curve(c, s,
-                       (curve){row->stage, TABLE_MATMUL, device, row->stage, COLUMN_N,
-                               COLUMN_GIGABYTES, inks[stages++ % COUNT_OF(inks)]});
+                       (curve){row->stage, TABLE_MATMUL, device, row->stage, FIELD_N,
+                               FIELD_GIGABYTES, inks[stages++ % COUNT_OF(inks)]});
         }
     canvas_end_panel(c);
 }
@@ -229,42 +229,24 @@ static const figure figures[] = {
 };
 
 static bool render(const figure *f, const sheet *s, const medium *m, gnuplot *g, failure *why) {
-    if (!gnuplot_open(g, why))
+    if (!gnuplot_open(g, m, why))
         return false;
     phrase hardware = {0};
     phrase_add(&hardware, "%s%s%s", s->hardware[DEVICE_CPU], *s->hardware[DEVICE_GPU] ? "; " : "",
                s->hardware[DEVICE_GPU]);
-    canvas c = {.medium = m, .script = g->streams[STREAM_SCRIPT], .data = g->streams[STREAM_DATA]};
-    canvas_begin(&c);
-    canvas_heading(&c, f->title, hardware.text);
-    f->draw(&c, s);
-    canvas_end(&c);
-    return gnuplot_start(g, why) && gnuplot_finish(g, m->ending, why);
+    canvas_heading(&g->canvas, f->title, hardware.text);
+    f->draw(&g->canvas, s);
+    return gnuplot_start(g, why);
 }
 
-static bool save(gnuplot *g, char *path, const listener *to, failure *why) {
-    if (!path)
-        return NO_MEMORY(why);
-    const bool ok = gnuplot_save_picture(g, path, why) || FAIL_AT(why, "cannot write %s: ", path);
-    if (ok)
-        tell(to, DUFFING_PLAN, "%-11s %s", "plot", path);
-    free(path);
-    return ok;
-}
-
-bool bench_plot(const sheet *s, const char *folder, int format, FILE *text, const listener *to,
-                failure *why) {
-    const medium *m = &media[format];
+bool bench_plot(const sheet *s, const char *folder, int format, const listener *to, failure *why) {
     bool ok = true;
     for (const figure *f = figures; ok && f < figures + COUNT_OF(figures); f++) {
         gnuplot g;
-        ok = render(f, s, m, &g, why);
-        if (ok && m->text)
-            ok = (gnuplot_copy_picture(&g, text) && fputs("\n\n", text) >= 0) ||
-                 FAIL(why, "cannot print the %s plot", f->name);
-        else if (ok)
-            ok = save(&g, text_format("%s/bench-%s.%s", folder, f->name, m->extension), to, why);
+        char *path = text_format("%s/bench-%s.%s", folder, f->name, media[format].extension);
+        ok = render(f, s, &media[format], &g, why) && gnuplot_finish(&g, f->name, path, to, why);
         gnuplot_close(&g);
+        free(path);
     }
     return ok;
 }

@@ -1,5 +1,5 @@
 /* The matmul's stages on the GPU. */
-#include "backend/gpu_matmul.cuh"
+#include "bench/gpu_matmul.cuh"
 #include "bench/gpu_timer.cuh"
 
 /* Elements in each array. */
@@ -26,6 +26,33 @@ template <int... N> static void launch_sized(int form, int n, gpu_matrices m) {
      ...);
 }
 
+/* In the faster form for each size. */
+template <int N = 2> static void launch_tuned(int n, gpu_matrices m) {
+    if constexpr (N <= MAX_DIM) {
+        if (n != N)
+            launch_tuned<N + 1>(n, m);
+        else if constexpr (N <= LARGEST_IN_REGISTERS)
+            launch_in_registers<N>(m, nullptr);
+        else
+            launch_in_tiles<N>(m, nullptr);
+    }
+}
+
+bool gpu_multiply(int n, size_t count, const double *a, const double *b, double *c, failure *why) {
+    const size_t bytes = count * (size_t)(n * n) * sizeof *a;
+    device_buffer left = {}, right = {}, product = {};
+    double seconds = 0;
+    const auto launch = [&] {
+        launch_tuned(n, {(long long)count, (double *)left.data, (double *)right.data,
+                         (double *)product.data});
+    };
+    const bool ok = left.upload(a, bytes, nullptr, why) && right.upload(b, bytes, nullptr, why) &&
+                    product.reserve(bytes, why) && gpu_time(launch, &seconds, why) &&
+                    cuda_ok(cudaMemcpy(c, product.data, bytes, cudaMemcpyDeviceToHost), why);
+    left.release(), right.release(), product.release();
+    return ok;
+}
+
 static bool run(const matrices *m, const matmul_stage *self, int n, size_t count, double *seconds,
                 failure *why) {
     const gpu_matrices all = {(long long)count, m->a, m->b, m->c};
@@ -36,7 +63,7 @@ static bool run(const matrices *m, const matmul_stage *self, int n, size_t count
         else if (self->form == FORM_GLOBAL)
             matmul_in_global_memory<<<blocks_for(count), BLOCK_THREADS>>>(n, all);
         else if (self->form == FORM_IN_USE)
-            gpu_launch_matmul(n, count, m->a, m->b, m->c, nullptr);
+            launch_tuned(n, all);
         else
             launch_sized<MATMUL_SIZES>(self->form, n, all);
     };

@@ -1,8 +1,7 @@
 /* Times what a function launches on the default stream. */
-#ifndef DUFFING_BENCH_GPU_TIMER_CUH
-#define DUFFING_BENCH_GPU_TIMER_CUH
+#pragma once
 
-#include "backend/gpu_support.cuh"
+#include "backend/cuda/support.cuh"
 
 extern "C" {
 #include "bench/gpu_stages.h"
@@ -23,5 +22,3 @@ template <class Launch> static bool gpu_time(Launch launch, double *seconds, fai
     *seconds = 1e-3 * milliseconds;
     return ok;
 }
-
-#endif

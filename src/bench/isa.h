@@ -1,22 +1,26 @@
 /* The parts of the benchmark that are compiled once for each instruction set, from isa/. */
-#ifndef DUFFING_BENCH_ISA_H
-#define DUFFING_BENCH_ISA_H
+#pragma once
 
-#include "backend/cpu_kernels.h"
+#include <stddef.h>
+
+#include "built.h"
 
 enum { PEAK_CHAINS = 12 };
 
 /* Does `rounds` FMAs in each lane of each chain. The result only keeps them from being dropped. */
 typedef double peak_fn(long rounds);
 
-peak_fn bench_peak_scalar_double, bench_peak_scalar_single, bench_peak_avx2_double,
-    bench_peak_avx2_single, bench_peak_avx512_double, bench_peak_avx512_single;
+/* Matrices [from, to) of a batch: whole vectors only. */
+typedef void cpu_matmul_fn(int n, size_t stride, size_t from, size_t to, const double *a,
+                           const double *b, double *c);
 
-/* The matmul's stages on the way to backend/cpu_matmul.c, and a copy of a's entries [from, to),
- * which are whole cache lines. */
+/* The stages on the way to the tuned matmul, and a copy of a's entries [from, to), which are whole
+ * cache lines. */
 enum { LOOPS_PLAIN, LOOPS_REORDERED, LOOPS_SIMD, LOOPS_COPY, LOOPS_COUNT };
 
-extern cpu_matmul_fn *const bench_loops_scalar[LOOPS_COUNT],
-    *const bench_loops_avx2[LOOPS_COUNT], *const bench_loops_avx512[LOOPS_COUNT];
+#define DECLARED(isa, flags, features)                                                             \
+    peak_fn bench_peak_##isa##_double, bench_peak_##isa##_single;                                  \
+    cpu_matmul_fn bench_matmul_##isa;                                                              \
+    extern cpu_matmul_fn *const bench_loops_##isa[LOOPS_COUNT];
 
-#endif
+EACH_ISA(DECLARED)

@@ -71,11 +71,11 @@ bool matrices_measure(const bench *b, const matrices *m, const matmul_stage *sta
     *row = (sheet_row){TABLE_MATMUL,
                        m->at.device,
                        stage->name,
-                       {[COLUMN_THREADS] = stage->one_thread ? 1 : m->at.threads,
-                        [COLUMN_N] = stage->copy ? 0 : n,
-                        [COLUMN_POINTS] = stage->copy ? 0 : (double)p.count,
-                        [COLUMN_GIGABYTES] = entries * sizeof(double) * (stage->copy ? 2 : 3),
-                        [COLUMN_GIGAFLOPS] = stage->copy ? 0 : entries * (2 * n - 1)}};
+                       {[FIELD_THREADS] = stage->one_thread ? 1 : m->at.threads,
+                        [FIELD_N] = stage->copy ? 0 : n,
+                        [FIELD_POINTS] = stage->copy ? 0 : (double)p.count,
+                        [FIELD_GIGABYTES] = entries * sizeof(double) * (stage->copy ? 2 : 3),
+                        [FIELD_GIGAFLOPS] = stage->copy ? 0 : entries * (2 * n - 1)}};
     return true;
 }
 
@@ -95,13 +95,13 @@ static bool measure_stages_on(bench *b, const matrices *m, failure *why) {
                 continue;
             if (!matrices_measure(b, m, stage, sizes[i], &row, why))
                 return false;
-            const double speed = row.value[COLUMN_GIGABYTES];
+            const double speed = row.value[FIELD_GIGABYTES];
             if (stage->copy) {
                 copied[stage->one_thread] = speed;
             } else {
                 base = base > 0 ? base : speed;
-                row.value[COLUMN_SPEED_UP] = speed / base;
-                row.value[COLUMN_OF_COPY] = speed / copied[stage->one_thread];
+                row.value[FIELD_SPEED_UP] = speed / base;
+                row.value[FIELD_OF_COPY] = speed / copied[stage->one_thread];
             }
             if (!sheet_add(&b->sheet, row, why))
                 return false;

@@ -1,6 +1,5 @@
 /* Three arrays on one device, larger than its caches, and the ways to multiply them there. */
-#ifndef DUFFING_BENCH_MATRICES_H
-#define DUFFING_BENCH_MATRICES_H
+#pragma once
 
 #include "bench/bench.h"
 
@@ -25,7 +24,7 @@ struct matrices {
     size_t elements;   /* in each array */
     double *a, *b, *c; /* in one allocation, filled by matrices_entry */
     place at;
-    isa_id isa;
+    int isa;
     const matmul_stage *stages; /* copies come first, and the one in use comes last */
     size_t stage_count;
     bool (*poison)(const matrices *m, failure *why);
@@ -36,6 +35,10 @@ struct matrices {
 /* The caller releases them if they have opened. */
 bool matrices_open(const bench *b, device_id device, matrices *m, failure *why);
 bool cpu_matrices_open(const bench *b, matrices *m, failure *why);
+
+/* The tuned matmul, for 2 <= n <= MAX_DIM. Element e of matrix i lies at [e * count + i]. */
+void cpu_multiply(int isa, int threads, int n, size_t count, const double *a, const double *b,
+                  double *c);
 
 /* Checks the stage's answer, and then gives its best time as a row of the table. */
 bool matrices_measure(const bench *b, const matrices *m, const matmul_stage *stage, int n,
@@ -52,5 +55,3 @@ __device__
     const unsigned long long mixed = (index + 1) * 0x9e3779b97f4a7c15ULL;
     return (double)((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9ULL >> 11) * 0x1p-52 - 1;
 }
-
-#endif

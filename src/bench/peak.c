@@ -7,7 +7,7 @@
 #include "bench/isa.h"
 
 typedef struct {
-    isa_id isa;
+    int isa;
     place at;
     int precision;
     long rounds;
@@ -15,13 +15,8 @@ typedef struct {
 } spin;
 
 static bool run_spin(void *user, double *seconds, failure *why) {
-    static peak_fn *const loops[ISA_COUNT][PRECISION_COUNT] = {
-        {bench_peak_scalar_double, bench_peak_scalar_single},
-#if defined(__x86_64__)
-        {bench_peak_avx2_double, bench_peak_avx2_single},
-        {bench_peak_avx512_double, bench_peak_avx512_single},
-#endif
-    };
+#define PEAKS(isa, flags, features) {bench_peak_##isa##_double, bench_peak_##isa##_single},
+    static peak_fn *const loops[][PRECISION_COUNT] = { EACH_ISA(PEAKS) };
     spin *s = user;
     if (s->at.device == DEVICE_GPU)
         return gpu_spin(s->precision, s->rounds, &s->instructions, seconds, why);

@@ -19,6 +19,8 @@ static const struct {
                               "packing"},
     [TABLE_CROSSOVER] = {"crossover", "The smallest such sweep for the GPU"},
     [TABLE_MATMUL] = {"matmul", "Batched matmul of n x n doubles; a, b and c count once each"},
+    [TABLE_WORKLOADS] = {"workloads",
+                         "Adaptive steps, events and stiffness: typed equations, orbits only"},
 };
 
 typedef enum { AS_WHOLE, AS_DURATION, AS_RATE, AS_DECIMAL, AS_PERCENT } notation;
@@ -26,22 +28,23 @@ typedef enum { AS_WHOLE, AS_DURATION, AS_RATE, AS_DECIMAL, AS_PERCENT } notation
 static const struct {
     const char *name, *heading;
     notation shown;
-} columns[COLUMN_COUNT] = {
-    [COLUMN_THREADS] = {"threads", "threads", AS_WHOLE},
-    [COLUMN_N] = {"n", "n", AS_WHOLE},
-    [COLUMN_POINTS] = {"points", "points", AS_WHOLE},
-    [COLUMN_PERIODS] = {"periods", "periods", AS_WHOLE},
-    [COLUMN_SECONDS] = {"kernel_seconds", "kernels", AS_DURATION},
-    [COLUMN_WITH_TRANSFERS] = {"seconds_with_transfers", "+ transfers", AS_DURATION},
-    [COLUMN_WITH_START_UP] = {"seconds_with_start_up", "+ start-up", AS_DURATION},
-    [COLUMN_STEP_RATE] = {"steps_per_second", "steps/s", AS_RATE},
-    [COLUMN_GIGABYTES] = {"gb_per_second", "GB/s", AS_DECIMAL},
-    [COLUMN_GIGAFLOPS] = {"gflop_per_second", "GFLOP/s", AS_DECIMAL},
-    [COLUMN_SPEED_UP] = {"speed_up", "speed-up", AS_DECIMAL},
-    [COLUMN_EFFICIENCY] = {"parallel_efficiency", "efficiency", AS_PERCENT},
-    [COLUMN_PEAK] = {"peak_fma_per_second", "FMA peak", AS_RATE},
-    [COLUMN_OF_PEAK] = {"share_of_peak", "of peak", AS_PERCENT},
-    [COLUMN_OF_COPY] = {"share_of_copy", "of copy", AS_PERCENT},
+} columns[FIELD_COUNT] = {
+    [FIELD_THREADS] = {"threads", "threads", AS_WHOLE},
+    [FIELD_N] = {"n", "n", AS_WHOLE},
+    [FIELD_POINTS] = {"points", "points", AS_WHOLE},
+    [FIELD_PERIODS] = {"periods", "periods", AS_WHOLE},
+    [FIELD_SECONDS] = {"kernel_seconds", "kernels", AS_DURATION},
+    [FIELD_WITH_TRANSFERS] = {"seconds_with_transfers", "+ transfers", AS_DURATION},
+    [FIELD_WITH_START_UP] = {"seconds_with_start_up", "+ start-up", AS_DURATION},
+    [FIELD_STEP_RATE] = {"steps_per_second", "steps/s", AS_RATE},
+    [FIELD_GIGABYTES] = {"gb_per_second", "GB/s", AS_DECIMAL},
+    [FIELD_GIGAFLOPS] = {"gflop_per_second", "GFLOP/s", AS_DECIMAL},
+    [FIELD_SPEED_UP] = {"speed_up", "speed-up", AS_DECIMAL},
+    [FIELD_EFFICIENCY] = {"parallel_efficiency", "efficiency", AS_PERCENT},
+    [FIELD_PEAK] = {"peak_fma_per_second", "FMA peak", AS_RATE},
+    [FIELD_OF_PEAK] = {"share_of_peak", "of peak", AS_PERCENT},
+    [FIELD_OF_COPY] = {"share_of_copy", "of copy", AS_PERCENT},
+    [FIELD_POINT_RATE] = {"points_per_second", "points/s", AS_RATE},
 };
 
 bool sheet_add(sheet *s, sheet_row row, failure *why) {
@@ -71,7 +74,7 @@ const sheet_row *sheet_first(const sheet *s, table_id table) {
     return row;
 }
 
-static short_text cell(column_id column, double x) {
+static short_text cell(field_id column, double x) {
     short_text out = {""};
     const notation shown = columns[column].shown;
     if (x == 0)
@@ -92,14 +95,14 @@ static short_text cell(column_id column, double x) {
 
 typedef struct {
     int stage;
-    int column[COLUMN_COUNT]; /* 0 for one that the table leaves empty */
+    int column[FIELD_COUNT]; /* 0 for one that the table leaves empty */
 } widths;
 
 static widths fit(const sheet *s, table_id table) {
     widths w = {0};
     for (const sheet_row *row = NULL; sheet_next(s, table, &row);) {
         w.stage = (int)size_max((size_t)w.stage, strlen(row->stage));
-        for (column_id c = 0; c < COLUMN_COUNT; c++) {
+        for (field_id c = 0; c < FIELD_COUNT; c++) {
             const size_t least = size_max((size_t)w.column[c], strlen(columns[c].heading));
             if (row->value[c] != 0)
                 w.column[c] = (int)size_max(least, strlen(cell(c, row->value[c]).text));
@@ -113,7 +116,7 @@ static void print_line(const widths *w, const sheet_row *row, FILE *out) {
     phrase line = {0};
     phrase_add(&line, "  %3s  %-*s", row ? device_names[row->device] : "", w->stage,
                row ? row->stage : "");
-    for (column_id c = 0; c < COLUMN_COUNT; c++)
+    for (field_id c = 0; c < FIELD_COUNT; c++)
         if (w->column[c] > 0)
             phrase_add(&line, "  %*s", w->column[c],
                        row ? cell(c, row->value[c]).text : columns[c].heading);
@@ -133,13 +136,13 @@ void sheet_print_table(const sheet *s, table_id table, FILE *out) {
 
 void sheet_print_csv(const sheet *s, FILE *out) {
     fputs("table,device,hardware,stage", out);
-    for (column_id c = 0; c < COLUMN_COUNT; c++)
+    for (field_id c = 0; c < FIELD_COUNT; c++)
         fprintf(out, ",%s", columns[c].name);
     for (size_t i = 0; i < s->count; i++) {
         const sheet_row *row = &s->rows[i];
         fprintf(out, "\n%s,%s,\"%s\",\"%s\"", tables[row->table].name, device_names[row->device],
                 s->hardware[row->device], row->stage);
-        for (column_id c = 0; c < COLUMN_COUNT; c++) {
+        for (field_id c = 0; c < FIELD_COUNT; c++) {
             fputc(',', out);
             if (row->value[c] != 0)
                 fprintf(out, "%.*g", columns[c].shown == AS_WHOLE ? 15 : 5, row->value[c]);

@@ -1,6 +1,5 @@
 /* What the benchmark has measured: rows of numbers, which fall into tables. */
-#ifndef DUFFING_BENCH_SHEET_H
-#define DUFFING_BENCH_SHEET_H
+#pragma once
 
 #include <stdio.h>
 
@@ -13,27 +12,29 @@ typedef enum {
     TABLE_SIZES,
     TABLE_CROSSOVER,
     TABLE_MATMUL,
+    TABLE_WORKLOADS,
     TABLE_COUNT
 } table_id;
 
 typedef enum {
-    COLUMN_THREADS,
-    COLUMN_N,
-    COLUMN_POINTS,
-    COLUMN_PERIODS,
-    COLUMN_SECONDS,
-    COLUMN_WITH_TRANSFERS,
-    COLUMN_WITH_START_UP,
-    COLUMN_STEP_RATE,
-    COLUMN_GIGABYTES,
-    COLUMN_GIGAFLOPS,
-    COLUMN_SPEED_UP,
-    COLUMN_EFFICIENCY,
-    COLUMN_PEAK,
-    COLUMN_OF_PEAK,
-    COLUMN_OF_COPY,
-    COLUMN_COUNT
-} column_id;
+    FIELD_THREADS,
+    FIELD_N,
+    FIELD_POINTS,
+    FIELD_PERIODS,
+    FIELD_SECONDS,
+    FIELD_WITH_TRANSFERS,
+    FIELD_WITH_START_UP,
+    FIELD_STEP_RATE,
+    FIELD_GIGABYTES,
+    FIELD_GIGAFLOPS,
+    FIELD_SPEED_UP,
+    FIELD_EFFICIENCY,
+    FIELD_PEAK,
+    FIELD_OF_PEAK,
+    FIELD_OF_COPY,
+    FIELD_POINT_RATE,
+    FIELD_COUNT
+} field_id;
 
 typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_COUNT } device_id;
 
@@ -43,7 +44,7 @@ typedef struct {
     table_id table;
     device_id device;
     const char *stage;
-    double value[COLUMN_COUNT]; /* 0 where a column does not apply */
+    double value[FIELD_COUNT]; /* 0 where a column does not apply */
 } sheet_row;
 
 typedef struct {
@@ -64,5 +65,3 @@ const sheet_row *sheet_first(const sheet *s, table_id table);
 /* Prints nothing for an empty table. */
 void sheet_print_table(const sheet *s, table_id table, FILE *out);
 void sheet_print_csv(const sheet *s, FILE *out);
-
-#endif

@@ -8,7 +8,7 @@ enum { LEAST_POINTS = 16, SIZE_STEP = 4, SEARCHED_POINTS = 1 << 26 };
 
 /* The usual length, unless one core would take too long over even the smallest sweep. */
 static int periods_for_sizes(const bench *b) {
-    const double rate = sheet_first(&b->sheet, TABLE_THREADS)->value[COLUMN_STEP_RATE];
+    const double rate = sheet_first(&b->sheet, TABLE_THREADS)->value[FIELD_STEP_RATE];
     const double affordable = bench_allowance(b) * rate / (SIZE_STEP * LEAST_POINTS * SWEEP_STEPS);
     return (int)fmax(1, fmin(USUAL_PERIODS, affordable));
 }
@@ -17,9 +17,9 @@ static bool measure_size(bench *b, const trial *t, timing *best, failure *why) {
     if (!trial_check(b, t, why) || !trial_time(b, t, bench_allowance(b) / 3, best, why))
         return false;
     sheet_row row = trial_row(t, TABLE_SIZES, best);
-    row.value[COLUMN_SECONDS] = best->kernel_seconds;
-    row.value[COLUMN_WITH_TRANSFERS] = best->seconds;
-    row.value[COLUMN_WITH_START_UP] = t->at.device == DEVICE_GPU ? best->seconds + b->start_up : 0;
+    row.value[FIELD_SECONDS] = best->kernel_seconds;
+    row.value[FIELD_WITH_TRANSFERS] = best->seconds;
+    row.value[FIELD_WITH_START_UP] = t->at.device == DEVICE_GPU ? best->seconds + b->start_up : 0;
     return sheet_add(&b->sheet, row, why);
 }
 
@@ -39,7 +39,7 @@ bool measure_sizes(bench *b, failure *why) {
 static double seconds_at(const bench *b, device_id device, double points) {
     double known_points = 0, known_seconds = 0;
     for (const sheet_row *row = NULL; sheet_next(&b->sheet, TABLE_SIZES, &row);) {
-        const double size = row->value[COLUMN_POINTS], seconds = row->value[COLUMN_WITH_TRANSFERS];
+        const double size = row->value[FIELD_POINTS], seconds = row->value[FIELD_WITH_TRANSFERS];
         if (row->device != device)
             continue;
         if (points <= size)
@@ -79,8 +79,8 @@ bool find_crossover(bench *b, failure *why) {
         "overtakes, once started", "overtakes, start-up counted", "taken by --backend auto"};
     const int periods = periods_for_sizes(b);
     for (contest c = 0; b->gpu && c < CONTEST_COUNT; c++) {
-        sheet_row row = {TABLE_CROSSOVER, DEVICE_GPU, names[c], {[COLUMN_PERIODS] = periods}};
-        if (!least_winning(b, c, periods, &row.value[COLUMN_POINTS], why) ||
+        sheet_row row = {TABLE_CROSSOVER, DEVICE_GPU, names[c], {[FIELD_PERIODS] = periods}};
+        if (!least_winning(b, c, periods, &row.value[FIELD_POINTS], why) ||
             !sheet_add(&b->sheet, row, why))
             return false;
     }

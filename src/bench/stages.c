@@ -1,6 +1,7 @@
 /* The tables that run one sweep in several ways: by stage, by mode and by thread count. */
 #include "base/text.h"
 #include "bench/trial.h"
+#include "solve/method.h"
 
 /* The speed-up is over `base`, in steps a second, which the row sets if it is 0. */
 static bool measure(bench *b, table_id table, trial t, double *base, failure *why) {
@@ -11,14 +12,14 @@ static bool measure(bench *b, table_id table, trial t, double *base, failure *wh
         !trial_time(b, &t, 1.5 * bench_allowance(b), &best, why))
         return false;
     sheet_row row = trial_row(&t, table, &best);
-    const double rate = row.value[COLUMN_STEP_RATE];
+    const double rate = row.value[FIELD_STEP_RATE];
     *base = *base > 0 ? *base : rate;
-    row.value[COLUMN_SPEED_UP] = rate / *base;
-    const int features = WITH_TWIN | (t.sweep.mode.both ? WITH_JACOBIAN : 0);
-    row.value[COLUMN_PEAK] = peak;
-    row.value[COLUMN_OF_PEAK] =
-        rate * backend_instructions(MODEL_CUBIC, METHOD_RK4, features) / peak;
-    row.value[COLUMN_EFFICIENCY] = table == TABLE_THREADS ? rate / *base / t.at.threads : 0;
+    row.value[FIELD_SPEED_UP] = rate / *base;
+    const step_cost cost = methods[0].simplest;
+    const int instructions = cost.force + 2 * cost.orbit + (t.sweep.mode.both ? cost.jacobian : 0);
+    row.value[FIELD_PEAK] = peak;
+    row.value[FIELD_OF_PEAK] = rate * instructions / peak;
+    row.value[FIELD_EFFICIENCY] = table == TABLE_THREADS ? rate / *base / t.at.threads : 0;
     return sheet_add(&b->sheet, row, why);
 }
 

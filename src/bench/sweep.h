@@ -1,6 +1,5 @@
 /* The sweep that the benchmark times: x'' + x^3 = sin(omega t) from rest, with no transient. */
-#ifndef DUFFING_BENCH_SWEEP_H
-#define DUFFING_BENCH_SWEEP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,5 +29,3 @@ typedef struct {
     double kernel_seconds;
     double seconds; /* with the host's share of the work, and transfers */
 } timing;
-
-#endif

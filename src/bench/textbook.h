@@ -1,12 +1,11 @@
 /* One point of the sweep as a textbook has it: four slopes a step, and a sine for each time.
  * The same text serves the CPU and the GPU. */
-#ifndef DUFFING_BENCH_TEXTBOOK_H
-#define DUFFING_BENCH_TEXTBOOK_H
+#pragma once
 
 #include <math.h>
 
 #include "bench/sweep.h"
-#include "kernels/growth.h"
+#include "kernels/math/growth.h"
 
 FN double textbook_omega(size_t i, size_t points) {
     return LOWEST_OMEGA + (HIGHEST_OMEGA - LOWEST_OMEGA) * (double)i / (double)(points - 1);
@@ -42,5 +41,3 @@ FN answer textbook_point(double omega, int periods, int steps) {
     const answer end = {x, v, growth / (h * steps * periods)};
     return end;
 }
-
-#endif

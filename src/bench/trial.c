@@ -37,14 +37,14 @@ static bool run_once(const bench *b, const trial *t, answer *answers, timing *ou
         return run_textbook(t, answers, out, why);
     if (t->at.device == DEVICE_GPU)
         return tuned_run(b->gpu, &t->sweep, answers, out, why);
-    backend *cpu = cpu_open(b->cpu.isa, t->at.threads, why);
+    backend *cpu = cpu_open(t->at.threads, why);
     const bool ok = cpu && tuned_run(cpu, &t->sweep, answers, out, why);
     if (cpu)
         cpu->close(cpu);
     return ok;
 }
 
-/* Twelve vectors are a whole number of tasks, however many a kernel keeps in flight. */
+/* Twelve vectors are a whole number of tasks, however many a kernel keeps under way. */
 static size_t least_points(const bench *b, const trial *t) {
     if (t->at.device == DEVICE_GPU)
         return GPU_LEAST_POINTS;
@@ -88,8 +88,10 @@ static bool compare(const trial *t, const answer *found, failure *why) {
         const size_t i = points - 1 - k * (points / 2) / CHECKED_POINTS;
         const double omega = textbook_omega(i, points);
         const answer due = textbook_point(omega, CHECKED_PERIODS, 4 * SWEEP_STEPS);
+        /* A spectrum is sorted and adds up to 0, so it starts above 0 even if the twin shrank. */
+        const double exponent = t->sweep.mode.both ? fabs(due.exponent) : due.exponent;
         const double error = fabs(found[i].x - due.x) + fabs(found[i].v - due.v) +
-                             fabs(found[i].exponent - due.exponent);
+                             fabs(found[i].exponent - exponent);
         if (!(error <= tolerance))
             return FAIL(why, "the %s stage \"%s\" is off by %.2g at omega = %g, so it is not timed",
                         device_names[t->at.device], t->name, error, omega);
@@ -135,8 +137,8 @@ sheet_row trial_row(const trial *t, table_id table, const timing *best) {
     return (sheet_row){table,
                        t->at.device,
                        t->name,
-                       {[COLUMN_THREADS] = t->at.threads,
-                        [COLUMN_POINTS] = (double)t->sweep.points,
-                        [COLUMN_PERIODS] = t->sweep.periods,
-                        [COLUMN_STEP_RATE] = best->steps / best->kernel_seconds}};
+                       {[FIELD_THREADS] = t->at.threads,
+                        [FIELD_POINTS] = (double)t->sweep.points,
+                        [FIELD_PERIODS] = t->sweep.periods,
+                        [FIELD_STEP_RATE] = best->steps / best->kernel_seconds}};
 }

@@ -1,6 +1,5 @@
 /* One way of running the sweep: sized to the time allowed, checked, and then timed. */
-#ifndef DUFFING_BENCH_TRIAL_H
-#define DUFFING_BENCH_TRIAL_H
+#pragma once
 
 #include "bench/bench.h"
 #include "bench/sweep.h"
@@ -29,5 +28,3 @@ bool trial_time(const bench *b, const trial *t, double allowance, timing *best, 
 
 /* The threads, size and steps a second. */
 sheet_row trial_row(const trial *t, table_id table, const timing *best);
-
-#endif

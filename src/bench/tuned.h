@@ -1,6 +1,5 @@
 /* The sweep as a real run does it, with the plan and the solver: the counterpart of textbook.h. */
-#ifndef DUFFING_BENCH_TUNED_H
-#define DUFFING_BENCH_TUNED_H
+#pragma once
 
 #include "backend/backend.h"
 #include "bench/sweep.h"
@@ -10,5 +9,3 @@ bool tuned_run(backend *on, const sweep *s, answer *answers, timing *out, failur
 
 /* What --backend auto does with the sweep. */
 bool tuned_takes_gpu(const sweep *s, int threads, bool *taken, failure *why);
-
-#endif

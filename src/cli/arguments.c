@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "store/verify.h"
 
 bool next_argument(argument_list *list, argument *out) {
     if (!list->only_files && *list->words && strcmp(*list->words, "--") == 0)
@@ -30,6 +31,11 @@ bool next_argument(argument_list *list, argument *out) {
         out->value = given ? *list->words++ : "";
     }
     return true;
+}
+
+bool argument_apply(const argument *a, settings *s, failure *why) {
+    return settings_set(s, option_find(a->name), a->value ? a->value : "yes", why) ||
+           FAIL_AT(why, "--%s %.100s: ", a->name, a->value ? a->value : "");
 }
 
 static bool view_takes_value(const char *name) {
@@ -72,4 +78,31 @@ bool view_open(view *v, const char *command, char **words,
             !selection_narrow(&v->at, &v->file->plan, a.value, &terminal, why))
             return false;
     return v->file != NULL;
+}
+
+/* What differs from its checksums may be a user's own edit, and so is still shown. */
+static bool warn_of_damage(const reader *file, const listener *to, failure *why) {
+    damage harm = {0};
+    if (!verify_file(file, to, &harm, why))
+        return false;
+    phrase what = {0};
+    if (harm.points > 0)
+        phrase_add(&what, "%zu of its %zu point%s%s", harm.points, file->plan.points,
+                   plural(file->plan.points), harm.rest ? ", and " : "");
+    phrase_add(&what, "%s", harm.rest ? "its config, scales or attractors" : "");
+    if (harm.rearranged)
+        tell(to, DUFFING_WARNING,
+             "%s has other datasets than its checksums cover, so its points are taken on trust",
+             file->path);
+    if (*what.text)
+        tell(to, DUFFING_WARNING, "%s is damaged or has been edited: do not trust %s; %s",
+             file->path, what.text,
+             file->config_differs ? "run it again" : "the run's command with --resume mends it");
+    return true;
+}
+
+int view_close(view *v, bool ok, failure *why) {
+    ok = ok && warn_of_damage(v->file, &(listener){.message = print_message}, why);
+    reader_close(v->file);
+    return ok ? EXIT_DONE : complain(why);
 }

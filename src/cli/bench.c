@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "bench/figures.h"
 #include "cli/cli.h"
-#include "plot/plot.h"
+#include "plot/gnuplot.h"
 
 typedef struct {
     settings settings;
@@ -27,10 +27,8 @@ static bool takes_value(const char *name) {
 }
 
 static bool take_argument(request *r, const argument *a, failure *why) {
-    const option *o = borrowed_option(a->name);
-    if (o)
-        return settings_set(&r->settings, o, a->value ? a->value : "yes", why) ||
-               FAIL_AT(why, "--%s %.100s: ", a->name, a->value ? a->value : "");
+    if (borrowed_option(a->name))
+        return argument_apply(a, &r->settings, why);
     if (strcmp(a->name, "csv") != 0)
         return REFUSE(why,
                       "bench does not take %s%.100s; it takes --csv, --no-plot, --plots, --format, "
@@ -52,7 +50,7 @@ static bool read_request(request *r, char **words, const listener *to, failure *
         return true;
     if (s->format == FORMAT_TERM && r->csv)
         return REFUSE(why, "--csv and --format term would share standard output; drop one");
-    if (plot_find_gnuplot(&missing))
+    if (gnuplot_find(&missing))
         return plot_folder_check(s, why);
     tell(to, DUFFING_WARNING, "no plots: %s", missing.message);
     s->no_plot = true;
@@ -70,7 +68,7 @@ static void print_devices(const bench *b) {
 }
 
 /* A table appears as soon as it is measured. */
-static bool measure(bench *b, bool csv, failure *why) {
+static bool measure(bench *b, bool csv, const listener *to, failure *why) {
     if (!csv)
         print_devices(b);
     for (table_id table = 0; table < TABLE_COUNT; table++) {
@@ -82,6 +80,10 @@ static bool measure(bench *b, bool csv, failure *why) {
     }
     if (csv)
         sheet_print_csv(&b->sheet, stdout);
+    for (int device = 0; device < DEVICE_COUNT; device++)
+        if (b->no_workloads[device].code)
+            tell(to, DUFFING_WARNING, "no workloads on the %s: %s", device_names[device],
+                 b->no_workloads[device].message);
     return true;
 }
 
@@ -93,10 +95,10 @@ int command_bench(char **words) {
     const listener terminal = {.message = print_message, .user = &r.csv};
     settings_init(&r.settings);
     bool ok = read_request(&r, words, &terminal, &why) && bench_open(&b, s, &why) &&
-              measure(&b, r.csv, &why);
+              measure(&b, r.csv, &terminal, &why);
     if (ok && !s->no_plot) {
         tell(&terminal, DUFFING_PLAN, "%s", "");
-        ok = bench_plot(&b.sheet, plot_folder(s), s->format, stdout, &terminal, &why);
+        ok = bench_plot(&b.sheet, plot_folder(s), s->format, &terminal, &why);
     }
     bench_close(&b);
     settings_free(&r.settings);

@@ -1,18 +1,18 @@
-/* The commands, and what they share. Each takes the words after its name and gives an exit status.
- */
-#ifndef DUFFING_CLI_CLI_H
-#define DUFFING_CLI_CLI_H
+/* The commands, and what they share. Each takes the words after its name, and gives a status. */
+#pragma once
 
 #include "base/failure.h"
+#include "plan/selection.h"
 #include "store/reader.h"
-#include "sweep/selection.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
-/* `others` is NULL but under MPI. */
-int cli_main(char **words, const struct partners *others);
+struct ranks;
 
-int command_run(char **words, const struct partners *others);
+/* `others` is NULL but under MPI. */
+int cli_main(char **words, const struct ranks *others);
+
+int command_run(char **words, const struct ranks *others);
 int command_show(char **words);
 int command_plot(char **words);
 int command_bench(char **words);
@@ -47,6 +47,9 @@ typedef struct {
 /* False at the end. */
 bool next_argument(argument_list *list, argument *out);
 
+/* For a flag that is in the table of options. */
+bool argument_apply(const argument *a, settings *s, failure *why);
+
 /* What `show` and `plot` share: a file, and a selection within it. */
 typedef struct {
     reader *file;
@@ -57,10 +60,11 @@ typedef struct {
 bool view_open(view *v, const char *command, char **words,
                bool (*flag)(void *user, const argument *a, failure *why), void *user, failure *why);
 
+/* Warns if the file is damaged, or complains unless `ok`. Gives the exit status. */
+int view_close(view *v, bool ok, failure *why);
+
 /* Progress on standard error, if that is a terminal. It also watches for Ctrl-C. */
 void progress_begin(bool quiet);
 int progress_show(void *user, double share);
 void progress_clear(void);
-void progress_end(void);
-
-#endif
+bool progress_end(void); /* whether a stop was asked for */

@@ -1,5 +1,6 @@
 /* Finds the command that the words ask for. */
 #include <errno.h>
+#include <hdf5.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,25 +53,27 @@ static bool answer_at_once(char **words) {
     return false;
 }
 
-static int dispatch(char **words, const struct partners *others) {
+static int dispatch(char **words, const struct ranks *others) {
     if (answer_at_once(words))
         return EXIT_DONE;
+    suggestion meant = {.wrong = *words};
     for (size_t i = 0; *words && i < COUNT_OF(commands); i++) {
-        failure why;
         if (strcmp(*words, commands[i].name) == 0)
             return commands[i].carry_out(words + 1);
-        if (**words != '-' && text_distance(*words, commands[i].name) <= 1 + strlen(*words) / 6 &&
-            access(*words, F_OK) != 0) {
-            (void)REFUSE(&why, "%s is neither a command nor a config; did you mean duffing %s?",
-                         *words, commands[i].name);
-            return complain(&why);
-        }
+        suggest(&meant, commands[i].name);
+    }
+    if (*words && *meant.nearest.text && **words != '-' && access(*words, F_OK) != 0) {
+        failure why;
+        (void)REFUSE(&why, "%s is neither a command nor a config; did you mean duffing %s?", *words,
+                     meant.nearest.text);
+        return complain(&why);
     }
     return command_run(words, others);
 }
 
-int cli_main(char **words, const struct partners *others) {
+int cli_main(char **words, const struct ranks *others) {
     signal(SIGXFSZ, SIG_IGN); /* a write past the file-size limit then fails like any other */
+    H5dont_atexit();          /* its clean-up can crash after a file has failed to close */
     const int outcome = dispatch(words, others);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return outcome;

@@ -21,7 +21,7 @@ const char help_usage[] =
 const char help_examples[] =
     "  duffing --omega 0.1:3.0:4096                                  a sweep\n"
     "  duffing --omega 1 --delta 0.05 --gamma 7.5 --x0 2.5           Ueda's attractor\n"
-    "  duffing --omega 0.5:2.5:128 --gamma 0:10:128 --delta 0.1      a map\n"
+    "  duffing --omega 0.5:2.5:128 --gamma 0:10:128 --delta 0.1      a chart\n"
     "  duffing --omega 0.5:1:256 --equation \"x'' = cos(omega*t) - sin(x) - x'/2\"\n";
 
 const char *const help_topics[] = {[TOPIC_EQUATION] = "The equation",

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "cli/cli.h"
+#include "plot/gnuplot.h"
 
 const char *plot_folder(const settings *s) {
     return s->plots ? s->plots : "plots";
@@ -21,8 +22,7 @@ static bool take_flag(void *user, const argument *a, failure *why) {
                       "plot has no option %s%s; it takes --at NAME=VALUE, --format, --plots and "
                       "--quiet",
                       a->dashes, a->name);
-    return settings_set(user, option_find(a->name), a->value ? a->value : "yes", why) ||
-           FAIL_AT(why, "--%s %.100s: ", a->name, a->value ? a->value : "");
+    return argument_apply(a, user, why);
 }
 
 int command_plot(char **words) {
@@ -31,10 +31,9 @@ int command_plot(char **words) {
     view v;
     settings_init(&s);
     const listener terminal = {.message = print_message, .user = &s.quiet};
-    bool ok = view_open(&v, "plot", words, take_flag, &s, &why) && plot_find_gnuplot(&why);
+    bool ok = view_open(&v, "plot", words, take_flag, &s, &why) && gnuplot_find(&why);
     const plot_request request = {plot_folder(&s), s.format, v.at, &terminal};
     ok = ok && plot_file(v.file, &request, &why);
-    reader_close(v.file);
     settings_free(&s);
-    return ok ? EXIT_DONE : complain(&why);
+    return view_close(&v, ok, &why);
 }

@@ -1,105 +1,131 @@
-/* duffing [CONFIG] [options] */
+/* duffing [CONFIG] [options]: a client of the library, which then shows and draws the result. */
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "api/sharing.h"
 #include "cli/cli.h"
-#include "handle.h"
+#include "plot/gnuplot.h"
 #include "plot/plot.h"
 #include "report/report.h"
+
+/* Saving is mentioned only where it has slowed the run by more than both of these. */
+#define NOTABLE_SECONDS 2.0
+#define NOTABLE_SHARE 0.1
+
+typedef struct {
+    duffing *d;
+    settings display; /* only what follows the run: the summary and the plots */
+    failure why;
+} command;
+
+static bool succeeds(command *c, duffing_code code) {
+    if (code != DUFFING_OK)
+        failure_set(&c->why, code, "%s", duffing_error(c->d));
+    return code == DUFFING_OK;
+}
 
 static bool takes_value(const char *name) {
     const option *o = option_find(name);
     return !o || o->kind != OPTION_SWITCH;
 }
 
-static bool read_config(duffing *d, char **words) {
+static bool read_config(command *c, char **words) {
     const char *config = NULL;
     argument a;
     for (argument_list list = {words, takes_value, false}; next_argument(&list, &a);) {
         if (*a.name && !option_find(a.name))
-            return option_refuse_unknown(a.name, a.dashes, &d->why);
+            return option_refuse_unknown(a.name, a.dashes, &c->why);
         if (!*a.name && config)
-            return REFUSE(&d->why,
+            return REFUSE(&c->why,
                           "a run takes one config, but has both %s and %s; a list of values "
                           "has commas and no spaces",
                           config, a.value);
         config = *a.name ? config : a.value;
     }
-    return !config || duffing_read_config(d, config) == DUFFING_OK;
+    return !config || succeeds(c, duffing_read_config(c->d, config));
 }
 
-static bool apply_flags(duffing *d, char **words) {
+static bool apply_flags(command *c, char **words) {
+    static const char *const displayed[] = {"quiet", "no-plot", "format", "plots"};
+    bool ok = true;
     argument a;
-    for (argument_list list = {words, takes_value, false}; next_argument(&list, &a);)
-        if (*a.name && duffing_set(d, a.name, a.value ? a.value : "yes") != DUFFING_OK)
-            return false;
-    return true;
+    for (argument_list list = {words, takes_value, false}; ok && next_argument(&list, &a);)
+        ok = !*a.name || succeeds(c, duffing_set(c->d, a.name, a.value ? a.value : "yes"));
+    for (size_t i = 0; ok && i < COUNT_OF(displayed); i++) {
+        const char *text = "";
+        ok = succeeds(c, duffing_get(c->d, displayed[i], &text)) &&
+             (!*text || settings_set(&c->display, option_find(displayed[i]), text, &c->why));
+    }
+    return ok;
 }
 
 /* Settings that will be refused are to leave no folder behind. */
-static bool check_plots(duffing *d) {
-    const settings *s = &d->settings;
-    plan p;
+static bool check_plots(command *c) {
     failure missing;
-    if (s->no_plot || !plot_find_gnuplot(&missing))
-        return true;
-    if (!plan_make(&p, s, &d->why))
+    return c->display.no_plot || !gnuplot_find(&missing) ||
+           (succeeds(c, duffing_check(c->d)) && plot_folder_check(&c->display, &c->why));
+}
+
+static bool sweep(command *c) {
+    duffing_listen(c->d, print_message, progress_show, &c->display.quiet);
+    progress_begin(c->display.quiet);
+    const duffing_code outcome = duffing_run(c->d);
+    if (progress_end() && outcome == DUFFING_OK) {
+        failure_set(&c->why, DUFFING_INTERRUPTED, "interrupted, but %s is complete",
+                    duffing_output(c->d));
         return false;
-    plan_free(&p);
-    return plot_folder_check(s, &d->why);
+    }
+    return succeeds(c, outcome);
 }
 
-static bool sweep(duffing *d) {
-    duffing_listen(d, print_message, progress_show, &d->settings.quiet);
-    progress_begin(d->settings.quiet);
-    const duffing_code outcome = duffing_run(d);
-    progress_end();
-    return outcome == DUFFING_OK;
-}
-
-static void print_record(const run_record *r) {
-    report_line(stdout, "backend", "%s", r->backend.text);
-    if (r->steps > 0)
+static void print_record(const duffing *d, const char *backend) {
+    const double steps = duffing_statistic(d, "steps"), all = duffing_statistic(d, "seconds");
+    const double kernel = duffing_statistic(d, "kernel_seconds");
+    const double saving = duffing_statistic(d, "saving_seconds");
+    const double file = duffing_statistic(d, "file_seconds");
+    report_line(stdout, "backend", "%s",
+                duffing_statistic(d, "points") > 0 ? backend : "none, as the run had finished");
+    if (steps > 0)
         report_line(stdout, "speed", "%.3g steps/s: %.3g steps in %s of kernel time, and %s in all",
-                    r->steps / r->kernel_seconds, r->steps, text_duration(r->kernel_seconds).text,
-                    text_duration(r->seconds).text);
-    if (r->steps > 0)
+                    steps / kernel, steps, text_duration(kernel).text, text_duration(all).text);
+    if (getenv("DUFFING_TIMINGS") || saving + file > fmax(NOTABLE_SECONDS, NOTABLE_SHARE * all))
         report_line(stdout, "saving", "%s along the way, and %s to start and finish the file",
-                    text_duration(r->saving_seconds).text, text_duration(r->file_seconds).text);
-    report_line(stdout, "results", "%s", r->path);
+                    text_duration(saving).text, text_duration(file).text);
+    report_line(stdout, "results", "%s", duffing_output(d));
 }
 
-static bool present(duffing *d, const reader *file) {
-    const settings *s = &d->settings;
-    const plot_request request = {plot_folder(s), s->format, {0}, &d->listener};
+static bool present(command *c, const reader *file) {
+    const settings *s = &c->display;
+    const listener terminal = {.message = print_message, .user = &c->display.quiet};
+    const plot_request request = {plot_folder(s), s->format, {0}, &terminal};
     failure missing;
     if (!s->quiet) {
-        if (!report_summary(file, &request.at, stdout, &d->why))
+        if (!report_summary(file, &request.at, stdout, &c->why))
             return false;
-        print_record(&d->record);
+        print_record(c->d, file->backend);
     }
     if (s->no_plot)
         return true;
-    if (plot_find_gnuplot(&missing))
-        return plot_file(file, &request, &d->why);
-    tell(&d->listener, DUFFING_WARNING, "no plots: %s", missing.message);
+    if (gnuplot_find(&missing))
+        return plot_file(file, &request, &c->why);
+    tell(&terminal, DUFFING_WARNING, "no plots: %s", missing.message);
     return true;
 }
 
-int command_run(char **words, const struct partners *others) {
-    failure why;
-    duffing *d = duffing_create();
-    if (!d) {
-        (void)NO_MEMORY(&why);
-        return complain(&why);
-    }
-    d->settings.partners = others;
-    bool ok = (*words || REFUSE(&d->why, "--omega is required: try duffing --omega 0.1:3.0:4096, "
-                                         "or duffing --help")) &&
-              read_config(d, words) && apply_flags(d, words) && check_plots(d) && sweep(d);
-    reader *file = ok ? reader_open(duffing_output(d), &d->why) : NULL;
-    ok = file && present(d, file);
-    const int outcome = ok ? EXIT_DONE : complain(&d->why);
+int command_run(char **words, const struct ranks *others) {
+    command c = {.d = duffing_create()};
+    settings_init(&c.display);
+    if (c.d)
+        api_share_runs(c.d, others);
+    bool ok = (c.d || NO_MEMORY(&c.why)) &&
+              (*words || REFUSE(&c.why, "--omega is required: try duffing --omega 0.1:3.0:4096, "
+                                        "or duffing --help")) &&
+              read_config(&c, words) && apply_flags(&c, words) && check_plots(&c) && sweep(&c);
+    reader *file = ok ? reader_open(duffing_output(c.d), &c.why) : NULL;
+    ok = file && present(&c, file);
     reader_close(file);
-    duffing_destroy(d);
-    return outcome;
+    settings_free(&c.display);
+    duffing_destroy(c.d);
+    return ok ? EXIT_DONE : complain(&c.why);
 }

@@ -1,10 +1,11 @@
 /* duffing show FILE [--at NAME=VALUE] [--csv | --config] */
+#include <signal.h>
 #include <string.h>
 
 #include "cli/cli.h"
+#include "plan/wording.h"
 #include "report/report.h"
-#include "run/commentary.h"
-#include "sweep/wording.h"
+#include "study/notes.h"
 
 typedef enum { SHOW_SUMMARY, SHOW_CSV, SHOW_CONFIG } show_mode;
 
@@ -27,7 +28,7 @@ static bool print_summary(const view *v, failure *why) {
     report_line(stdout, "file", "%s, from duffing %s%s%s", v->file->path, v->file->version,
                 v->file->backend ? " on the " : "; the run is unfinished",
                 v->file->backend ? v->file->backend : "");
-    commentary_describe(&v->file->plan, &terminal);
+    notes_describe(&v->file->plan, &terminal);
     if (v->at.fixed)
         report_line(stdout, "at", "%s",
                     wording_place(&v->file->plan, v->at.index, v->at.fixed).text);
@@ -38,11 +39,16 @@ int command_show(char **words) {
     show_mode mode = SHOW_SUMMARY;
     failure why;
     view v;
+    sigset_t held; /* a pipe that closes early is not to swallow a warning of damage */
+    sigemptyset(&held);
+    sigaddset(&held, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &held, NULL);
     bool ok = view_open(&v, "show", words, take_flag, &mode, &why);
     if (ok && mode == SHOW_CONFIG)
         fputs(v.file->config, stdout);
     else if (ok)
         ok = mode == SHOW_CSV ? report_csv(v.file, &v.at, stdout, &why) : print_summary(&v, &why);
-    reader_close(v.file);
-    return ok ? EXIT_DONE : complain(&why);
+    const int outcome = view_close(&v, ok, &why);
+    sigprocmask(SIG_UNBLOCK, &held, NULL);
+    return outcome;
 }

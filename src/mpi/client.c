@@ -1,4 +1,4 @@
-/* The depot of a rank other than 0. */
+/* The sink of a rank other than 0. */
 #include <pthread.h>
 
 #include "base/array.h"
@@ -6,12 +6,13 @@
 
 static pthread_mutex_t line = PTHREAD_MUTEX_INITIALIZER;
 
-static void ask(depot *self, request asked) {
-    monitor_drain(((remote_depot *)self)->monitor, &asked.expected, &asked.done);
+static void ask(sink *self, request asked) {
+    monitor *m = ((remote_sink *)self)->monitor;
+    asked.expected = monitor_drain(m, STEPS_EXPECTED), asked.done = monitor_drain(m, STEPS_DONE);
     wire_send(0, TAG_REQUEST, &asked, sizeof asked);
 }
 
-static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
+static bool claim(sink *self, size_t *first, size_t *count, failure *why) {
     const request asked = {.kind = ASK_CLAIM, .count = *count};
     reply answer;
     pthread_mutex_lock(&line);
@@ -23,21 +24,20 @@ static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
 }
 
 /* A delivery is seen through even if the run is stopping. */
-static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
+static bool deliver(sink *self, const size_t *indices, size_t count, const results *from,
                     int threads, failure *why) {
-    const recipe *r = &self->plan->recipe;
-    const size_t most = size_max(1, MESSAGE_BYTES / results_point_bytes(r));
+    const size_t most = size_max(1, MESSAGE_BYTES / self->columns->solved_bytes);
     reply answer = {.go_on = true};
     (void)threads;
     for (size_t first = 0; first < count; first += most) {
         const request asked = {.kind = ASK_DELIVER, .count = size_min(most, count - first)};
-        const results part = results_from(from, r, first);
+        const results part = results_from(from, first);
         pthread_mutex_lock(&line);
         ask(self, asked);
         wire_send(0, TAG_INDICES, indices + first, asked.count * sizeof *indices);
-        for (dataset_id id = 0; id < SOLVED_DATASETS; id++)
-            if (part.column[id])
-                wire_send(0, TAG_ENTRIES, part.column[id], asked.count * dataset_bytes(r, id));
+        for (column_id id = 0; id < self->columns->count; id++)
+            if (part.data[id])
+                wire_send(0, TAG_ENTRIES, part.data[id], asked.count * sink_entry_bytes(self, id));
         wire_receive(0, TAG_REPLY, &answer, sizeof answer);
         pthread_mutex_unlock(&line);
     }
@@ -45,9 +45,9 @@ static bool deliver(depot *self, const size_t *indices, size_t count, const resu
 }
 
 /* Exactly one of `from` and `to` is given. */
-static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t count,
+static bool exchange(sink *self, column_id id, const size_t *indices, size_t count,
                      const char *from, char *to, failure *why) {
-    const size_t size = depot_entry_bytes(self, id);
+    const size_t size = sink_entry_bytes(self, id);
     const size_t most = size_max(1, MESSAGE_BYTES / size_max(size, sizeof *indices));
     reply answer = {.go_on = true};
     for (size_t first = 0; answer.go_on && first < count; first += most) {
@@ -66,20 +66,20 @@ static bool exchange(depot *self, dataset_id id, const size_t *indices, size_t c
     return answer.go_on || INTERRUPTED(why);
 }
 
-static bool put(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,
+static bool put(sink *self, column_id id, const size_t *indices, size_t count, const void *from,
                 failure *why) {
     return exchange(self, id, indices, count, from, NULL, why);
 }
 
-static bool get(depot *self, dataset_id id, const size_t *indices, size_t count, void *to,
+static bool get(sink *self, column_id id, const size_t *indices, size_t count, void *to,
                 failure *why) {
     return exchange(self, id, indices, count, NULL, to, why);
 }
 
-remote_depot wire_connect(const plan *p, depot known, monitor *m) {
-    known.plan = p;
+remote_sink wire_connect(const column_list *columns, sink known, monitor *m) {
+    known.columns = columns;
     known.claim = claim, known.deliver = deliver, known.put = put, known.get = get;
-    return (remote_depot){known, m};
+    return (remote_sink){known, m};
 }
 
 void wire_leave(double steps, const failure *why) {

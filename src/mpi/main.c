@@ -5,18 +5,25 @@
 
 #include "cli/cli.h"
 #include "mpi/wire.h"
-#include "options/config.h"
-#include "run/partners.h"
-#include "run/tiles.h"
+#include "plan/config.h"
+#include "study/ranks.h"
+#include "study/tiles.h"
 
 /* What rank 0 tells the others. The config follows, and then the list of GPUs. */
 typedef struct {
     size_t config_size, gpus_size; /* the first is 0 if there is no run after all */
-    int backend, threads;
-    depot depot;
+    int backend, threads, quiet;
+    sink sink;
 } briefing;
 
 static bool briefed;
+
+static void require(bool enough_memory) {
+    if (enough_memory)
+        return;
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
+    exit(EXIT_FAILED);
+}
 
 static void brief(int ranks, const briefing *b, const char *config, const char *gpus) {
     briefed = true;
@@ -29,29 +36,35 @@ static void brief(int ranks, const briefing *b, const char *config, const char *
     }
 }
 
-static bool serve(depot *d, monitor *m, failure *why) {
-    const plan *p = d->plan;
+static bool serve(const plan *p, sink *d, monitor *m, failure *why) {
     const settings *s = p->settings;
     const char *gpus = s->gpus ? s->gpus : "";
     char *config = plan_config(p);
     if (!config)
         return NO_MEMORY(why);
-    const briefing b = {strlen(config) + 1, strlen(gpus) + 1, s->backend, s->threads, *d};
+    const briefing b = {strlen(config) + 1, strlen(gpus) + 1, s->backend, s->threads, s->quiet, *d};
     brief(d->processes, &b, config, gpus);
     free(config);
     return wire_serve(d, m, why);
 }
 
-static bool take_tiles(const settings *s, depot known, monitor *m, failure *why) {
+/* `user` is the rank. Its devices are not rank 0's, so it speaks of them itself. */
+static void print_note(void *user, duffing_level level, const char *line) {
+    tell(&(listener){.message = print_message}, level, "rank %d: %s", *(const int *)user, line);
+}
+
+static bool take_tiles(int rank, const struct ranks *place, const settings *s, sink known,
+                       monitor *m, failure *why) {
     plan p;
-    crew c = {0};
+    device_set c = {0};
     if (!plan_make(&p, s, why))
         return false;
-    const workload work = choice_workload(&p);
-    remote_depot remote = wire_connect(&p, known, m);
-    const bool ok = choice_open(&p, &work, &(listener){0}, &c, why) &&
-                    tiles_run(&work, &c, &remote.depot, m, why);
-    crew_close(&c);
+    const workload work = workload_of(&p);
+    remote_sink remote = wire_connect(&p.columns, known, m);
+    const listener notes = {.message = s->quiet ? NULL : print_note, .user = &rank};
+    const bool ok = devices_open(&p, &work, place, &notes, &c, why) &&
+                    tiles_run(&p, &work, &c, &remote.sink, m, why);
+    devices_close(&c);
     plan_free(&p);
     return ok;
 }
@@ -64,7 +77,7 @@ static void stop(int signal_number) {
     monitor_stop(watched);
 }
 
-static void assist(const struct partners *place) {
+static void assist(int rank, const struct ranks *place) {
     monitor *m = watched = monitor_create();
     const struct sigaction handler = {.sa_handler = stop, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &handler, NULL);
@@ -74,32 +87,36 @@ static void assist(const struct partners *place) {
     if (b.config_size == 0)
         return;
     char *config = malloc(b.config_size), *gpus = malloc(b.gpus_size);
-    if (!config || !gpus || !m) {
-        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
-        exit(EXIT_FAILED);
-    }
+    require(config && gpus && m);
     wire_receive(0, TAG_ENTRIES, config, b.config_size);
     wire_receive(0, TAG_ENTRIES, gpus, b.gpus_size);
     settings s;
     failure why;
     settings_init(&s);
-    s.backend = b.backend, s.threads = b.threads, s.partners = place;
+    s.backend = b.backend, s.threads = b.threads, s.quiet = b.quiet;
     const bool ok = config_parse(&s, config, "config", &why) &&
                     (!*gpus || settings_set(&s, option_find("gpus"), gpus, &why)) &&
-                    take_tiles(&s, b.depot, m, &why);
-    wire_leave(monitor_kernel_steps(m), ok ? NULL : &why);
+                    take_tiles(rank, place, &s, b.sink, m, &why);
+    wire_leave(monitor_read(m, STEPS_TAKEN), ok ? NULL : &why);
     settings_free(&s);
     free(config);
     free(gpus);
 }
 
-static struct partners find_partners(void) {
-    struct partners place = {.serve = serve};
+static struct ranks find_ranks(void) {
+    struct ranks place = {.serve = serve};
     MPI_Comm node;
     MPI_Comm_size(MPI_COMM_WORLD, &place.processes);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    MPI_Comm_rank(node, &place.on_node);
-    MPI_Comm_size(node, &place.node_size);
+    int on_node = 0, node_size = 1;
+    MPI_Comm_rank(node, &on_node);
+    MPI_Comm_size(node, &node_size);
+    const allotment own = allotment_read("");
+    allotment *all = malloc((size_t)node_size * sizeof *all);
+    require(all);
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, node);
+    place.own = allotment_share(all, node_size, on_node);
+    free(all);
     MPI_Comm_free(&node);
     return place;
 }
@@ -108,7 +125,7 @@ int main(int count, char **words) {
     int provided = 0, rank = 0, outcome = EXIT_DONE;
     MPI_Init_thread(&count, &words, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    const struct partners others = find_partners();
+    const struct ranks others = find_ranks();
     if (provided < MPI_THREAD_SERIALIZED) {
         failure why;
         (void)FAIL(&why, "this MPI was built without support for threads");
@@ -118,7 +135,7 @@ int main(int count, char **words) {
         if (!briefed)
             brief(others.processes, &(briefing){0}, NULL, NULL);
     } else {
-        assist(&others);
+        assist(rank, &others);
     }
     MPI_Finalize();
     return outcome;

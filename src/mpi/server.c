@@ -6,7 +6,7 @@
 #include "mpi/wire.h"
 
 typedef struct {
-    depot *depot;
+    sink *sink;
     monitor *monitor;
     size_t *indices;
     char *entries;
@@ -24,7 +24,7 @@ static void note_failure(server *s, const failure *why) {
 static void see_off(server *s, int rank, const request *asked) {
     failure why;
     s->present--;
-    monitor_note_steps(s->monitor, asked->steps);
+    monitor_add(s->monitor, STEPS_TAKEN, asked->steps);
     if (asked->ok)
         return;
     wire_receive(rank, TAG_ENTRIES, &why, sizeof why);
@@ -42,22 +42,22 @@ static void receive_indices(server *s, int rank, size_t count, size_t entry_byte
 
 /* Even after a stop, what a rank has finished is still taken in. */
 static bool take_delivery(server *s, int rank, size_t count, failure *why) {
-    const recipe *r = &s->depot->plan->recipe;
-    results taken = {0};
-    receive_indices(s, rank, count, results_point_bytes(r));
+    const column_list *columns = s->sink->columns;
+    results taken = {.columns = columns};
+    receive_indices(s, rank, count, columns->solved_bytes);
     char *next = s->entries;
-    for (dataset_id id = 0; id < SOLVED_DATASETS; id++) {
-        const size_t bytes = count * dataset_bytes(r, id);
+    for (column_id id = 0; id < columns->count; id++) {
+        const size_t bytes = count * column_solved_bytes(&columns->at[id]);
         if (bytes > 0)
-            wire_receive(rank, TAG_ENTRIES, taken.column[id] = next, bytes);
+            wire_receive(rank, TAG_ENTRIES, taken.data[id] = next, bytes);
         next += bytes;
     }
-    return s->depot->deliver(s->depot, s->indices, count, &taken, 1, why);
+    return s->sink->deliver(s->sink, s->indices, count, &taken, 1, why);
 }
 
 static void answer(server *s, int rank, const request *asked) {
-    depot *d = s->depot;
-    const size_t size = depot_entry_bytes(d, asked->id);
+    sink *d = s->sink;
+    const size_t size = sink_entry_bytes(d, asked->id);
     reply out = {.count = asked->count};
     failure why;
     bool ok = false;
@@ -81,15 +81,15 @@ static void answer(server *s, int rank, const request *asked) {
         wire_send(rank, TAG_ENTRIES, s->entries, asked->count * size);
 }
 
-bool wire_serve(depot *d, monitor *m, failure *why) {
+bool wire_serve(sink *d, monitor *m, failure *why) {
     const double began = timer_now();
-    server s = {.depot = d, .monitor = m, .present = d->processes - 1, .ok = true, .why = why};
+    server s = {.sink = d, .monitor = m, .present = d->processes - 1, .ok = true, .why = why};
     while (s.present > 0) {
         const int rank = wire_await(MPI_ANY_SOURCE, TAG_REQUEST);
         request asked;
         wire_receive(rank, TAG_REQUEST, &asked, sizeof asked);
-        monitor_expect(m, asked.expected);
-        monitor_advance(m, asked.done);
+        monitor_add(m, STEPS_EXPECTED, asked.expected);
+        monitor_add(m, STEPS_DONE, asked.done);
         if (asked.kind == ASK_LEAVE)
             see_off(&s, rank, &asked);
         else

@@ -1,11 +1,10 @@
-/* A depot over MPI. Rank 0 holds the file; the other ranks ask, one thread at a time. */
-#ifndef DUFFING_MPI_WIRE_H
-#define DUFFING_MPI_WIRE_H
+/* A sink over MPI. Rank 0 holds the file; the other ranks ask, one thread at a time. */
+#pragma once
 
 #include <mpi.h>
 
 #include "base/monitor.h"
-#include "store/depot.h"
+#include "solve/sink.h"
 
 enum { TAG_REQUEST, TAG_INDICES, TAG_ENTRIES, TAG_REPLY };
 
@@ -15,7 +14,7 @@ typedef enum { ASK_CLAIM, ASK_DELIVER, ASK_PUT, ASK_GET, ASK_LEAVE } request_kin
  * dataset at a time. */
 typedef struct {
     request_kind kind;
-    dataset_id id;
+    column_id id;
     size_t count;
     double expected, done; /* the rank's progress since its last request */
     double steps;          /* on leaving: how many the rank has taken */
@@ -37,15 +36,13 @@ void wire_send(int rank, int tag, const void *bytes, size_t size);
 void wire_receive(int rank, int tag, void *bytes, size_t size);
 
 /* On rank 0: answers the others until all have left. */
-bool wire_serve(depot *d, monitor *m, failure *why);
+bool wire_serve(sink *d, monitor *m, failure *why);
 
-/* On the others: `known` has the facts of rank 0's depot. */
+/* On the others: `known` has the facts of rank 0's sink. */
 typedef struct {
-    depot depot;
+    sink sink;
     monitor *monitor;
-} remote_depot;
+} remote_sink;
 
-remote_depot wire_connect(const plan *p, depot known, monitor *m);
+remote_sink wire_connect(const column_list *columns, sink known, monitor *m);
 void wire_leave(double steps, const failure *why);
-
-#endif

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "options/settings.h"
+#include "plan/settings.h"
 #include "plot/gnuplot.h"
 #include "plot/typeset.h"
 
@@ -52,14 +52,17 @@ void canvas_say(canvas *c, const char *format, ...) {
 }
 
 /* gnuplot runs what stands in backquotes, so all but the plainest signs go as octal escapes. Those
- * that are markup to it need a backslash as well. */
+ * that are markup to it need a backslash as well. A digit after an escape is escaped too, as some
+ * versions would read it as a part of that escape. */
 static void say_escaped(canvas *c, const char *plain) {
     const phrase set = typeset(plain);
+    bool escaped = false;
     for (const char *next = c->medium->text ? plain : set.text; *next; next++) {
         const unsigned char byte = (unsigned char)*next;
         if (!c->medium->text && strchr("^_{}@&~\\", byte))
             canvas_say(c, "\\\\");
-        canvas_say(c, isalnum(byte) || strchr(" .,=()", byte) ? "%c" : "\\0%03o", byte);
+        escaped = isdigit(byte) ? escaped : !isalpha(byte) && !strchr(" .,=()", byte);
+        canvas_say(c, escaped ? "\\%03o" : "%c", byte);
     }
 }
 
@@ -84,16 +87,19 @@ void canvas_begin(canvas *c) {
 }
 
 double canvas_fitting_size(const canvas *c, const char *text) {
-    enum { PAGE_EMS = 56, PAGE_CHARACTERS = 78 };
+    enum { PAGE_EMS = 56 };
     if (c->medium->text)
-        return strlen(text) <= PAGE_CHARACTERS ? INFINITY : 0;
+        return strlen(text) < PAGE_COLUMNS ? INFINITY : 0;
     return PAGE_EMS / fmax(typeset_width(text), 1);
 }
 
 void canvas_headline(canvas *c, const char *text, double height, double size) {
     if (c->medium->text) {
-        canvas_quote(c, "set label", text, "");
-        canvas_say(c, " at screen 0,%g\n", height + 0.02);
+        /* gnuplot 5.2 drops text that is put in the first column, but moves a full line there. */
+        phrase line = {0};
+        phrase_add(&line, "%-*s", PAGE_COLUMNS, text);
+        canvas_quote(c, "set label", line.text, "");
+        canvas_say(c, " at screen 0.02,%g\n", height + 0.02);
         return;
     }
     canvas_say(c, "set label \"{/*%.2f ", size);
@@ -125,6 +131,9 @@ void canvas_key(canvas *c, key_place place) {
     };
     if (c->medium->text && place == KEY_ABOVE) /* a row of text is too tall for that gap */
         canvas_say(c, "set key at screen 0.98,0.91 right top horizontal samplen 1 Left reverse\n");
+    else if (c->medium->text && place == KEY_AT_FOOT) /* gnuplot 5.2 drops the last row */
+        canvas_say(c, "set key at screen 0.54,(GPVAL_VERSION < 5.4 ? 0.03 : 0.005) center bottom "
+                      "horizontal samplen 1 Left reverse\n");
     else
         canvas_say(c, "set key %s Left reverse\n", places[place]);
 }

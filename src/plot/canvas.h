@@ -1,8 +1,7 @@
 /* Writes a figure as a gnuplot script with binary data. A figure is a heading and some panels; a
  * panel is its axes and key, then its layers, then canvas_end_panel. Every range is given, since
  * gnuplot fails where it has to guess one from no data. */
-#ifndef DUFFING_PLOT_CANVAS_H
-#define DUFFING_PLOT_CANVAS_H
+#pragma once
 
 #include <stdint.h>
 #include <stdio.h>
@@ -40,6 +39,7 @@ typedef uint32_t ink;
 #define INK_RGB(colour) ((colour)&0xffffffU)
 #define INK_GLYPH(colour) ((char)((colour) >> 24))
 
+#define PAGE_COLUMNS 79 /* of text */
 #define PAGE_LEFT 0.12
 #define PAGE_RIGHT 0.965
 #define PAGE_BOTTOM 0.11
@@ -98,5 +98,3 @@ void canvas_swatch(canvas *c, ink colour, const char *title);
 
 /* Begins a layer that the caller words. */
 void canvas_layer(canvas *c);
-
-#endif

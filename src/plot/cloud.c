@@ -22,19 +22,19 @@ static void add_track(cloud *out, size_t bin, track t) {
 
 static bool read_sections(cloud *out, const subject *s, const profile *p, failure *why) {
     const plan *sweep = &s->file->plan;
-    const size_t kept = (size_t)sweep->recipe.poincare, batch = READ_STATES / kept;
+    const size_t kept = (size_t)sweep->spec.poincare, batch = READ_STATES / kept;
     size_t size[MAX_AXES], *along = &size[s->across - sweep->axes];
     for (int a = 0; a < MAX_AXES; a++)
         size[a] = 1;
-    const size_t width = reader_width(s->file, DATASET_POINCARE);
+    const size_t width = plan_width(&s->file->plan, COLUMN_POINCARE);
     double *regimes = malloc(sizeof *regimes * batch * (1 + width));
     bool ok = regimes || NO_MEMORY(why);
     for (size_t first = 0; ok && first < s->across->count; first += batch) {
         const size_t corner = selection_index(&s->at, sweep, first);
         *along = size_min(batch, s->across->count - first);
         double *states = regimes + batch;
-        ok = reader_box(s->file, DATASET_REGIME, corner, size, regimes, why) &&
-             reader_box(s->file, DATASET_POINCARE, corner, size, states, why);
+        ok = reader_box(s->file, COLUMN_REGIME, corner, size, regimes, why) &&
+             reader_box(s->file, COLUMN_POINCARE, corner, size, states, why);
         for (size_t i = 0; ok && i < *along; i++)
             if (!p->flow || regimes[i] != REGIME_EQUILIBRIUM)
                 add_track(out, ruler_bin_of_point(&p->ruler, corner + i * s->across->stride),
@@ -59,21 +59,21 @@ static bool replay_sections(cloud *out, const subject *s, const profile *p, fail
     }
     if (count == 0)
         return true;
-    const recipe *sweep = &s->file->plan.recipe;
+    const run_spec *sweep = &s->file->plan.spec;
     const double most = fmax(MOST_PERIODS, p->flow ? sweep->periods : 0); /* its laps may be long */
     const double periods = fmin(fmax(REPLAY_STEPS / steps, LEAST_PERIODS), most);
-    recipe r = orbit_recipe(sweep, (int)periods, steps / fmin((double)count, LANES_AT_ONCE));
+    run_spec r = orbit_spec(sweep, (int)periods, steps / fmin((double)count, LANES_AT_ONCE));
     r.poincare = p->flow ? MOST_PERIODS : r.periods;
     results traced = {0};
     const bool ok = replay_run(&r, points, count, &traced, why);
     for (size_t i = 0; ok && i < count; i++)
-        add_track(out, bins[i], track_of(r.model, &traced, DATASET_POINCARE, i));
+        add_track(out, bins[i], track_of(r.model, &traced, COLUMN_POINCARE, i));
     results_free(&traced);
     return ok;
 }
 
 /* NaN for NO_POINT. */
-static bool read_value(cloud *out, const subject *s, dataset_id id, size_t index, double *x,
+static bool read_value(cloud *out, const subject *s, column_id id, size_t index, double *x,
                        failure *why) {
     double state[MAX_DIM];
     *x = NAN;
@@ -88,7 +88,7 @@ static bool read_value(cloud *out, const subject *s, dataset_id id, size_t index
 /* All that there is of a flow which cannot be followed onward. */
 static bool read_last_crossings(cloud *out, const subject *s, const profile *p, failure *why) {
     for (size_t bin = 0; bin < p->ruler.bins; bin++) {
-        if (!read_value(out, s, DATASET_SECTION, p->bins[bin].example, out->values[bin], why))
+        if (!read_value(out, s, COLUMN_SECTION, p->bins[bin].example, out->values[bin], why))
             return false;
         out->count[bin] = isfinite(*out->values[bin]) != 0;
     }
@@ -100,9 +100,9 @@ bool cloud_gather(cloud *out, const subject *s, const profile *p, failure *why) 
     out->variable = notation_section(sweep).shown;
     out->range = EMPTY_SPAN;
     for (size_t bin = 0; bin < p->ruler.bins; bin++)
-        if (!read_value(out, s, DATASET_STATE, p->bins[bin].resting, &out->rest[bin], why))
+        if (!read_value(out, s, COLUMN_STATE, p->bins[bin].resting, &out->rest[bin], why))
             return false;
-    if (sweep->recipe.poincare > 0 && sweep->recipe.poincare <= READ_STATES)
+    if (sweep->spec.poincare > 0 && sweep->spec.poincare <= READ_STATES)
         return read_sections(out, s, p, why);
-    return (orbit_can_go_on(&sweep->model) ? replay_sections : read_last_crossings)(out, s, p, why);
+    return (!sweep->model.drifts ? replay_sections : read_last_crossings)(out, s, p, why);
 }

@@ -1,6 +1,5 @@
 /* Section points for each bin of a profile: from the file, or else by following orbits onward. */
-#ifndef DUFFING_PLOT_CLOUD_H
-#define DUFFING_PLOT_CLOUD_H
+#pragma once
 
 #include "plot/profile.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 } cloud;
 
 bool cloud_gather(cloud *out, const subject *s, const profile *p, failure *why);
-
-#endif

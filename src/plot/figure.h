@@ -1,6 +1,5 @@
 /* The figures. Each is a row of the table in plot.c, and one of these functions. */
-#ifndef DUFFING_PLOT_FIGURE_H
-#define DUFFING_PLOT_FIGURE_H
+#pragma once
 
 #include "plot/canvas.h"
 #include "plot/subject.h"
@@ -16,6 +15,4 @@ figure_function figure_lyapunov, figure_bifurcation, figure_extremes;
 figure_function figure_hysteresis, figure_ensemble;
 
 /* Over two. */
-figure_function figure_lyapunov_map, figure_period_map, figure_basins;
-
-#endif
+figure_function figure_lyapunov_chart, figure_period_chart, figure_basins;

@@ -42,21 +42,21 @@ static bool trace_attractors(attractors *a, const subject *s, failure *why) {
     const plan *p = &s->file->plan;
     point points[MARKED];
     a->marked = size_min(a->table.count, MARKED);
-    size_t most = p->model.flow ? CHAOS_SECTIONS : 1; /* a flow's laps may be long */
+    size_t most = p->model.kind->segmented ? CHAOS_SECTIONS : 1; /* a flow's laps may be long */
     for (size_t i = 0; i < a->marked; i++) {
         plan_point(p, s->at.index, &points[i]);
         point_start_at(&points[i], &p->model, track_state(known_points(a, &p->model), i));
         most = size_max(most, wanted_sections(a, i));
     }
-    recipe r = orbit_recipe(&p->recipe, (int)most, USUAL_STEPS);
+    run_spec r = orbit_spec(&p->spec, (int)most, USUAL_STEPS);
     r.poincare = r.periods;
     if (a->marked > 0 && !replay_run(&r, points, a->marked, &a->traced, why))
         return false;
     for (size_t i = 0; i < a->marked; i++) {
-        const track all = track_trimmed(track_of(r.model, &a->traced, DATASET_POINCARE, i));
-        a->rests[i] = p->model.flow && a->table.period[i] == 0 &&
-                      *results_int8(&a->traced, DATASET_REGIME, i) == REGIME_EQUILIBRIUM;
-        a->sections[i] = a->rests[i] || all.count == 0 || !orbit_can_go_on(r.model)
+        const track all = track_trimmed(track_of(r.model, &a->traced, COLUMN_POINCARE, i));
+        a->rests[i] = p->model.kind->segmented && a->table.period[i] == 0 &&
+                      *results_int8(&a->traced, COLUMN_REGIME, i) == REGIME_EQUILIBRIUM;
+        a->sections[i] = a->rests[i] || all.count == 0 || r.model->drifts
                              ? (track){r.model, track_state(known_points(a, &p->model), i), 1}
                              : track_last(all, wanted_sections(a, i));
     }
@@ -112,7 +112,7 @@ static void mark_attractor(canvas *c, const attractors *a, size_t i, const side 
     phrase_add(&title, ", %.*f%%", a->table.fraction[i] < 0.0995, 100 * a->table.fraction[i]);
     canvas_swatch(c, basin_ink(i), title.text);
     if (!seen)
-        canvas_swatch(c, INK_PAPER, "    lies off the map");
+        canvas_swatch(c, INK_PAPER, "    lies off the chart");
 }
 
 static void explain_rest(canvas *c, const attractors *a, const grid *g) {

@@ -81,7 +81,7 @@ static void draw_diagram(canvas *c, diagram *d, box place) {
 }
 
 bool figure_bifurcation(canvas *c, const subject *s, failure *why) {
-    const bool exponents = plan_yields(&s->file->plan, DATASET_LYAPUNOV);
+    const bool exponents = plan_width(&s->file->plan, COLUMN_LYAPUNOV);
     diagram *d = calloc(1, sizeof *d);
     if (!d)
         return NO_MEMORY(why);

@@ -81,10 +81,12 @@ static void draw_branches(canvas *c, profile *const branches[2]) {
         profile_add_points(c, branches[d], CURVE_UNRESOLVED_AMPLITUDE);
     palette_draw_unresolved(c);
     const unsigned kinds = branches[0]->kinds | branches[1]->kinds;
-    if (kinds >> KIND_ESCAPED & 1)
-        canvas_swatch(c, INK_PAPER, "gaps: escaped");
-    if (kinds >> KIND_PENDING & 1)
-        canvas_swatch(c, INK_PAPER, "gaps: pending");
+    for (kind k = KIND_ESCAPED; k < KIND_COUNT; k++) {
+        phrase title = {0};
+        phrase_add(&title, "gaps: %s", kind_name(k));
+        if (kinds >> k & 1 && k != KIND_UNRESOLVED)
+            canvas_swatch(c, INK_PAPER, title.text);
+    }
     canvas_end_panel(c);
 }
 

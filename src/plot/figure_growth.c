@@ -18,26 +18,26 @@ static double distance(const model *m, const double *a, const double *b) {
 }
 
 /* Long enough for the gap to reach the size of the orbit, or to sink into the rounding. */
-static recipe separation_recipe(const reader *file, const point *p, double rate) {
+static run_spec separation_spec(const reader *file, const point *p, double rate) {
     const double needed = (rate > 0 ? 1.6 : 0.7) * -log(TWIN_GAP) / fabs(rate);
     const double affordable = fmin(isnan(rate) ? 100 : 500, ceil(2e6 / p->steps));
-    recipe r = orbit_recipe(&file->plan.recipe, (int)fmin(ceil(needed), affordable), p->steps);
-    r.samples = orbit_samples(p, GAP_SAMPLES / r.periods);
+    run_spec r = orbit_spec(&file->plan.spec, (int)fmin(ceil(needed), affordable), p->steps);
+    r.samples = spec_samples(p->steps, GAP_SAMPLES / r.periods);
     r.trajectory = r.periods;
     return r;
 }
 
 static double gap_at(const model *m, const results *pair, size_t i) {
-    return distance(m, track_state(track_of(m, pair, DATASET_TRAJECTORY, 0), i),
-                    track_state(track_of(m, pair, DATASET_TRAJECTORY, 1), i));
+    return distance(m, track_state(track_of(m, pair, COLUMN_TRAJECTORY, 0), i),
+                    track_state(track_of(m, pair, COLUMN_TRAJECTORY, 1), i));
 }
 
-static void draw_separation(canvas *c, const recipe *r, const results *pair, double first_gap,
+static void draw_separation(canvas *c, const run_spec *r, const results *pair, double first_gap,
                             double rate) {
     const size_t count = extent_size(r, EXTENT_TRAJECTORY);
     const double duration = r->periods * orbit_period(r);
-    const phrase label = notation_time(
-        r->model, orbit_can_go_on(r->model) ? "time since the end of the run" : "time t");
+    const phrase label =
+        notation_time(r->model, !r->model->drifts ? "time since the end of the run" : "time t");
     span gaps = {first_gap, first_gap};
     CANVAS_ROW(c, 0, first_gap);
     for (size_t i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ static void draw_separation(canvas *c, const recipe *r, const results *pair, dou
     scale_set(c, "x", (scale){{0, duration}, label.text, 9, SCALE_EVEN});
     scale_set(c, "y", (scale){gaps, "distance between the states", 8, SCALE_LOGARITHMIC});
     canvas_key(c, KEY_ABOVE);
-    if (isnan(*results_doubles(pair, DATASET_STATE, 0)))
+    if (isnan(*results_doubles(pair, COLUMN_STATE, 0)))
         canvas_caption(c, -2, "the orbit escapes soon after the end of the run");
     canvas_draw(c, PEN_LINE, INK_MAIN, "distance, never rescaled");
     const double exit_time = log((rate > 0 ? gaps.high : gaps.low) / first_gap) / rate;
@@ -63,17 +63,17 @@ static void draw_separation(canvas *c, const recipe *r, const results *pair, dou
 }
 
 bool figure_separation(canvas *c, const subject *s, failure *why) {
-    const recipe *sweep = &s->file->plan.recipe;
+    const run_spec *sweep = &s->file->plan.spec;
     point pair[2];
-    if (!(orbit_can_go_on(sweep->model) ? replay_point_onward : replay_point)(s->file, s->at.index,
-                                                                              &pair[0], why))
+    if (!(!sweep->model->drifts ? replay_point_onward : replay_point)(s->file, s->at.index,
+                                                                      &pair[0], why))
         return false;
     const double gap = TWIN_GAP * fmax(1, s->point.amplitude);
     pair[1] = pair[0];
     for (int i = 0; i < sweep->model->dimension; i++)
         pair[1].start[i] += gap / sqrt(sweep->model->dimension);
-    const double rate = s->point.exponent * recipe_period(sweep, pair);
-    const recipe r = separation_recipe(s->file, pair, rate);
+    const double rate = s->point.exponent * spec_period(sweep, pair);
+    const run_spec r = separation_spec(s->file, pair, rate);
     results traced = {0};
     const bool ok = replay_run(&r, pair, 2, &traced, why);
     if (ok)
@@ -82,7 +82,8 @@ bool figure_separation(canvas *c, const subject *s, failure *why) {
     return ok;
 }
 
-static void draw_convergence(canvas *c, const recipe *r, const double *history, const finding *f) {
+static void draw_convergence(canvas *c, const run_spec *r, const double *history,
+                             const finding *f) {
     const double period = orbit_period(r);
     const phrase label = notation_time(r->model, "time t since the transient");
     double times[MAX_HISTORY];
@@ -113,21 +114,22 @@ static void draw_convergence(canvas *c, const recipe *r, const double *history, 
 
 /* A run that is too long to repeat has to do with the few estimates in its file. */
 bool figure_convergence(canvas *c, const subject *s, failure *why) {
-    recipe r = s->file->plan.recipe;
+    run_spec r = s->file->plan.spec;
     results again = {0};
     double kept[MAX_HISTORY];
     point p;
     bool ok = replay_point(s->file, s->at.index, &p, why) &&
-              reader_range(s->file, DATASET_LYAPUNOV_HISTORY, s->at.index, 1, kept, why);
+              reader_range(s->file, COLUMN_LYAPUNOV_HISTORY, s->at.index, 1, kept, why);
     const bool repeat = ok && orbit_is_quick_to_repeat(s->file, &p);
     if (repeat) {
+        r = replay_spec(s->file, s->at.index, s->point.time_run);
         r.history = r.periods < FINE_HISTORY ? r.periods : FINE_HISTORY;
         r.poincare = r.trajectory = 0;
         ok = replay_run(&r, &p, 1, &again, why);
     }
     if (ok)
-        draw_convergence(
-            c, &r, repeat ? results_doubles(&again, DATASET_LYAPUNOV_HISTORY, 0) : kept, &s->point);
+        draw_convergence(c, &r, repeat ? results_doubles(&again, COLUMN_LYAPUNOV_HISTORY, 0) : kept,
+                         &s->point);
     results_free(&again);
     return ok;
 }

@@ -1,13 +1,14 @@
 /* Orbits in the phase plane and against time. */
 #include <string.h>
 
+#include "plan/wording.h"
 #include "plot/figure.h"
 #include "plot/heading.h"
 #include "plot/orbit.h"
 #include "plot/palette.h"
 #include "plot/plane.h"
+#include "plot/refine.h"
 #include "report/survey.h"
-#include "sweep/wording.h"
 
 enum { MOST_SERIES = 4 };
 
@@ -31,36 +32,42 @@ static orbit_wish wish_for(const finding *f, int sections, int laps, bool onward
 
 static phrase name_times(const char *what, const orbit *o, int periods) {
     const span times = orbit_closing_time(o, periods);
-    const int decimals = (int)fmax(ceil(-log10(orbit_period(&o->recipe)) - 0.3), 0);
+    const int decimals = (int)fmax(ceil(-log10(orbit_period(&o->spec)) - 0.3), 0);
     phrase out = {0};
     phrase_add(&out, "%s, t = %.*f to %.*f%s", what, decimals, times.low, decimals, times.high,
-               o->recipe.model->flow ? "" : " periods");
+               o->spec.model->kind->time_unit);
     return out;
 }
 
 /* A lone variable is drawn against its own value a quarter of a lap earlier. */
 static plane path_plane(const orbit *o) {
-    const model *m = o->recipe.model;
+    const model *m = o->spec.model;
     plane p = plane_of(m, 0, plane_partner(o->path, 0, NO_VARIABLE));
     if (m->dimension == 1) {
-        p.lag = (size_t)ceil(fmin(o->lap, o->recipe.trajectory) * o->recipe.samples / 4);
+        p.lag = (size_t)ceil(fmin(o->lap, o->spec.trajectory) * o->spec.samples / 4);
         phrase_add(&p.across_label, "(t - %.3g%s)",
-                   (double)p.lag / o->recipe.samples * orbit_period(&o->recipe),
-                   m->flow ? "" : " periods");
+                   (double)p.lag / o->spec.samples * orbit_period(&o->spec), m->kind->time_unit);
         phrase_add(&p.up_label, "(t)");
     }
     return p;
 }
 
+/* A lone variable's lag needs even times. */
+static bool trace_for_plane(orbit *o, const subject *s, const finding *f, orbit_wish wish,
+                            failure *why) {
+    return orbit_trace(o, s->file, f, wish, why) &&
+           (o->spec.model->dimension == 1 || refine_path(o, why));
+}
+
 /* Where the section has room for only one direction or two, its return map says more. */
 static plane section_plane(const orbit *o, const section_terms *terms) {
-    const model *m = o->recipe.model;
-    if (m->dimension > (m->flow ? 3 : 1) || o->section.count == 0)
+    const model *m = o->spec.model;
+    if (m->dimension > (m->kind->segmented ? 3 : 1) || o->section.count == 0)
         return plane_of(m, terms->shown, plane_partner(o->section, terms->shown, terms->fixed));
     plane p = plane_of(m, terms->shown, terms->shown);
     p.lag = 1;
-    phrase_add(&p.across_label, " %s n", m->flow ? "at crossing" : "after period");
-    phrase_add(&p.up_label, " %s n + 1", m->flow ? "at crossing" : "after period");
+    phrase_add(&p.across_label, " %s n", m->kind->section_event);
+    phrase_add(&p.up_label, " %s n + 1", m->kind->section_event);
     return p;
 }
 
@@ -72,24 +79,24 @@ static void mark_rest(canvas *c, const plane *p, const orbit *o) {
 
 bool figure_portrait(canvas *c, const subject *s, failure *why) {
     const plan *sweep = &s->file->plan;
-    const int laps = sweep->model.flow ? 100 : 40;
+    const int laps = sweep->model.kind->segmented ? 100 : 40;
     orbit o;
-    const bool ok = orbit_trace(&o, s->file, &s->point,
-                                wish_for(&s->point, 0, c->medium->text ? 4 : laps, false), why);
+    const bool ok = trace_for_plane(&o, s, &s->point,
+                                    wish_for(&s->point, 0, c->medium->text ? 4 : laps, false), why);
     if (ok) {
         const plane p = path_plane(&o);
         plane_panel(c, &p, WHOLE_PAGE, o.path, o.section);
         canvas_key(c, KEY_ABOVE);
         plane_draw(c, &p, o.path, PEN_HAIRLINE, INK_MAIN,
-                   name_times("orbit", &o, o.recipe.trajectory).text);
+                   name_times("orbit", &o, o.spec.trajectory).text);
         if (!p.lag)
             plane_draw(c, &p, o.section,
-                       sweep->model.flow && o.section.count > 40 ? PEN_DOTS : PEN_MARKS, INK_ACCENT,
-                       notation_section(sweep).when.text);
+                       sweep->model.kind->segmented && o.section.count > 40 ? PEN_DOTS : PEN_MARKS,
+                       INK_ACCENT, notation_section(sweep).when.text);
         mark_rest(c, &p, &o);
         canvas_end_panel(c);
     }
-    results_free(&o.results);
+    orbit_free(&o);
     return ok;
 }
 
@@ -107,7 +114,7 @@ static void draw_section(canvas *c, const subject *s, const orbit *o) {
                 stands_still(&s->point) || !crosses ? o->path : o->section);
     canvas_caption(c, 0,
                    o->rests ? "the orbit comes to rest at this point"
-                            : name_times(caption.text, o, o->recipe.periods).text);
+                            : name_times(caption.text, o, o->spec.periods).text);
     if (p.lag)
         canvas_diagonal(c);
     plane_draw(c, &p, o->section, section_pen(o->section, &s->point), INK_MAIN, NULL);
@@ -120,19 +127,19 @@ bool figure_section(canvas *c, const subject *s, failure *why) {
     const bool ok = orbit_trace(&o, s->file, &s->point, wish_for(&s->point, 20000, 1, true), why);
     if (ok)
         draw_section(c, s, &o);
-    results_free(&o.results);
+    orbit_free(&o);
     return ok;
 }
 
 static void draw_variable(canvas *c, const orbit *o, int variable, int row, int rows) {
-    const model *m = o->recipe.model;
+    const model *m = o->spec.model;
     const double height = (0.875 - PAGE_BOTTOM) / (rows - 0.1);
     const double bottom = PAGE_BOTTOM + height * (rows - 1 - row);
     const phrase time = notation_time(m, "time t"), name = notation_variable(m, variable);
     canvas_panel(c, ACROSS_PAGE(bottom, bottom + 0.9 * height));
     scale_set(c, "x",
-              (scale){orbit_closing_time(o, o->recipe.trajectory),
-                      row == rows - 1 ? time.text : NULL, 9, SCALE_EVEN});
+              (scale){orbit_closing_time(o, o->spec.trajectory), row == rows - 1 ? time.text : NULL,
+                      9, SCALE_EVEN});
     scale_set(c, "y",
               plane_scale(m, variable, track_span(o->path, variable), name.text, rows > 3 ? 5 : 6));
     for (size_t i = 0; i < o->path.count; i++) {
@@ -146,7 +153,7 @@ static void draw_variable(canvas *c, const orbit *o, int variable, int row, int 
 
 /* If not all fit, velocities go first, and the rest are thinned evenly. */
 static void draw_series(canvas *c, const orbit *o) {
-    const model *m = o->recipe.model;
+    const model *m = o->spec.model;
     int variables[MAX_DIM] = {0}, count = 0;
     for (int i = 0; i < m->dimension; i++)
         if (m->dimension <= MOST_SERIES || !notation_is_velocity(m, i))
@@ -162,7 +169,7 @@ static int series_laps(const canvas *c, const subject *s) {
     plan_point(&s->file->plan, s->at.index, &p);
     if (c->medium->text)
         return 5;
-    if (p.value[PARAMETER_NOISE] > 0)
+    if (p.noise > 0)
         return 200;
     return stands_still(&s->point) ? 10 : 40;
 }
@@ -170,10 +177,10 @@ static int series_laps(const canvas *c, const subject *s) {
 bool figure_series(canvas *c, const subject *s, failure *why) {
     const orbit_wish wish = {.laps = series_laps(c, s), .cycle = 2 * (int)s->point.period};
     orbit o;
-    const bool ok = orbit_trace(&o, s->file, &s->point, wish, why);
+    const bool ok = orbit_trace(&o, s->file, &s->point, wish, why) && refine_path(&o, why);
     if (ok)
         draw_series(c, &o);
-    results_free(&o.results);
+    orbit_free(&o);
     return ok;
 }
 
@@ -197,10 +204,10 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
     finding f;
     orbit o = {0};
     const bool ok = walk_to(s->file, index, &f, why) &&
-                    orbit_trace(&o, s->file, &f,
-                                wish_for(&f, f.kind == REGIME_CHAOTIC ? 3000 : 600,
-                                         sweep->model.flow ? 50 : 12, true),
-                                why);
+                    trace_for_plane(&o, s, &f,
+                                    wish_for(&f, f.kind == REGIME_CHAOTIC ? 3000 : 600,
+                                             sweep->model.kind->segmented ? 50 : 12, true),
+                                    why);
     if (ok) {
         const plane p = path_plane(&o);
         plane_panel(c, &p, place, o.path, o.section);
@@ -215,7 +222,7 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
         mark_rest(c, &p, &o);
         canvas_end_panel(c);
     }
-    results_free(&o.results);
+    orbit_free(&o);
     return ok;
 }
 

@@ -27,13 +27,14 @@ static bool locate(char path[PATH_MAX]) {
     }
 }
 
-bool gnuplot_is_installed(void) {
+bool gnuplot_find(failure *why) {
     char path[PATH_MAX];
-    return locate(path);
+    return locate(path) ||
+           FAIL(why, "gnuplot is not installed; on Debian or Ubuntu: sudo apt install gnuplot-nox");
 }
 
-bool gnuplot_open(gnuplot *g, failure *why) {
-    *g = (gnuplot){0};
+bool gnuplot_open(gnuplot *g, const medium *m, failure *why) {
+    *g = (gnuplot){.canvas.medium = m};
     for (int i = 0; i < STREAM_COUNT; i++) {
         const int descriptor = memfd_create("duffing-plot", MFD_CLOEXEC);
         if (descriptor < 0)
@@ -43,6 +44,8 @@ bool gnuplot_open(gnuplot *g, failure *why) {
             return NO_MEMORY(why);
         }
     }
+    g->canvas.script = g->streams[STREAM_SCRIPT], g->canvas.data = g->streams[STREAM_DATA];
+    canvas_begin(&g->canvas);
     return true;
 }
 
@@ -95,6 +98,7 @@ static int spawn(gnuplot *g, char **environment) {
 }
 
 bool gnuplot_start(gnuplot *g, failure *why) {
+    canvas_end(&g->canvas);
     for (int i = 0; i < STREAM_COUNT; i++)
         if (fflush(g->streams[i]) != 0 || ferror(g->streams[i]))
             return FAIL(why, "cannot hand the data to gnuplot: %s", strerror(errno));
@@ -111,7 +115,9 @@ static size_t read_tail(FILE *stream, char *bytes, size_t room) {
     return fread(bytes, 1, room, stream);
 }
 
-bool gnuplot_finish(gnuplot *g, const char *ending, failure *why) {
+/* The picture is whole if it has its medium's ending among its last bytes. */
+static bool await_picture(gnuplot *g, failure *why) {
+    const char *ending = g->canvas.medium->ending;
     const int outcome = await(g);
     char tail[256] = "";
     const size_t length = read_tail(g->streams[STREAM_PICTURE], tail, 16);
@@ -126,7 +132,7 @@ bool gnuplot_finish(gnuplot *g, const char *ending, failure *why) {
     return FAIL(why, "gnuplot failed: %s", last_line ? last_line + 1 : said);
 }
 
-bool gnuplot_copy_picture(gnuplot *g, FILE *out) {
+static bool copy_picture(gnuplot *g, FILE *out) {
     FILE *picture = g->streams[STREAM_PICTURE];
     char bytes[16384];
     rewind(picture);
@@ -143,11 +149,11 @@ static bool write_draft(gnuplot *g, const char *draft) {
     FILE *out = fopen(draft, "wxe");
     if (!out)
         return false;
-    const bool copied = gnuplot_copy_picture(g, out);
+    const bool copied = copy_picture(g, out);
     return fclose(out) == 0 && copied;
 }
 
-bool gnuplot_save_picture(gnuplot *g, const char *path, failure *why) {
+static bool save_picture(gnuplot *g, const char *path, failure *why) {
     char *folder = path_folder(path);
     char *draft = folder ? text_format("%s/.duffing-plot-%ld", folder, (long)getpid()) : NULL;
     free(folder);
@@ -159,4 +165,17 @@ bool gnuplot_save_picture(gnuplot *g, const char *path, failure *why) {
         unlink(draft);
     free(draft);
     return ok;
+}
+
+bool gnuplot_finish(gnuplot *g, const char *name, const char *path, const listener *to,
+                    failure *why) {
+    if (g->canvas.medium->text)
+        return await_picture(g, why) && ((copy_picture(g, stdout) && puts("\n") >= 0) ||
+                                         FAIL(why, "cannot print the %s plot", name));
+    if (!path)
+        return NO_MEMORY(why);
+    if (!await_picture(g, why) || !save_picture(g, path, why))
+        return FAIL_AT(why, "cannot write %s: ", path);
+    tell(to, DUFFING_PLAN, "%-11s %s", "plot", path);
+    return true;
 }

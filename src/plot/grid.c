@@ -17,15 +17,15 @@ static void add_finding(void *user, const finding *f) {
 
 grid *grid_take(const canvas *c, const subject *s, failure *why) {
     ruler across, up;
-    /* A map leaves a part of the page's width to its key. */
+    /* A chart leaves a part of the page's width to its key. */
     ruler_along(&across, &s->file->plan, s->across, c->medium->columns * 3 / 4);
     if (s->up)
         ruler_along(&up, &s->file->plan, s->up, c->medium->rows);
     else
         ruler_over(&up, (span){0, 1}, 1);
-    grid *g = calloc(1, sizeof *g + across.bins * up.bins * sizeof *g->cells);
+    grid *g = allocated(calloc(1, sizeof *g + across.bins * up.bins * sizeof *g->cells), why);
     if (!g)
-        return (void)NO_MEMORY(why), NULL;
+        return NULL;
     g->across = across, g->up = up, g->count = across.bins * up.bins;
     if (walk(s->file, &s->at, add_finding, g, why))
         return g;

@@ -1,6 +1,5 @@
-/* A selection reduced to the cells of a map. */
-#ifndef DUFFING_PLOT_GRID_H
-#define DUFFING_PLOT_GRID_H
+/* A selection reduced to the cells of a chart. */
+#pragma once
 
 #include "plot/mosaic.h"
 #include "plot/subject.h"
@@ -31,5 +30,3 @@ unsigned grid_flags(const grid *g);
 
 /* Begins a panel with the grid's axes. */
 void grid_panel(canvas *c, const grid *g, box place);
-
-#endif

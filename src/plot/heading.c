@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "plan/wording.h"
 #include "plot/notation.h"
 #include "plot/typeset.h"
 #include "report/report.h"
-#include "sweep/wording.h"
 
 /* Relative to the type of the axes. */
 #define SMALL_SIZE 0.74

@@ -1,6 +1,5 @@
 /* The lines above a figure: what it shows, of which equation, and where in the sweep. */
-#ifndef DUFFING_PLOT_HEADING_H
-#define DUFFING_PLOT_HEADING_H
+#pragma once
 
 #include "plot/canvas.h"
 #include "plot/subject.h"
@@ -9,5 +8,3 @@
 phrase heading_finding(const finding *f);
 
 void heading_draw(canvas *c, const subject *s, const char *title);
-
-#endif

@@ -1,6 +1,5 @@
 /* A layer of coloured cells that fills its panel. */
-#ifndef DUFFING_PLOT_MOSAIC_H
-#define DUFFING_PLOT_MOSAIC_H
+#pragma once
 
 #include "plot/ruler.h"
 
@@ -9,5 +8,3 @@ typedef ink cell_painter(const void *user, size_t column, size_t row);
 /* It must be the panel's first layer. */
 void mosaic_draw(canvas *c, const ruler *across, const ruler *up, cell_painter *paint,
                  const void *user);
-
-#endif

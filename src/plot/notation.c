@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "plot/typeset.h"
-#include "sweep/typed.h"
 
 static const char *const axis_labels[PARAMETER_COUNT] = {
     [PARAMETER_OMEGA] = "forcing frequency omega (rad per unit time)",
@@ -21,17 +20,17 @@ static const char *const axis_labels[PARAMETER_COUNT] = {
 bool notation_is_velocity(const model *m, int variable) {
     if (variable >= m->dimension)
         return false;
-    return m->typed ? m->typed->system->variables[variable].is_velocity : variable == 1;
+    return m->system->variables[variable].is_velocity;
 }
 
 phrase notation_time(const model *m, const char *label) {
     phrase out = {0};
-    phrase_add(&out, "%s%s", label, m->flow ? "" : " (forcing periods)");
+    phrase_add(&out, "%s%s", label, m->kind->time_label);
     return out;
 }
 
 phrase notation_variable(const model *m, int variable) {
-    const bool derived = m->typed && notation_is_velocity(m, variable);
+    const bool derived = !m->built_in && notation_is_velocity(m, variable);
     phrase out = {0};
     phrase_add(&out, "%s%s", m->variables[variable - derived], derived ? "'" : "");
     return out;
@@ -40,11 +39,18 @@ phrase notation_variable(const model *m, int variable) {
 /* The plan has already checked the text. */
 section_terms notation_section(const plan *p) {
     const model *m = &p->model;
-    if (!m->flow)
+    if (!m->kind->segmented)
         return (section_terms){0, NO_VARIABLE, {"after each period"}};
     const int i = m->section.variable;
     section_terms out = {i, notation_is_velocity(m, i + 1) ? i + 1 : NO_VARIABLE, {""}};
-    if (m->section.kind != ON_A_PLANE) {
+    if (m->section.kind == AT_AN_EVENT) {
+        out = (section_terms){m->dimension > 1, NO_VARIABLE, {"at each reset"}};
+    } else if (m->section.kind == ON_A_CONDITION) {
+        out = (section_terms){0, NO_VARIABLE, {""}};
+        for (int k = m->dimension - 1; k >= 0; k--)
+            out.shown = m->section.involved >> k & 1 ? out.shown : k;
+        phrase_add(&out.when, "where %s sets in", m->section.words.text);
+    } else if (m->section.kind != ON_A_PLANE) {
         phrase_add(&out.when, "at %s of %s", m->section.kind == AT_MINIMA ? "minima" : "maxima",
                    notation_variable(m, i).text);
     } else {
@@ -59,12 +65,12 @@ section_terms notation_section(const plan *p) {
 /* The start of x stays x0, but that of x1 would read as a tenth variable. */
 static phrase rename_word(const plan *p, const phrase *word) {
     const model *m = &p->model;
-    for (int i = 0; m->typed && i < m->dimension; i++) {
+    for (int i = 0; !m->built_in && i < m->dimension; i++) {
         phrase name = notation_variable(m, i);
         if (strcmp(word->text, m->variables[i]) == 0)
             return name;
-        if (m->start_of[i] != NO_PARAMETER && !isalpha(name.text[strlen(name.text) - 1]) &&
-            strcmp(word->text, p->settings->names[m->start_of[i]]) == 0) {
+        if (p->start_of[i] != NO_PARAMETER && !isalpha(name.text[strlen(name.text) - 1]) &&
+            strcmp(word->text, p->settings->names[p->start_of[i]]) == 0) {
             phrase_add(&name, "(0)");
             return name;
         }
@@ -90,7 +96,8 @@ phrase notation_rename(const plan *p, const char *text) {
 phrase notation_axis(const plan *p, const axis *a) {
     const model *m = &p->model;
     phrase out = {0};
-    if (!m->typed || a->id == PARAMETER_NOISE || (a->id == PARAMETER_OMEGA && !m->flow))
+    if (m->built_in || a->id == PARAMETER_NOISE ||
+        (a->id == PARAMETER_OMEGA && !m->kind->segmented))
         phrase_add(&out, "%s", a->id < PARAMETER_COUNT ? axis_labels[a->id] : a->name);
     else if (axis_is_start(a))
         phrase_add(&out, "initial %s", notation_variable(m, a->variable).text);

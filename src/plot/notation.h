@@ -1,9 +1,8 @@
 /* All that the figures know of the model: its names, its section and its unit of time. */
-#ifndef DUFFING_PLOT_NOTATION_H
-#define DUFFING_PLOT_NOTATION_H
+#pragma once
 
 #include "base/text.h"
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
 #define EXPONENT_LABEL "lambda1 (per unit time)"
 
@@ -33,5 +32,3 @@ bool notation_is_velocity(const model *m, int variable);
 static inline bool notation_is_angle(const model *m, int variable) {
     return variable != NO_VARIABLE && m->angles >> variable & 1;
 }
-
-#endif

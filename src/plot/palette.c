@@ -12,6 +12,8 @@ static const ink kind_inks[KIND_COUNT] = {
     [KIND_ESCAPED] = INK('E', 0x000000),
     [KIND_UNRESOLVED] = INK('U', 0xf0d800),
     [KIND_PENDING] = INK('_', 0x787878),
+    [KIND_STOPPED] = INK('s', 0xcc79a7),
+    [KIND_UNDEFINED] = INK('N', 0x663300),
 };
 static const uint32_t numbered[] = {0x4477aa, 0x99ddbb, 0x882255, 0x117733, 0xddbb77,
                                     0x332288, 0xcc88bb, 0x999933, 0x664422};

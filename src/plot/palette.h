@@ -1,6 +1,5 @@
 /* The colours of all figures, chosen to stay apart for colour-blind readers. */
-#ifndef DUFFING_PLOT_PALETTE_H
-#define DUFFING_PLOT_PALETTE_H
+#pragma once
 
 #include "plot/canvas.h"
 #include "report/walk.h"
@@ -32,5 +31,3 @@ void palette_draw_unresolved(canvas *c);
 
 /* Puts the kinds in the mask into the key. */
 void palette_explain(canvas *c, unsigned kinds);
-
-#endif

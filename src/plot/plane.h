@@ -1,6 +1,5 @@
 /* The two coordinates in which states are drawn. */
-#ifndef DUFFING_PLOT_PLANE_H
-#define DUFFING_PLOT_PLANE_H
+#pragma once
 
 #include "plot/notation.h"
 #include "plot/scale.h"
@@ -28,5 +27,3 @@ void plane_draw(canvas *c, const plane *p, track t, pen with, ink colour, const 
 
 /* Whether the variable is an angle that leaves by one end of its range just before state i. */
 bool plane_wraps(track t, size_t i, int variable);
-
-#endif

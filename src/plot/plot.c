@@ -1,14 +1,15 @@
 #include "plot/plot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/path.h"
+#include "plan/wording.h"
 #include "plot/figure.h"
 #include "plot/gnuplot.h"
 #include "plot/heading.h"
 #include "plot/subject.h"
 #include "report/survey.h"
-#include "sweep/wording.h"
 
 typedef struct {
     const char *name, *title;
@@ -31,9 +32,9 @@ static const figure figures[] = {
      SECOND_AXIS | MEMBERS, FIRST_AXIS},
     {"extremes", "Orbits with the largest and the smallest exponent", figure_extremes,
      FIRST_AXIS | EXPONENTS, SECOND_AXIS | MEMBERS, FIRST_AXIS},
-    {"lyapunov-map", "Largest Lyapunov exponent", figure_lyapunov_map, PLANE | EXPONENTS, 0,
+    {"lyapunov-map", "Largest Lyapunov exponent", figure_lyapunov_chart, PLANE | EXPONENTS, 0,
      PLANE | MEMBERS},
-    {"period-map", "Period of the response", figure_period_map, PLANE, 0, PLANE},
+    {"period-map", "Period of the response", figure_period_chart, PLANE, 0, PLANE},
     {"hysteresis", "Response, swept up and down", figure_hysteresis, CHAIN, 0, FIRST_AXIS | CHAIN},
     {"basins", "Basins of attraction", figure_basins, BASINS, 0, BASINS},
     {"ensemble", "Ensemble", figure_ensemble, MEMBERS, 0, FIRST_AXIS | MEMBERS},
@@ -41,20 +42,27 @@ static const figure figures[] = {
 
 enum { FIGURE_COUNT = COUNT_OF(figures) };
 
-bool plot_find_gnuplot(failure *why) {
-    return gnuplot_is_installed() ||
-           FAIL(why, "gnuplot is not installed; on Debian or Ubuntu: sudo apt install gnuplot-nox");
+/* Any other ending may be all that tells two results apart, as in g0.1 and g0.2. An unfinished
+ * result keeps its extension, and so spares the figures of the finished one. */
+static int stem_length(const char *name) {
+    static const char *const extensions[] = {".h5", ".hdf5", ".hdf",   ".he5",
+                                             ".nc", ".nc4",  ".netcdf"};
+    for (const char *dot = strchr(name + 1, '.'); dot; dot = strchr(dot + 1, '.'))
+        for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+            const size_t length = strlen(extensions[i]);
+            if (strncasecmp(dot, extensions[i], length) == 0 &&
+                (!dot[length] || strcmp(dot + length, ".partial") == 0))
+                return (int)(strrchr(dot, '.') - name);
+        }
+    return (int)strlen(name);
 }
 
 /* The caller frees it. */
 static char *figure_path(const figure *f, const reader *file, const plot_request *request) {
-    char *stem = path_stem(file->path);
-    char *path = stem ? text_format("%s/%s%s-%s.%s", request->folder, stem,
-                                    subject_tag(&file->plan, &request->at).text, f->name,
-                                    media[request->format].extension)
-                      : NULL;
-    free(stem);
-    return path;
+    const char *name = path_name(file->path);
+    return text_format("%s/%.*s%s-%s.%s", request->folder, stem_length(name), name,
+                       subject_tag(&file->plan, &request->at).text, f->name,
+                       media[request->format].extension);
 }
 
 static bool start_figure(const figure *f, const subject *s, const plot_request *request, gnuplot *g,
@@ -64,35 +72,10 @@ static bool start_figure(const figure *f, const subject *s, const plot_request *
         tell(request->listener, DUFFING_NOTE,
              "the %s plot shows %s; duffing plot --at picks others", f->name,
              wording_place(&s->file->plan, s->at.index, chosen).text);
-    if (!gnuplot_open(g, why))
+    if (!gnuplot_open(g, &media[request->format], why))
         return false;
-    canvas c = {.medium = &media[request->format],
-                .script = g->streams[STREAM_SCRIPT],
-                .data = g->streams[STREAM_DATA]};
-    canvas_begin(&c);
-    heading_draw(&c, s, f->title);
-    if (!f->draw(&c, s, why))
-        return false;
-    canvas_end(&c);
-    return gnuplot_start(g, why);
-}
-
-static bool finish_figure(const figure *f, const reader *file, const plot_request *request,
-                          gnuplot *g, failure *why) {
-    const medium *m = &media[request->format];
-    if (m->text)
-        return gnuplot_finish(g, m->ending, why) &&
-               ((gnuplot_copy_picture(g, stdout) && puts("\n") >= 0) ||
-                FAIL(why, "cannot print the %s plot", f->name));
-    char *path = figure_path(f, file, request);
-    if (!path)
-        return NO_MEMORY(why);
-    const bool ok = (gnuplot_finish(g, m->ending, why) && gnuplot_save_picture(g, path, why)) ||
-                    FAIL_AT(why, "cannot write %s: ", path);
-    if (ok)
-        tell(request->listener, DUFFING_PLAN, "%-11s %s", "plot", path);
-    free(path);
-    return ok;
+    heading_draw(&g->canvas, s, f->title);
+    return f->draw(&g->canvas, s, why) && gnuplot_start(g, why);
 }
 
 static bool start_figures(const reader *file, const plot_request *request, gnuplot *running,
@@ -120,6 +103,8 @@ static bool start_figures(const reader *file, const plot_request *request, gnupl
              s.point.kind == KIND_ESCAPED
                  ? "the point escaped, so there is no orbit to draw; to see its way out, end "
                    "the run before it escapes"
+             : s.point.kind == KIND_STOPPED
+                 ? "an event stopped the run; to see the orbit, end the run just before that"
                  : "the point's run did not reach a finite state, so there is no orbit to draw");
     for (const figure *f = figures; f < figures + FIGURE_COUNT; f++)
         if ((traits & f->needs) == f->needs && !(traits & f->shuns) &&
@@ -134,8 +119,10 @@ bool plot_file(const reader *file, const plot_request *request, failure *why) {
     bool ok = (media[request->format].text || path_prepare_folder(request->folder, why)) &&
               start_figures(file, request, running, why);
     for (size_t i = 0; i < FIGURE_COUNT; i++) {
+        char *path = figure_path(&figures[i], file, request);
         if (ok && running[i].process)
-            ok = finish_figure(&figures[i], file, request, &running[i], why);
+            ok = gnuplot_finish(&running[i], figures[i].name, path, request->listener, why);
+        free(path);
         gnuplot_close(&running[i]);
     }
     return ok;

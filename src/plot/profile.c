@@ -40,10 +40,10 @@ static void add_finding(void *user, const finding *f) {
 }
 
 profile *profile_take(const canvas *c, const subject *s, failure *why) {
-    profile *p = calloc(1, sizeof *p);
+    profile *p = allocated(calloc(1, sizeof *p), why);
     if (!p)
-        return (void)NO_MEMORY(why), NULL;
-    p->flow = s->file->plan.model.flow;
+        return NULL;
+    p->flow = s->file->plan.model.kind->segmented;
     if (s->across)
         ruler_along(&p->ruler, &s->file->plan, s->across, c->medium->columns);
     else

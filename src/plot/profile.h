@@ -1,6 +1,5 @@
 /* A selection reduced to the bins of one axis, and the panels that show it. */
-#ifndef DUFFING_PLOT_PROFILE_H
-#define DUFFING_PLOT_PROFILE_H
+#pragma once
 
 #include "analysis/moments.h"
 #include "plot/ruler.h"
@@ -60,5 +59,3 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed);
 void profile_shares_panel(canvas *c, const profile *p, box place);
 
 #define REGIME_STRIP ACROSS_PAGE(0.155, 0.185)
-
-#endif

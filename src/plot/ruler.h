@@ -1,9 +1,8 @@
 /* Cuts a swept axis into no more bins than a picture can show, in rising order. */
-#ifndef DUFFING_PLOT_RULER_H
-#define DUFFING_PLOT_RULER_H
+#pragma once
 
+#include "plan/plan.h"
 #include "plot/scale.h"
-#include "sweep/plan.h"
 
 enum { MAX_BINS = 1024 };
 
@@ -32,5 +31,3 @@ size_t ruler_bin(const ruler *r, double x);
 size_t ruler_bin_of_point(const ruler *r, size_t index);
 
 void ruler_set_scale(const ruler *r, canvas *c, const char *name, bool labelled);
-
-#endif

@@ -9,8 +9,8 @@
 /* Ratios between the ends of a logarithmic axis. */
 enum { NEARLY_LINEAR = 5, MANY_DECADES = 500 };
 
-/* The page's width in digits and in columns of text, and its height in ems. */
-enum { PAGE_DIGITS = 92, PAGE_COLUMNS = 79, PAGE_HEIGHT_EMS = 37 };
+/* The page's width in digits, and its height in ems. */
+enum { PAGE_DIGITS = 92, PAGE_HEIGHT_EMS = 37 };
 
 /* The longest numbers for which the left margin has room as it is. */
 enum { MARGIN_DIGITS = 6 };
@@ -137,6 +137,8 @@ void scale_set(canvas *c, const char *name, scale s) {
         even = mark_evenly(c, name, s);
     else if (ratio_of(s) < MANY_DECADES)
         mark_short_decades(c, name, s.range);
+    else if (*name == 'y') /* gnuplot 5.2 leaves too little room for the powers of ten */
+        canvas_say(c, "if (GPVAL_VERSION < 5.4) { set ylabel offset -1,0 }\n");
     if (s.label)
         set_label(c, name, s.label, &even);
 }

@@ -1,6 +1,5 @@
 /* A panel's axes: their ranges, labels and ticks. `name` is gnuplot's: "x", "y" or "cb". */
-#ifndef DUFFING_PLOT_SCALE_H
-#define DUFFING_PLOT_SCALE_H
+#pragma once
 
 #include "plot/canvas.h"
 
@@ -18,5 +17,3 @@ void scale_set(canvas *c, const char *name, scale s);
 
 /* With a tick at each of these values, whose numbers must be short. */
 void scale_set_marked(canvas *c, const char *name, scale s, const double *values, size_t count);
-
-#endif

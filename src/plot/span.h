@@ -1,6 +1,5 @@
 /* An interval that grows to hold numbers. */
-#ifndef DUFFING_PLOT_SPAN_H
-#define DUFFING_PLOT_SPAN_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -51,5 +50,3 @@ static inline span span_framed(span s) {
     const double margin = fmax(0.05 * span_width(s), 0.002 * span_magnitude(s));
     return (span){s.low - margin, s.high + margin};
 }
-
-#endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sweep/wording.h"
+#include "plan/wording.h"
 
 static bool is_free(const plan *p, const selection *at, const axis *a) {
     return a && a->count > 1 && !(at->fixed >> (a - p->axes) & 1);
@@ -68,7 +68,7 @@ unsigned subject_traits(const subject *s, const selection *at) {
     return (all.across ? FIRST_AXIS : 0U) | (all.up ? SECOND_AXIS : 0U) |
            (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
            (p->basins && starts.across ? BASINS : 0U) |
-           (plan_yields(p, DATASET_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
+           (plan_width(p, COLUMN_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
 }
 
 phrase subject_tag(const plan *p, const selection *at) {

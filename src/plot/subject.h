@@ -1,6 +1,5 @@
 /* Which part of a sweep a figure shows, and how its file name says so. */
-#ifndef DUFFING_PLOT_SUBJECT_H
-#define DUFFING_PLOT_SUBJECT_H
+#pragma once
 
 #include "base/text.h"
 #include "report/walk.h"
@@ -35,5 +34,3 @@ unsigned subject_traits(const subject *s, const selection *at);
 
 /* For a file name: "-omega=1.88", or nothing for a whole sweep. */
 phrase subject_tag(const plan *p, const selection *at);
-
-#endif

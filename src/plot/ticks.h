@@ -1,6 +1,5 @@
 /* Chooses evenly spaced ticks for an axis, and numbers for them that are short enough to fit. */
-#ifndef DUFFING_PLOT_TICKS_H
-#define DUFFING_PLOT_TICKS_H
+#pragma once
 
 #include "base/text.h"
 #include "plot/span.h"
@@ -25,5 +24,3 @@ typedef struct {
 /* At least two, and at most roughly `wish`. `length` is that of the axis in digits if the numbers
  * stand side by side, and INFINITY if they are stacked. */
 ticks ticks_choose(span range, int wish, double length);
-
-#endif

@@ -1,10 +1,9 @@
 /* States in a row: samples of an orbit, or its section points. */
-#ifndef DUFFING_PLOT_TRACK_H
-#define DUFFING_PLOT_TRACK_H
+#pragma once
 
+#include "model/model.h"
 #include "plot/span.h"
-#include "sweep/datasets.h"
-#include "sweep/model.h"
+#include "solve/results.h"
 
 typedef struct {
     const model *model;
@@ -29,8 +28,8 @@ static inline track track_trimmed(track t) {
 }
 
 /* Point i's entries in a dataset of states. */
-static inline track track_of(const model *m, const results *r, dataset_id id, size_t i) {
-    return (track){m, results_doubles(r, id, i), r->width[id] / (size_t)m->dimension};
+static inline track track_of(const model *m, const results *r, column_id id, size_t i) {
+    return (track){m, results_doubles(r, id, i), r->columns->at[id].width / (size_t)m->dimension};
 }
 
 static inline span track_span(track t, int variable) {
@@ -39,5 +38,3 @@ static inline span track_span(track t, int variable) {
         span_add(&s, track_state(t, i)[variable]);
     return s;
 }
-
-#endif

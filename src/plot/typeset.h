@@ -1,6 +1,5 @@
 /* Figures write plain ASCII, such as "omega = 1.88", and the canvas has it typeset. */
-#ifndef DUFFING_PLOT_TYPESET_H
-#define DUFFING_PLOT_TYPESET_H
+#pragma once
 
 #include "base/text.h"
 
@@ -12,5 +11,3 @@ double typeset_width(const char *plain);
 
 /* Of the name or number that the text starts with, or 0. */
 size_t typeset_word_length(const char *text);
-
-#endif

@@ -1,8 +1,7 @@
 /* The attractors of one slice of a study of basins, as its result file lists them. */
-#ifndef DUFFING_REPORT_ATTRACTORS_H
-#define DUFFING_REPORT_ATTRACTORS_H
+#pragma once
 
-#include "analysis/atlas.h"
+#include "analysis/limit_sets.h"
 #include "store/reader.h"
 
 typedef struct {
@@ -15,5 +14,3 @@ typedef struct {
 
 /* Of the slice that holds the point `index`. */
 bool attractors_read(const reader *file, size_t index, attractor_table *out, failure *why);
-
-#endif

@@ -1,31 +1,55 @@
+#include <stdlib.h>
+#include <string.h>
+
 #include "report/report.h"
 #include "report/scan.h"
 
-static bool is_column(const reader *file, dataset_id id) {
-    return plan_yields(&file->plan, id) && dataset_is_brief(id);
-}
+typedef struct {
+    char text[96];
+} heading;
 
-static void print_suffix(const model *m, extent_id e, size_t i, FILE *out) {
+static void add_suffix(phrase *name, const model *m, extent_id e, size_t i) {
     if (e == EXTENT_EXPONENT)
-        fprintf(out, "_%zu", i);
+        phrase_add(name, "_%zu", i);
     else if (e != EXTENT_NONE)
-        fprintf(out, "_%s", m->variables[i]);
+        phrase_add(name, "_%s", m->variables[i]);
 }
 
-static void print_header(const reader *file, FILE *out) {
+/* Users name the axes and the variables, so a heading may be taken. It then gets a trailing _. */
+static void print_heading(phrase name, heading *taken, size_t *count, FILE *out) {
+    for (size_t i = 0; i < *count;)
+        if (strcmp(name.text, taken[i++].text) == 0)
+            phrase_add(&name, "_"), i = 0;
+    fprintf(out, "%s%s", *count ? "," : "", name.text);
+    snprintf(taken[(*count)++].text, sizeof taken->text, "%.95s", name.text);
+}
+
+static bool print_header(const reader *file, FILE *out, failure *why) {
     const plan *p = &file->plan;
-    const char *comma = "";
-    for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
-        fprintf(out, "%s%s", comma, a->name);
-    for (dataset_id id = 0; id < POINT_DATASETS; id++) {
-        const size_t inner = extent_size(&p->recipe, datasets[id].extents[1]);
-        for (size_t k = 0; is_column(file, id) && k < reader_width(file, id); k++, comma = ",") {
-            fprintf(out, "%s%s", comma, datasets[id].name);
-            print_suffix(&p->model, datasets[id].extents[0], k / inner, out);
-            print_suffix(&p->model, datasets[id].extents[1], k % inner, out);
+    size_t count = 0, most = (size_t)p->rank;
+    for (const column *c = p->columns.at; c < p->columns.at + p->columns.count; c++)
+        most += column_is_brief(c) ? c->width : 0;
+    heading *taken = calloc(most + 1, sizeof *taken);
+    if (!taken)
+        return NO_MEMORY(why);
+    for (const axis *a = p->axes; a < p->axes + p->rank; a++) {
+        phrase name = {0};
+        phrase_add(&name, "%s", a->name);
+        print_heading(name, taken, &count, out);
+    }
+    for (const column *c = p->columns.at; c < p->columns.at + p->columns.count; c++) {
+        const size_t inner = p->columns.extents[c->extents[1]];
+        for (size_t k = 0; column_is_brief(c) && k < c->width; k++) {
+            phrase name = {0};
+            phrase_add(&name, "%s", c->name);
+            add_suffix(&name, &p->model, c->extents[0], k / inner);
+            add_suffix(&name, &p->model, c->extents[1], k % inner);
+            print_heading(name, taken, &count, out);
         }
     }
     fputc('\n', out);
+    free(taken);
+    return true;
 }
 
 static void print_cell(const char *comma, const char *const *flags, double x, FILE *out) {
@@ -39,9 +63,9 @@ static void print_row(const scan *s, size_t i, FILE *out) {
     const char *comma = "";
     for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
         print_cell(comma, axis_scale(p, a).flags, plan_axis_value(p, a, axis_index(a, index)), out);
-    for (dataset_id id = 0; id < POINT_DATASETS; id++)
+    for (column_id id = 0; id < p->columns.count; id++)
         for (size_t k = 0; k < s->width[id]; k++, comma = ",")
-            print_cell(comma, datasets[id].flags, scan_value(s, id, i, k), out);
+            print_cell(comma, p->columns.at[id].flags, scan_value(s, id, i, k), out);
     fputc('\n', out);
 }
 
@@ -52,9 +76,8 @@ static bool print_batch(void *out, const scan *s) {
 }
 
 bool report_csv(const reader *file, const selection *at, FILE *out, failure *why) {
-    unsigned columns = 0;
-    for (dataset_id id = 0; id < POINT_DATASETS; id++)
-        columns |= is_column(file, id) ? SCAN_OF(id) : 0;
-    print_header(file, out);
-    return scan_file(file, at, columns, print_batch, out, why);
+    uint64_t columns = 0;
+    for (column_id id = 0; id < file->plan.columns.count; id++)
+        columns |= column_is_brief(&file->plan.columns.at[id]) ? SCAN_OF(id) : 0;
+    return print_header(file, out, why) && scan_file(file, at, columns, print_batch, out, why);
 }

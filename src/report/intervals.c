@@ -1,9 +1,9 @@
 /* The chaotic intervals and regular windows along one axis. */
 #include <string.h>
 
+#include "plan/wording.h"
 #include "report/report.h"
 #include "report/scan.h"
-#include "sweep/wording.h"
 
 enum { CHAOTIC, REGULAR, KINDS, NAMED = 6 };
 
@@ -48,10 +48,10 @@ static void close_interval(finder *f) {
 
 static void add_point(finder *f, const scan *s, size_t i) {
     const size_t place = s->done + i;
-    const regime found = (regime)s->column[DATASET_REGIME][i];
+    const regime found = (regime)s->column[COLUMN_REGIME][i];
     const int kind = found == REGIME_CHAOTIC ? CHAOTIC : REGULAR;
-    const int period = (int)s->column[DATASET_PERIOD][i];
-    if (s->column[DATASET_STATUS][i] != STATUS_OK)
+    const int period = (int)s->column[COLUMN_PERIOD][i];
+    if (s->column[COLUMN_STATUS][i] != STATUS_OK)
         close_interval(f);
     if (found == REGIME_UNCLEAR)
         return;
@@ -93,7 +93,7 @@ bool report_intervals(const reader *file, const selection *at, const axis *along
         return true;
     finder f = {.open_kind = KINDS, .bridge = (size_t)(BRIDGE * (double)along->count)};
     if (!scan_file(file, at,
-                   SCAN_OF(DATASET_STATUS) | SCAN_OF(DATASET_REGIME) | SCAN_OF(DATASET_PERIOD),
+                   SCAN_OF(COLUMN_STATUS) | SCAN_OF(COLUMN_REGIME) | SCAN_OF(COLUMN_PERIOD),
                    add_batch, &f, why))
         return false;
     close_interval(&f);

@@ -1,41 +1,60 @@
 /* All that is known of one point. */
 #include <math.h>
+#include <string.h>
 
 #include "analysis/stability.h"
+#include "plan/binding.h"
+#include "plan/wording.h"
 #include "report/report.h"
-#include "sweep/wording.h"
 
 /* Every dataset that has at most a matrix for each point. */
 typedef struct {
-    double of[POINT_DATASETS][MAX_DIM * MAX_DIM];
+    double of[MAX_COLUMNS][MAX_DIM * MAX_DIM];
 } facts;
 
 static bool gather(const reader *file, size_t index, facts *f, failure *why) {
-    for (dataset_id id = 0; id < POINT_DATASETS; id++) {
+    for (column_id id = 0; id < file->plan.columns.count; id++) {
         f->of[id][0] = NAN;
-        if (plan_yields(&file->plan, id) && dataset_is_brief(id) &&
+        if (column_is_brief(&file->plan.columns.at[id]) &&
             !reader_range(file, id, index, 1, f->of[id], why))
             return false;
     }
     return true;
 }
 
-static void print_regime(const facts *f, const recipe *r, FILE *out) {
-    const regime kind = (regime)*f->of[DATASET_REGIME];
-    const double period = *f->of[DATASET_PERIOD];
-    if (kind == REGIME_PERIODIC)
-        report_line(out, "regime", "periodic, with period %.0f (in %s)", period,
-                    r->model->flow ? "crossings of the section" : "forcing periods");
-    else if (kind == REGIME_UNCLEAR && r->model->flow && isnan(*f->of[DATASET_SECTION]))
-        report_line(out, "regime",
-                    "unclear; the orbit missed the section, so try another --section");
-    else if (kind == REGIME_UNCLEAR && *f->of[DATASET_STATUS] == STATUS_OK)
-        report_line(out, "regime", "unclear; %s may settle it",
-                    !r->lyapunov     ? "an exponent"
-                    : r->model->flow ? "more --time"
-                                     : "more --periods");
+phrase report_advice(const plan *p) {
+    const int angle = binding_likely_angle(p);
+    phrase advice = {0};
+    if (p->settings->parameters[PARAMETER_NOISE].from > 0 && p->spec.lyapunov)
+        phrase_add(&advice, "noise leaves no cycle or torus, so read the sign of the exponent");
+    else if (p->spec.lyapunov & WITH_JACOBIAN)
+        phrase_add(&advice, "more %s may settle it", p->model.kind->length_option);
     else
-        report_line(out, "regime", "%s", regime_names[kind]);
+        phrase_add(&advice, "more %s or --lyapunov both may settle it",
+                   p->model.kind->length_option);
+    if (angle >= 0)
+        phrase_add(&advice, "; if %s rotates, add --angle %s", p->model.variables[angle],
+                   p->model.variables[angle]);
+    return advice;
+}
+
+static void print_regime(const facts *f, const plan *p, FILE *out) {
+    const regime kind = (regime)*f->of[COLUMN_REGIME];
+    const bool missed = p->model.kind->segmented && isnan(*f->of[COLUMN_SECTION]);
+    phrase line = {0};
+    phrase_add(&line, "%s", regime_names[kind]);
+    if (kind == REGIME_PERIODIC)
+        phrase_add(&line, ", with period %.0f (in %s)", *f->of[COLUMN_PERIOD],
+                   p->model.kind->period_unit);
+    if (!isnan(*f->of[COLUMN_CYCLE_TIME]) && p->model.kind->segmented)
+        phrase_add(&line, " and cycle time %.8g", *f->of[COLUMN_CYCLE_TIME]);
+    if (kind == REGIME_UNCLEAR && *f->of[COLUMN_STATUS] != STATUS_OK)
+        phrase_add(&line, ", as the point is flagged");
+    else if (kind == REGIME_UNCLEAR)
+        phrase_add(&line, "; %s%s",
+                   missed ? "the orbit missed the section, so try another --section, or " : "",
+                   report_advice(p).text);
+    report_line(out, "regime", "%s", line.text);
 }
 
 static phrase listed(const double *numbers, int count) {
@@ -46,16 +65,16 @@ static phrase listed(const double *numbers, int count) {
 }
 
 static void print_exponents(const facts *f, const model *m, FILE *out) {
-    const double largest = *f->of[DATASET_LYAPUNOV], *spectrum = f->of[DATASET_SPECTRUM];
+    const double largest = *f->of[COLUMN_LYAPUNOV], *spectrum = f->of[COLUMN_SPECTRUM];
     if (isnan(largest))
         return;
     report_line(out, "exponent", "%s per unit time",
-                report_estimate(largest, *f->of[DATASET_LYAPUNOV_ERROR]).text);
-    if (!isnan(spectrum[0]) && !isnan(*f->of[DATASET_LYAPUNOV_TWIN]))
-        report_line(out, "twin", "%.6g", *f->of[DATASET_LYAPUNOV_TWIN]);
+                report_estimate(largest, *f->of[COLUMN_LYAPUNOV_ERROR]).text);
+    if (!isnan(spectrum[0]) && !isnan(*f->of[COLUMN_LYAPUNOV_TWIN]))
+        report_line(out, "twin", "%.6g", *f->of[COLUMN_LYAPUNOV_TWIN]);
     if (!isnan(spectrum[0]))
         report_line(out, "spectrum", "%s", listed(spectrum, m->dimension).text);
-    if (*f->of[DATASET_REGIME] != REGIME_CHAOTIC)
+    if (*f->of[COLUMN_REGIME] != REGIME_CHAOTIC)
         return;
     phrase line = {0};
     phrase_add(&line, "Lyapunov time %.4g", 1 / largest);
@@ -63,59 +82,94 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
         isnan(spectrum[0]) ? NAN : kaplan_yorke_dimension(spectrum, m->dimension);
     if (!isnan(dimension))
         phrase_add(&line, ", Kaplan-Yorke dimension %.4f", dimension);
-    if (!isnan(dimension) && !m->flow)
+    if (!isnan(dimension) && !m->kind->segmented)
         phrase_add(&line, " in the section (%.4f with time)", dimension + 1);
     report_line(out, "chaos", "%s", line.text);
 }
 
-static void print_multipliers(const facts *f, const recipe *r, const point *p, FILE *out) {
-    const double *m = f->of[DATASET_MONODROMY], *spectrum = f->of[DATASET_SPECTRUM];
-    const double time = recipe_period(r, p) * *f->of[DATASET_PERIOD];
-    const int n = r->model->dimension;
-    if (*f->of[DATASET_REGIME] != REGIME_PERIODIC || isnan(m[0]))
-        return;
-    if (n != 2) {
-        double moduli[MAX_DIM];
-        for (int i = 0; i < n; i++)
-            moduli[i] = exp(spectrum[i] * time);
-        report_line(out, "stability", "Floquet multipliers of moduli %s", listed(moduli, n).text);
-        return;
+/* A file of release 0.1.0 has only the monodromy. */
+static multiplier_list multipliers_of(const facts *f, const plan *p, size_t index) {
+    const int n = p->model.dimension;
+    multiplier_list found;
+    stability_unknown(n, &found);
+    if (plan_width(p, COLUMN_MULTIPLIER_REAL) && plan_width(p, COLUMN_MULTIPLIER_IMAG)) {
+        memcpy(found.real, f->of[COLUMN_MULTIPLIER_REAL], sizeof found.real);
+        memcpy(found.imaginary, f->of[COLUMN_MULTIPLIER_IMAG], sizeof found.imaginary);
+    } else if (*f->of[COLUMN_REGIME] == REGIME_PERIODIC) {
+        point at;
+        plan_point(p, index, &at);
+        const forecast o = spec_forecast(&p->spec, &at);
+        stability_of_cycle(n, f->of[COLUMN_MONODROMY],
+                           -o.damping * o.period * *f->of[COLUMN_PERIOD], &found);
     }
-    double complex pair[2];
-    /* By Liouville's formula the exponents give the determinant. */
-    const double damping = model_outlook(r, p).damping;
-    floquet_multipliers(m[0] + m[3],
-                        exp((isnan(damping) ? spectrum[0] + spectrum[1] : -damping) * time), pair);
-    if (cimag(pair[0]) != 0)
-        report_line(out, "stability", "Floquet multipliers %.6g +- %.6gi, of modulus %.6g",
-                    creal(pair[0]), cimag(pair[0]), cabs(pair[0]));
-    else
-        report_line(out, "stability", "Floquet multipliers %.6g and %.6g", creal(pair[0]),
-                    creal(pair[1]));
+    return found;
+}
+
+static void print_multipliers(const facts *f, const plan *p, size_t index, FILE *out) {
+    const multiplier_list m = multipliers_of(f, p, index);
+    const int n = p->model.dimension;
+    point at;
+    double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM];
+    plan_point(p, index, &at);
+    const bool steady = *f->of[COLUMN_REGIME] == REGIME_EQUILIBRIUM &&
+                        model_jacobian(&p->model, &at, jacobian, rates);
+    phrase line = {0};
+    phrase_add(&line, "%s%s", steady ? "eigenvalue" : "Floquet multiplier", plural((size_t)n));
+    for (int i = 0; i < n; i += 1 + (m.imaginary[i] != 0)) {
+        const bool last = i + 1 + (m.imaginary[i] != 0) == n;
+        phrase_add(&line, "%s %.6g", i == 0 ? "" : last ? " and" : ",", m.real[i]);
+        if (m.imaginary[i] != 0)
+            phrase_add(&line, " +- %.6gi", m.imaginary[i]);
+    }
+    if (n == 2 && m.imaginary[0] != 0 && !steady)
+        phrase_add(&line, ", of modulus %.6g", hypot(m.real[0], m.imaginary[0]));
+    if (!isnan(m.real[0]))
+        report_line(out, "stability", "%s", line.text);
+}
+
+static bool ended_early(const facts *f, const plan *p, size_t index) {
+    point at;
+    plan_point(p, index, &at);
+    const double unit = p->model.kind->segmented ? 1 : spec_period(&p->spec, &at);
+    return *f->of[COLUMN_TIME_RUN] < (p->spec.early_time + p->spec.time) * unit * (1 - 1e-12);
+}
+
+static void print_status(const facts *f, const plan *p, size_t index, FILE *out) {
+    const status verdict = (status)*f->of[COLUMN_STATUS];
+    const double used = *f->of[COLUMN_METHOD];
+    const method *by = isnan(used) ? p->spec.method : &methods[(int)used];
+    const char *mean = by->adaptive ? "mean " : "";
+    phrase line = {0};
+    phrase_add(&line, "%s", status_names[verdict]);
+    if (verdict != STATUS_OK && verdict != STATUS_PENDING && by->adaptive)
+        phrase_add(&line, " at t = %.9g", *f->of[COLUMN_TIME_RUN]);
+    else if (verdict != STATUS_PENDING && plan_width(p, COLUMN_DT))
+        phrase_add(&line, ", at a %sstep of %.6g", mean, *f->of[COLUMN_DT]);
+    else if (verdict != STATUS_PENDING)
+        phrase_add(&line, ", at %.0f steps a period", *f->of[COLUMN_STEPS]);
+    if (verdict != STATUS_PENDING && p->spec.automatic)
+        phrase_add(&line, ", by %s", by->name);
+    if (verdict == STATUS_OK && ended_early(f, p, index))
+        phrase_add(&line, "; ended at t = %.6g, with its answer known", *f->of[COLUMN_TIME_RUN]);
+    report_line(out, "status", "%s", line.text);
 }
 
 bool report_point(const reader *file, size_t index, FILE *out, failure *why) {
-    facts f;
-    point p;
+    facts f = {0};
     if (!gather(file, index, &f, why))
         return false;
-    plan_point(&file->plan, index, &p);
     const model *m = &file->plan.model;
-    const char *verdict = status_names[(int)*f.of[DATASET_STATUS]];
-    if (*f.of[DATASET_STATUS] == STATUS_PENDING)
-        report_line(out, "status", "%s", verdict);
-    else if (m->flow)
-        report_line(out, "status", "%s, at a step of %.6g", verdict, *f.of[DATASET_DT]);
-    else
-        report_line(out, "status", "%s, at %.0f steps a period", verdict, *f.of[DATASET_STEPS]);
-    if (isnan(*f.of[DATASET_STATE]))
+    print_status(&f, &file->plan, index, out);
+    if (*f.of[COLUMN_STATUS] == STATUS_STOPPED)
+        report_line(out, "orbit", "ending at %s", wording_state(m, f.of[COLUMN_STATE], 8).text);
+    if (isnan(*f.of[COLUMN_STATE]) || *f.of[COLUMN_STATUS] == STATUS_STOPPED)
         return true;
-    print_regime(&f, &file->plan.recipe, out);
+    print_regime(&f, &file->plan, out);
     print_exponents(&f, m, out);
-    print_multipliers(&f, &file->plan.recipe, &p, out);
-    report_line(out, "orbit", "amplitude %.7g, ending at %s", *f.of[DATASET_AMPLITUDE],
-                wording_state(m, f.of[DATASET_STATE], 8).text);
+    print_multipliers(&f, &file->plan, index, out);
+    report_line(out, "orbit", "amplitude %.7g, ending at %s", *f.of[COLUMN_AMPLITUDE],
+                wording_state(m, f.of[COLUMN_STATE], 8).text);
     if (file->plan.basins)
-        report_line(out, "attractor", "%.0f", *f.of[DATASET_ATTRACTOR]);
+        report_line(out, "attractor", "%.0f", *f.of[COLUMN_ATTRACTOR]);
     return true;
 }

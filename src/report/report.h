@@ -1,12 +1,11 @@
 /* What a result file says, as text. */
-#ifndef DUFFING_REPORT_REPORT_H
-#define DUFFING_REPORT_REPORT_H
+#pragma once
 
 #include <stdio.h>
 
 #include "base/text.h"
+#include "plan/selection.h"
 #include "store/reader.h"
-#include "sweep/selection.h"
 
 /* The findings of a selection: those of a point if it is a single one. */
 bool report_summary(const reader *file, const selection *at, FILE *out, failure *why);
@@ -27,4 +26,5 @@ phrase report_estimate(double estimate, double error);
 
 PRINTF_LIKE(3) void report_line(FILE *out, const char *label, const char *format, ...);
 
-#endif
+/* What to try where the regime is unclear. */
+phrase report_advice(const plan *p);

@@ -21,26 +21,26 @@ static bool read_batch(scan *s, failure *why) {
         s->count *= size[i];
         whole = whole && (fixed || size[i] == a->count);
     }
-    for (dataset_id id = 0; id < POINT_DATASETS; id++)
+    for (column_id id = 0; id < p->columns.count; id++)
         if (s->column[id] && !reader_box(s->file, id, corner, size, s->column[id], why))
             return false;
     return true;
 }
 
-bool scan_file(const reader *file, const selection *at, unsigned wanted, scan_visitor *visit,
+bool scan_file(const reader *file, const selection *at, uint64_t wanted, scan_visitor *visit,
                void *user, failure *why) {
     const size_t points = selection_points(at, &file->plan);
     scan s = {.file = file, .at = *at};
     bool ok = true;
-    for (dataset_id id = 0; ok && id < POINT_DATASETS; id++)
-        if (wanted & SCAN_OF(id) && plan_yields(&file->plan, id)) {
-            s.width[id] = reader_width(file, id);
+    for (column_id id = 0; ok && id < file->plan.columns.count; id++)
+        if (wanted & SCAN_OF(id) && plan_width(&file->plan, id)) {
+            s.width[id] = plan_width(&file->plan, id);
             s.column[id] = malloc(size_min(points, BATCH) * s.width[id] * sizeof(double));
             ok = s.column[id] || NO_MEMORY(why);
         }
     while (ok && s.done < points && (ok = read_batch(&s, why)) && visit(user, &s))
         s.done += s.count;
-    for (dataset_id id = 0; id < POINT_DATASETS; id++)
+    for (column_id id = 0; id < file->plan.columns.count; id++)
         free(s.column[id]);
     return ok;
 }

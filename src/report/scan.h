@@ -1,31 +1,30 @@
 /* Reads a selection's points in row-major order, some thousands at a time. */
-#ifndef DUFFING_REPORT_SCAN_H
-#define DUFFING_REPORT_SCAN_H
+#pragma once
 
 #include <math.h>
 
+#include "plan/selection.h"
 #include "store/reader.h"
-#include "sweep/selection.h"
 
-#define SCAN_OF(id) (1U << (id))
+#define SCAN_OF(id) ((uint64_t)1 << (id))
 
 typedef struct {
     const reader *file;
     selection at;
-    size_t done, count;             /* points before this batch, and in it */
-    double *column[POINT_DATASETS]; /* NULL for those that are not read */
-    size_t width[POINT_DATASETS];   /* numbers for each point; 0 for those */
+    size_t done, count;          /* points before this batch, and in it */
+    double *column[MAX_COLUMNS]; /* NULL for those that are not read */
+    size_t width[MAX_COLUMNS];   /* numbers for each point; 0 for those */
 } scan;
 
 /* Gives false to end the scan early. */
 typedef bool scan_visitor(void *user, const scan *batch);
 
 /* Hands out each batch, with those of the datasets in the mask `wanted` that the file has. */
-bool scan_file(const reader *file, const selection *at, unsigned wanted, scan_visitor *visit,
+bool scan_file(const reader *file, const selection *at, uint64_t wanted, scan_visitor *visit,
                void *user, failure *why);
 
 /* Number k of the batch's point i, or NaN if there is none. */
-static inline double scan_value(const scan *s, dataset_id id, size_t i, size_t k) {
+static inline double scan_value(const scan *s, column_id id, size_t i, size_t k) {
     return k < s->width[id] ? s->column[id][i * s->width[id] + k] : NAN;
 }
 
@@ -33,5 +32,3 @@ static inline double scan_value(const scan *s, dataset_id id, size_t i, size_t k
 static inline size_t scan_index(const scan *s, size_t i) {
     return selection_index(&s->at, &s->file->plan, s->done + i);
 }
-
-#endif

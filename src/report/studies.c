@@ -1,10 +1,10 @@
 /* The findings of a continuation, and of a study of basins. */
 #include <math.h>
 
+#include "plan/wording.h"
 #include "report/attractors.h"
 #include "report/report.h"
 #include "report/scan.h"
-#include "sweep/wording.h"
 
 enum { LISTED_ATTRACTORS = 12 };
 
@@ -20,7 +20,7 @@ typedef struct {
 /* The direction is the last axis, so the two points of a place are neighbours in a batch. */
 static bool compare_branches(void *user, const scan *s) {
     comparison *c = user;
-    const double *amplitudes = s->column[DATASET_AMPLITUDE];
+    const double *amplitudes = s->column[COLUMN_AMPLITUDE];
     for (size_t i = 0; i < s->count; i += 2) {
         const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
         c->compared += isnan(up - down) ? 0U : 1U;
@@ -35,7 +35,7 @@ static bool compare_branches(void *user, const scan *s) {
 bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
                        failure *why) {
     comparison c = {0};
-    if (!scan_file(file, at, SCAN_OF(DATASET_AMPLITUDE), compare_branches, &c, why))
+    if (!scan_file(file, at, SCAN_OF(COLUMN_AMPLITUDE), compare_branches, &c, why))
         return false;
     if (c.apart)
         report_line(out, "hysteresis",
@@ -59,10 +59,11 @@ static void print_attractor(const attractor_table *t, size_t a, const model *m, 
 
 bool report_basins(const reader *file, const selection *at, FILE *out, failure *why) {
     const axis *axes[MAX_AXES];
+    const size_t most = plan_width(&file->plan, COLUMN_ATTRACTOR_PERIOD);
     for (int a = selection_free_axes(at, &file->plan, axes) - 1; a >= 0; a--)
         if (!axis_is_start(axes[a])) {
             report_line(out, "basins", "up to %zu attractor%s; show --at %s=... lists a slice's",
-                        file->attractors, plural(file->attractors), axes[a]->name);
+                        most, plural(most), axes[a]->name);
             return true;
         }
     attractor_table t;

@@ -1,10 +1,10 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "plan/wording.h"
 #include "report/report.h"
 #include "report/survey.h"
 #include "report/walk.h"
-#include "sweep/wording.h"
 
 enum { LISTED_POINTS = 12 }; /* a sweep of no more is shown point by point */
 
@@ -83,6 +83,8 @@ static bool print_listed_point(const reader *file, size_t index, unsigned axes, 
     phrase_add(&line, ": %s", kind_name(f.kind));
     if (f.kind == REGIME_PERIODIC)
         phrase_add(&line, ", period %.0f", f.period);
+    if (f.kind == KIND_STOPPED)
+        phrase_add(&line, " at t = %.9g", f.time_run);
     if (!kind_is_flag(f.kind) && isfinite(f.exponent))
         phrase_add(&line, ", exponent %s", report_estimate(f.exponent, f.error).text);
     report_line(out, "point", "%s", line.text);
@@ -102,12 +104,18 @@ static bool print_structure(const reader *file, const selection *at, FILE *out, 
 bool report_summary(const reader *file, const selection *at, FILE *out, failure *why) {
     const plan *p = &file->plan;
     const size_t points = selection_points(at, p);
-    if (points == 1)
-        return report_point(file, at->index, out, why);
     survey s;
     if (!survey_take(file, at, &s, why))
         return false;
+    if (s.beyond_target > 0)
+        report_line(
+            out, "target", "%zu of %zu point%s did not reach an error bar of %g; allow more %s",
+            s.beyond_target, points, plural(points), p->spec.target, p->model.kind->length_option);
+    if (points == 1)
+        return report_point(file, at->index, out, why);
     print_counts(&s, out);
+    if (s.regimes[REGIME_UNCLEAR] > 0)
+        report_line(out, "unclear", "%s", report_advice(p).text);
     for (size_t k = 0; points <= LISTED_POINTS && k < points; k++)
         if (!print_listed_point(file, selection_index(at, p, k), ~at->fixed, out, why))
             return false;

@@ -1,10 +1,9 @@
 /* Counts and extremes over a selection of a result file, in one pass with little memory. */
-#ifndef DUFFING_REPORT_SURVEY_H
-#define DUFFING_REPORT_SURVEY_H
+#pragma once
 
 #include "analysis/moments.h"
+#include "plan/selection.h"
 #include "store/reader.h"
-#include "sweep/selection.h"
 
 #define NO_POINT SIZE_MAX
 
@@ -14,9 +13,8 @@ typedef struct {
     /* The rest is of the points whose status is ok. */
     size_t regimes[REGIME_COUNT];
     size_t highest, lowest; /* the points with those exponents, or NO_POINT */
+    size_t beyond_target;   /* with their error bars */
     moments exponents;
 } survey;
 
 bool survey_take(const reader *file, const selection *at, survey *out, failure *why);
-
-#endif

@@ -1,13 +1,19 @@
 /* Visits the points of a selection one by one, in little memory. */
-#ifndef DUFFING_REPORT_WALK_H
-#define DUFFING_REPORT_WALK_H
+#pragma once
 
+#include "plan/selection.h"
 #include "store/reader.h"
-#include "sweep/selection.h"
 
 /* A point's regime, or else the flag that it has. */
 typedef unsigned kind;
-enum { KIND_ESCAPED = REGIME_COUNT, KIND_UNRESOLVED, KIND_PENDING, KIND_COUNT };
+enum {
+    KIND_ESCAPED = REGIME_COUNT,
+    KIND_UNRESOLVED,
+    KIND_PENDING,
+    KIND_STOPPED,
+    KIND_UNDEFINED,
+    KIND_COUNT
+};
 
 enum { LATER_EXPONENTS = 3 }; /* that are shown, after the largest */
 
@@ -21,7 +27,7 @@ const char *kind_name(kind k);
 typedef struct {
     size_t index;
     kind kind;
-    double exponent, error, amplitude, period, attractor;
+    double exponent, error, amplitude, period, attractor, time_run;
     double later_exponents[LATER_EXPONENTS];
 } finding;
 
@@ -30,5 +36,3 @@ typedef void visitor(void *user, const finding *f);
 bool walk(const reader *file, const selection *at, visitor *visit, void *user, failure *why);
 
 bool walk_to(const reader *file, size_t index, finding *out, failure *why);
-
-#endif

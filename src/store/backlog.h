@@ -1,7 +1,7 @@
 /* Finished points that wait in memory, to be written many at a time. */
-#ifndef DUFFING_STORE_BACKLOG_H
-#define DUFFING_STORE_BACKLOG_H
+#pragma once
 
+#include "solve/results.h"
 #include "store/partial.h"
 
 /* Points with consecutive indices, and the place of the first in the columns. */
@@ -13,13 +13,13 @@ typedef struct {
 /* Set the first two fields, and zero the rest. */
 typedef struct {
     const partial_file *file;
-    dataset_id first; /* it keeps the solved datasets from this one on */
-    size_t count;     /* points */
-    size_t end;       /* no index reaches this */
+    bool only_statuses;
+    size_t count; /* points */
+    size_t end;   /* no index reaches this */
     backlog_run *runs;
     size_t run_count, run_room;
-    char *column[SOLVED_DATASETS];
-    size_t room[SOLVED_DATASETS];
+    char *column[MAX_COLUMNS];
+    size_t room[MAX_COLUMNS];
 } backlog;
 
 /* These two give 0 or an errno. */
@@ -47,5 +47,3 @@ size_t backlog_bytes(const backlog *b);
 void backlog_clear(backlog *b);
 
 void backlog_free(backlog *b);
-
-#endif

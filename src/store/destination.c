@@ -6,8 +6,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "store/names.h"
 #include "store/resume.h"
-#include "store/writer.h"
 
 #define DEFAULT_FOLDER "output"
 
@@ -31,16 +31,18 @@ static bool is_free_or_ours(const char *path, const plan *p) {
 typedef enum { TAKEN, FREE, RESUMABLE } availability;
 
 static availability examine(const char *path, const plan *p) {
-    char *partial = text_format("%s.partial", path);
-    const leftover found = partial ? resume_inspect(partial, p, &(phrase){0}) : LEFT_OTHER;
-    free(partial);
+    result_names n;
+    const bool named = names_make(&n, path), busy = named && names_are_locked(&n);
+    const leftover found =
+        named ? resume_inspect(n.of[NAME_PARTIAL], p, &(phrase){0}) : LEFT_NOTHING;
+    names_free(&n);
     if (found == LEFT_OTHER || (found == LEFT_UNKNOWN && !p->settings->resume) ||
         !is_free_or_ours(path, p))
         return TAKEN;
     /* Under --resume a second copy of a running job is to be refused, not doubled. */
     if (found > LEFT_DAMAGED && p->settings->resume)
         return RESUMABLE;
-    return writer_is_busy(path) ? TAKEN : FREE;
+    return busy ? TAKEN : FREE;
 }
 
 static char *numbered(const char *name, int number) {
@@ -49,11 +51,12 @@ static char *numbered(const char *name, int number) {
 }
 
 static void explain_passing(const char *name, int number, const plan *p, const listener *to) {
-    char *path = numbered(name, number), *partial = path ? text_format("%s.partial", path) : NULL;
+    char *path = numbered(name, number);
+    result_names n;
     phrase difference = {0};
-    if (partial && resume_inspect(partial, p, &difference) == LEFT_OTHER)
-        tell(to, DUFFING_WARNING, "not resuming %s: %s", partial, difference.text);
-    free(partial);
+    if (names_make(&n, path) && resume_inspect(n.of[NAME_PARTIAL], p, &difference) == LEFT_OTHER)
+        tell(to, DUFFING_WARNING, "not resuming %s: %s", n.of[NAME_PARTIAL], difference.text);
+    names_free(&n);
     free(path);
 }
 
@@ -82,7 +85,7 @@ static char *first_free(const plan *p, const listener *to) {
 static bool check(const settings *s, failure *why) {
     if (!s->output)
         return path_prepare_folder(DEFAULT_FOLDER, why);
-    if (text_ends_with(s->output, ".partial") || text_ends_with(s->output, ".partial.state"))
+    if (names_are_reserved(s->output))
         return REFUSE(why,
                       "--output %s: such names are kept for unfinished runs; name the result "
                       "itself, also to resume it",
@@ -94,8 +97,5 @@ static bool check(const settings *s, failure *why) {
 char *destination_choose(const plan *p, const listener *to, failure *why) {
     if (!check(p->settings, why))
         return NULL;
-    char *path = p->settings->output ? strdup(p->settings->output) : first_free(p, to);
-    if (!path)
-        (void)NO_MEMORY(why);
-    return path;
+    return allocated(p->settings->output ? strdup(p->settings->output) : first_free(p, to), why);
 }

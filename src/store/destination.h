@@ -1,12 +1,9 @@
 /* Where a run's result file goes. */
-#ifndef DUFFING_STORE_DESTINATION_H
-#define DUFFING_STORE_DESTINATION_H
+#pragma once
 
 #include "base/listener.h"
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
 /* The file that --output names, or else output/NAME.h5, numbered if need be so as not to replace
  * different results. The caller frees it; NULL on failure. */
 char *destination_choose(const plan *p, const listener *to, failure *why);
-
-#endif

@@ -1,10 +1,7 @@
 /* How the stored configs of two runs differ, in words. */
-#ifndef DUFFING_STORE_DIFFERENCE_H
-#define DUFFING_STORE_DIFFERENCE_H
+#pragma once
 
 #include "base/text.h"
 
 /* "it has delta = 0, no ensemble where this run has delta = 0.5, ensemble = 8". */
 phrase difference_between(const char *earlier, const char *now);
-
-#endif

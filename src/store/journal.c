@@ -2,17 +2,18 @@
 
 #include <errno.h>
 #include <math.h>
-#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/cpu/cpu.h"
 #include "base/array.h"
 #include "base/file.h"
 #include "base/timer.h"
 #include "store/backlog.h"
+#include "store/slots.h"
 
 /* Flushes come this often. One of chains touches as many pages however little it holds, so those
  * are spaced out to take a hundredth of the cores' time at most. */
@@ -22,9 +23,8 @@
 enum { BACKLOG_BYTES = 96 << 20, BLANK_BYTES = 16 << 20, BLANKS = 1 << 15 };
 
 struct journal {
-    depot depot;
+    sink sink;
     const partial_file *file;
-    atomic_size_t next_chain;
     atomic_int checkpoints; /* their file, or -1 */
     atomic_bool has_work;
     pthread_t thread;
@@ -38,17 +38,17 @@ struct journal {
     int error; /* the thread's errno */
 };
 
-static shelf shelf_of(journal *j, dataset_id id) {
+static file_array array_of(journal *j, column_id id) {
     return id == CHECKPOINTS
-               ? (shelf){j->checkpoints, sizeof(state_header), j->depot.seating.cell_bytes}
-               : partial_shelf(j->file, id);
+               ? (file_array){j->checkpoints, sizeof(state_header), j->sink.format.cell_bytes}
+               : partial_array(j->file, id);
 }
 
-static int write_blanks(shelf s, size_t first, size_t end, const double *blanks) {
+static int write_blanks(file_array s, size_t first, size_t end, const double *blanks) {
     const size_t count = (end - first) * s.size / sizeof *blanks;
     int error = 0;
     for (size_t done = 0; !error && done < count; done += BLANKS)
-        error = file_write(s.file, shelf_place(s, first) + (off_t)(done * sizeof *blanks),
+        error = file_write(s.file, file_array_place(s, first) + (off_t)(done * sizeof *blanks),
                            size_min(BLANKS, count - done) * sizeof *blanks, blanks);
     return error;
 }
@@ -56,15 +56,14 @@ static int write_blanks(shelf s, size_t first, size_t end, const double *blanks)
 /* Pending points hold NaN. A large file gets those piece by piece, ahead of the workers. */
 static int blank_some(journal *j) {
     const plan *p = j->file->plan;
-    const size_t end =
-        size_min(p->points, j->blanked + BLANK_BYTES / results_point_bytes(&p->recipe) + 1);
+    const size_t end = size_min(p->points, j->blanked + BLANK_BYTES / p->columns.solved_bytes + 1);
     double *blanks = malloc(BLANKS * sizeof *blanks);
     int error = blanks ? 0 : ENOMEM;
     for (size_t i = 0; blanks && i < BLANKS; i++)
         blanks[i] = NAN;
-    for (dataset_id id = 0; !error && id < SOLVED_DATASETS; id++)
-        if (datasets[id].type == TYPE_DOUBLE)
-            error = write_blanks(shelf_of(j, id), j->blanked, end, blanks);
+    for (column_id id = 0; !error && id < p->columns.count; id++)
+        if (p->columns.at[id].type == TYPE_DOUBLE && column_solved_bytes(&p->columns.at[id]))
+            error = write_blanks(array_of(j, id), j->blanked, end, blanks);
     free(blanks);
     pthread_mutex_lock(&j->lock);
     j->blanked = end, j->error = error;
@@ -81,7 +80,7 @@ static int flush(journal *j, backlog *b) {
     if (!error && b->count > 0)
         error = backlog_write(b);
     for (backlog_stretch s = {0}; !error && checkpoints >= 0 && backlog_next(b, &s);)
-        seats_vacate(j->depot.seating, shelf_of(j, CHECKPOINTS), j->file->plan, s.indices, s.count);
+        slots_vacate(j->sink.format, array_of(j, CHECKPOINTS), j->file->plan, s.indices, s.count);
     return error;
 }
 
@@ -106,12 +105,13 @@ static bool take_backlog(journal *j, const struct timespec *due, backlog *spare)
 /* The links of chains lie scattered over the file, so all their data wait to be written together.
  * Other points are written by their workers, and only their statuses wait. */
 static backlog empty_backlog(const partial_file *file) {
-    return (backlog){.file = file, .first = file->plan->chained ? 0 : DATASET_STATUS};
+    return (backlog){.file = file, .only_statuses = !file->plan->chained};
 }
 
 static void *keep_flushing(void *own) {
     journal *j = own;
     backlog taken = empty_backlog(j->file);
+    const int cores = cpu_allotted();
     double pause = FLUSH_SECONDS;
     /* After a power cut, statuses that had not reached the disk would read as ok. */
     int error = j->file->resumed || fdatasync(j->file->file) == 0 ? 0 : errno;
@@ -123,12 +123,12 @@ static void *keep_flushing(void *own) {
         last = take_backlog(j, &due, &taken);
         const double began = timer_thread();
         error = error ? error : flush(j, &taken);
-        pause = (timer_thread() - began) * WORK_PER_FLUSH / omp_get_num_procs();
+        pause = (timer_thread() - began) * WORK_PER_FLUSH / cores;
         if (!j->file->plan->chained || j->blanked < j->file->plan->points || pause < FLUSH_SECONDS)
             pause = FLUSH_SECONDS;
     }
     backlog_free(&taken);
-    j->seconds = timer_thread() / omp_get_num_procs();
+    j->seconds = timer_thread() / cores;
     pthread_mutex_lock(&j->lock);
     j->error = error;
     pthread_cond_broadcast(&j->changed);
@@ -142,13 +142,13 @@ static int write_data(journal *j, const size_t *indices, size_t count, const res
         pthread_cond_wait(&j->changed, &j->lock);
     int error = j->error;
     pthread_mutex_unlock(&j->lock);
-    for (dataset_id id = 0; !error && id < DATASET_STATUS; id++)
-        if (from->column[id])
-            error = shelf_write(shelf_of(j, id), indices, count, from->column[id]);
+    for (column_id id = 0; !error && id < from->columns->count; id++)
+        if (from->data[id] && id != COLUMN_STATUS)
+            error = file_array_write(array_of(j, id), indices, count, from->data[id]);
     return error;
 }
 
-static bool deliver(depot *self, const size_t *indices, size_t count, const results *from,
+static bool deliver(sink *self, const size_t *indices, size_t count, const results *from,
                     int threads, failure *why) {
     journal *j = (journal *)self;
     int error = j->file->plan->chained ? 0 : write_data(j, indices, count, from);
@@ -177,32 +177,38 @@ static int begin_checkpoints(journal *j) {
     return error;
 }
 
-static bool put(depot *self, dataset_id id, const size_t *indices, size_t count, const void *from,
+/* Exactly one of `from` and `to` is given. Gives 0 or an errno. */
+static int move_entries(journal *j, column_id id, const size_t *indices, size_t count,
+                        const void *from, void *to) {
+    size_t *places = id == CHECKPOINTS ? malloc((count + 1) * sizeof *places) : NULL;
+    if (id == CHECKPOINTS && !places)
+        return ENOMEM;
+    for (size_t i = 0; places && i < count; i++)
+        places[i] = slots_place(j->sink.format, j->file->plan, indices[i]);
+    const size_t *at = places ? places : indices;
+    const int error = from ? file_array_write(array_of(j, id), at, count, from)
+                           : file_array_read(array_of(j, id), at, count, to);
+    free(places);
+    return error;
+}
+
+static bool put(sink *self, column_id id, const size_t *indices, size_t count, const void *from,
                 failure *why) {
     journal *j = (journal *)self;
     int error = id == CHECKPOINTS ? begin_checkpoints(j) : 0;
-    error = error ? error : shelf_write(shelf_of(j, id), indices, count, from);
+    error = error ? error : move_entries(j, id, indices, count, from, NULL);
     if (!error)
         j->has_work = true;
     return partial_wrote(j->file, error, why);
 }
 
-static bool get(depot *self, dataset_id id, const size_t *indices, size_t count, void *to,
+static bool get(sink *self, column_id id, const size_t *indices, size_t count, void *to,
                 failure *why) {
     journal *j = (journal *)self;
-    return partial_read(j->file, shelf_read(shelf_of(j, id), indices, count, to), why);
+    return partial_read(j->file, move_entries(j, id, indices, count, NULL, to), why);
 }
 
-static bool claim(depot *self, size_t *first, size_t *count, failure *why) {
-    journal *j = (journal *)self;
-    const size_t chains = plan_chains(j->file->plan);
-    (void)why;
-    *first = size_min(atomic_fetch_add(&j->next_chain, *count), chains);
-    *count = size_min(*count, chains - *first);
-    return true;
-}
-
-journal *journal_open(const partial_file *file, seating seats, failure *why) {
+journal *journal_open(const partial_file *file, failure *why) {
     int state = -1;
     journal *j = calloc(1, sizeof *j);
     if (!(j || NO_MEMORY(why)) ||
@@ -211,19 +217,20 @@ journal *journal_open(const partial_file *file, seating seats, failure *why) {
         return NULL;
     }
     j->file = file;
-    j->depot = (depot){.resumed = file->resumed,
-                       .plan = file->plan,
-                       .seating = seats,
-                       .processes = 1,
-                       .claim = claim,
-                       .deliver = deliver,
-                       .put = put,
-                       .get = get};
+    j->sink = (sink){.resumed = file->resumed,
+                     .columns = &file->plan->columns,
+                     .format = checkpoint_format_of(&file->plan->spec),
+                     .processes = 1,
+                     .chains = plan_chains(file->plan),
+                     .claim = sink_claim,
+                     .deliver = deliver,
+                     .put = put,
+                     .get = get};
     j->waiting = empty_backlog(file);
     j->blanked = file->resumed ? file->plan->points : 0;
     j->checkpoints = state;
     const off_t kept = state >= 0 ? lseek(state, 0, SEEK_END) : 0;
-    j->depot.checkpointed = kept > 0 ? seats_within(seats, (size_t)kept) : 0;
+    j->sink.checkpointed = kept > 0 ? slots_reach(j->sink.format, file->plan, (size_t)kept) : 0;
     pthread_mutex_init(&j->lock, NULL);
     pthread_cond_init(&j->changed, NULL);
     const int cause = pthread_create(&j->thread, NULL, keep_flushing, j);
@@ -235,8 +242,8 @@ journal *journal_open(const partial_file *file, seating seats, failure *why) {
     return NULL;
 }
 
-depot *journal_depot(journal *j) {
-    return &j->depot;
+sink *journal_sink(journal *j) {
+    return &j->sink;
 }
 
 bool journal_settle(journal *j, failure *why) {

@@ -1,20 +1,19 @@
 /* The structure of a result file: its datasets, their scales and their attributes. */
-#ifndef DUFFING_STORE_LAYOUT_H
-#define DUFFING_STORE_LAYOUT_H
+#pragma once
 
 #include <sys/types.h>
 
-#include "analysis/census.h"
-#include "sweep/plan.h"
+#include "analysis/attractor_list.h"
+#include "plan/plan.h"
 
 /* Makes the file with every point pending, and tells where each dataset's bytes begin. The
  * datasets are contiguous, so that any thread can fill them without HDF5. */
-bool layout_create(const char *path, const plan *p, off_t offsets[POINT_DATASETS]);
+bool layout_create(const char *path, const plan *p, off_t offsets[MAX_COLUMNS]);
 
-/* The same offsets, from a file that is laid out already. False if it is not fit to go on with. */
-bool layout_find(const char *path, const plan *p, off_t offsets[POINT_DATASETS]);
+/* The same offsets, from a file that is laid out already. That of the checksums is 0 if it has
+ * none. False if it is not fit to go on with. */
+bool layout_find(const char *path, const plan *p, off_t offsets[MAX_COLUMNS]);
 
 /* Adds what is known only at the end. `found` matters only where the plan has basins. */
-bool layout_complete(const char *path, const plan *p, const char *backend, const census *found);
-
-#endif
+bool layout_complete(const char *path, const plan *p, const char *backend,
+                     const attractor_list *found);

@@ -7,8 +7,9 @@
 
 #include "base/file.h"
 
-shelf partial_shelf(const partial_file *f, dataset_id id) {
-    return (shelf){f->file, f->offsets[id], dataset_bytes(&f->plan->recipe, id)};
+file_array partial_array(const partial_file *f, column_id id) {
+    return (file_array){f->file, f->offsets[id],
+                        f->offsets[id] ? f->plan->columns.at[id].bytes : 0};
 }
 
 bool partial_wrote(const partial_file *f, int error, failure *why) {

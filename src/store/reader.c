@@ -2,16 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <hdf5_hl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/atlas.h"
+#include "analysis/limit_sets.h"
 #include "base/file.h"
-#include "kernels/job.h"
-#include "options/config.h"
-#include "store/hdf.h"
+#include "plan/config.h"
+#include "store/checksums.h"
 
 static bool check_signature(const char *path, failure *why) {
     static const char signature[] = "\x89HDF\r\n\x1a\n";
@@ -32,14 +32,18 @@ static bool read_attributes(reader *r, failure *why) {
     r->config = hdf_get_text(r->handle, "config");
     r->backend = hdf_get_text(r->handle, "backend");
     r->version = hdf_get_text(r->handle, "duffing_version");
-    const bool numbered = hdf_get_int(r->handle, "format_version", &format);
+    const bool numbered = hdf_get_single(r->handle, "format_version", H5T_NATIVE_INT, &format);
     if (numbered && r->version && format > FORMAT_VERSION)
         return FAIL(why,
                     "%s has format version %d, which is newer than this duffing's %d; update "
                     "duffing to read it",
                     r->path, format, FORMAT_VERSION);
-    if (format < 1 || !r->config || !r->version)
+    if (H5Aexists(r->handle, "duffing_version") == 0)
         return FAIL(why, "%s is an HDF5 file, but not one that duffing wrote", r->path);
+    if (format < 1 || !r->config || !r->version || (!r->backend && H5Aexists(r->handle, "backend")))
+        return FAIL(why, "%s is damaged: its attributes cannot be read", r->path);
+    const checksums s = checksums_read(r->handle);
+    r->config_differs = s.offset && s.stamp != checksums_stamp(r->version, r->config);
     if (config_parse(&r->settings, r->config, "config", why) &&
         plan_make(&r->plan, &r->settings, why)) {
         r->awaits_basins = r->plan.basins && !r->backend;
@@ -59,19 +63,72 @@ static int stored_size(hid_t file, const char *name, hsize_t size[H5S_MAX_RANK])
     return rank;
 }
 
-static bool check_shapes(reader *r, failure *why) {
+static bool is_stored(const reader *r, const column *c) {
     hsize_t size[H5S_MAX_RANK];
-    if (stored_size(r->handle, extent_scales[EXTENT_ATTRACTOR].name, size) == 1 &&
-        size[0] <= MAX_ATTRACTORS)
-        r->attractors = size[0];
-    for (dataset_id id = 0; id < DATASET_COUNT; id++) {
-        const hdf_shape shape = hdf_shape_of(&r->plan, id, r->attractors);
-        if (plan_yields(&r->plan, id) &&
-            (stored_size(r->handle, datasets[id].name, size) != shape.rank ||
-             memcmp(size, shape.size, (size_t)shape.rank * sizeof *size) != 0))
-            return FAIL(why, "%s is damaged: the dataset %s is missing, or does not fit the config",
-                        r->path, datasets[id].name);
+    const hdf_shape shape = hdf_shape_of(&r->plan, c);
+    return stored_size(r->handle, c->name, size) == shape.rank &&
+           memcmp(size, shape.size, (size_t)shape.rank * sizeof *size) == 0;
+}
+
+/* Of the dimension that follows the sweep's. 0 if there is none, or it is longer than `most`. */
+static int stored_extent(const reader *r, column_id id, double most) {
+    hsize_t size[H5S_MAX_RANK];
+    const column *c = &r->plan.columns.at[id];
+    const int d = hdf_shape_of(&r->plan, c).outer;
+    return stored_size(r->handle, c->name, size) > d && (double)size[d] <= most ? (int)size[d] : 0;
+}
+
+/* How much a run keeps of each orbit is for its own release to choose. */
+static void believe_extents(reader *r) {
+    run_spec *s = &r->plan.spec;
+    const int history = stored_extent(r, COLUMN_LYAPUNOV_HISTORY, fmin(s->periods, MAX_HISTORY));
+    const int attractors = stored_extent(r, COLUMN_ATTRACTOR_PERIOD, MAX_ATTRACTORS);
+    s->history = history > 0 ? history : s->history;
+    s->poincare = stored_extent(r, COLUMN_POINCARE, option_find("poincare")->most);
+    s->trajectory =
+        stored_extent(r, COLUMN_TRAJECTORY, fmin((double)spec_length(s) * s->samples, INT32_MAX)) /
+        s->samples;
+    plan_list_columns(&r->plan, &(failure){0}); /* as it has once before */
+    columns_resize(&r->plan.columns, EXTENT_ATTRACTOR, (size_t)fmax(1, attractors));
+}
+
+/* Any other dataset counts if it has a plain name, a long_name, and a number for each point. */
+static void adopt_foreign(reader *r) {
+    column_list *list = &r->plan.columns;
+    column c = {.source = SOURCE_STUDY, .foreign = true, .width = 1, .bytes = sizeof(double)};
+    ssize_t length = 0;
+    for (hsize_t i = 0; length >= 0 && list->count < MAX_COLUMNS; i++) {
+        length = H5Lget_name_by_idx(r->handle, ".", H5_INDEX_NAME, H5_ITER_INC, i, c.name,
+                                    sizeof c.name, H5P_DEFAULT);
+        if (length <= 0 ||
+            strspn(c.name, "abcdefghijklmnopqrstuvwxyz_0123456789") != (size_t)length ||
+            columns_use_name(list, c.name))
+            continue;
+        const hid_t set = H5Dopen2(r->handle, c.name, H5P_DEFAULT), type = H5Dget_type(set);
+        if (H5Aexists(set, "long_name") > 0 && H5DSis_scale(set) <= 0 && is_stored(r, &c) &&
+            (H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER))
+            list->at[list->count++] = c;
+        H5Tclose(type);
+        H5Dclose(set);
     }
+}
+
+/* A file has the datasets of the release that wrote it, which need not be ours. */
+static bool find_columns(reader *r, failure *why) {
+    column_list *list = &r->plan.columns;
+    const size_t expected = list->solved_bytes;
+    believe_extents(r);
+    for (column *c = list->at; c < list->at + list->count; c++) {
+        if (!*c->name || (c->width > 0 && is_stored(r, c)))
+            continue;
+        if (c->width > 0 && (c->essential || H5Lexists(r->handle, c->name, H5P_DEFAULT)))
+            return FAIL(why, "%s is damaged: the dataset %s is missing, or does not fit the config",
+                        r->path, c->name);
+        c->width = 0;
+    }
+    columns_resize(list, EXTENT_NONE, 1);
+    r->lacks_datasets = list->solved_bytes != expected;
+    adopt_foreign(r);
     return true;
 }
 
@@ -79,17 +136,15 @@ static bool load(reader *r, failure *why) {
     hdf_enter();
     r->handle = hdf_open_file(r->path, H5F_ACC_RDONLY);
     const bool ok = (r->handle >= 0 || FAIL(why, "%s is truncated or damaged", r->path)) &&
-                    read_attributes(r, why) && check_shapes(r, why);
+                    read_attributes(r, why) && find_columns(r, why);
     hdf_leave();
     return ok;
 }
 
 reader *reader_open(const char *path, failure *why) {
-    reader *r = malloc(sizeof *r);
-    if (!r) {
-        (void)NO_MEMORY(why);
+    reader *r = allocated(malloc(sizeof *r), why);
+    if (!r)
         return NULL;
-    }
     *r = (reader){.path = strdup(path), .handle = -1};
     settings_init(&r->settings);
     errno = 0;
@@ -97,7 +152,9 @@ reader *reader_open(const char *path, failure *why) {
         return r;
     const int cause = file_is_fault(errno) ? errno : 0;
     if (cause)
-        (void)FAIL(why, "cannot read %s: %s", path, strerror(cause));
+        (void)FAIL(why, "cannot read %s: %s", path,
+                   cause == EWOULDBLOCK ? "a program that has it open holds a lock on it"
+                                        : strerror(cause));
     reader_close(r);
     errno = cause;
     return NULL;
@@ -128,7 +185,7 @@ bool reader_is_of_other_version(const char *path) {
     hdf_enter();
     const hid_t file = hdf_open_file(path, H5F_ACC_RDONLY);
     char *version = hdf_get_text(file, "duffing_version");
-    const bool other = version && hdf_get_int(file, "format_version", &format) &&
+    const bool other = version && hdf_get_single(file, "format_version", H5T_NATIVE_INT, &format) &&
                        (format > FORMAT_VERSION || strcmp(version, DUFFING_VERSION) != 0);
     H5Fclose(file);
     hdf_leave();
@@ -136,74 +193,61 @@ bool reader_is_of_other_version(const char *path) {
     return other;
 }
 
-size_t reader_width(const reader *r, dataset_id id) {
-    const size_t rows = datasets[id].extents[0] == EXTENT_ATTRACTOR ? r->attractors : 1;
-    return rows * dataset_width(&r->plan.recipe, id);
-}
-
 /* Callers use flags and labels as indices. */
-static bool in_range(const reader *r, dataset_id id, const double *values, size_t count) {
-    double least = 0, end = 0;
-    if (id == DATASET_ATTRACTOR)
-        least = -1, end = (double)r->attractors;
-    else if (id == DATASET_STEPS)
-        end = MAX_STEPS + 1;
-    else if (id == DATASET_PERIOD || id == DATASET_ATTRACTOR_PERIOD)
-        end = MAX_PERIOD + 1;
-    else if (datasets[id].flags)
-        end = id == DATASET_REGIME ? REGIME_COUNT : STATUS_COUNT;
-    for (size_t i = 0; end > 0 && i < count * reader_width(r, id); i++)
-        if (!(values[i] >= least && values[i] < end))
+static bool in_range(const column *c, const double *values, size_t count) {
+    for (size_t i = 0; c->end > 0 && i < count * c->width; i++)
+        if (!(values[i] >= c->least && values[i] < c->end))
             return false;
     return true;
 }
 
 /* A box if `sizes` is given, else a range. */
-static bool fetch_stored(const reader *r, dataset_id id, size_t first, size_t count,
+static bool fetch_stored(const reader *r, column_id id, size_t first, size_t count,
                          const size_t *sizes, double *values, failure *why) {
-    const hdf_shape shape = hdf_shape_of(&r->plan, id, r->attractors);
+    const column *c = &r->plan.columns.at[id];
+    const hdf_shape shape = hdf_shape_of(&r->plan, c);
     size_t corner[MAX_AXES] = {0};
     for (int a = 0; sizes && a < r->plan.rank; a++) {
         corner[a] = axis_index(&r->plan.axes[a], first);
         count *= sizes[a];
     }
     hdf_enter();
-    const hid_t set = H5Dopen2(r->handle, datasets[id].name, H5P_DEFAULT);
+    const hid_t set = H5Dopen2(r->handle, c->name, H5P_DEFAULT);
     const bool ok = sizes ? hdf_move_box(set, HDF_READ, &shape, corner, sizes, values)
                           : hdf_move_range(set, HDF_READ, &shape, first, count, values);
     H5Dclose(set);
     hdf_leave();
-    return (ok && in_range(r, id, values, count)) ||
-           FAIL(why, "%s is damaged: cannot read the dataset %s", r->path, datasets[id].name);
+    return (ok && in_range(c, values, count)) ||
+           FAIL(why, "%s is damaged: cannot read the dataset %s", r->path, c->name);
 }
 
 /* A crash can leave anything at a point that is still pending. */
-static bool fetch(const reader *r, dataset_id id, size_t first, size_t count, const size_t *sizes,
+static bool fetch(const reader *r, column_id id, size_t first, size_t count, const size_t *sizes,
                   double *values, failure *why) {
     if (!fetch_stored(r, id, first, count, sizes, values, why))
         return false;
-    if (r->backend || id == DATASET_STATUS)
+    if (r->backend || id == COLUMN_STATUS)
         return true;
     size_t points = count;
     for (int a = 0; sizes && a < r->plan.rank; a++)
         points *= sizes[a];
-    const size_t width = reader_width(r, id);
+    const size_t width = plan_width(&r->plan, id);
     double *statuses = malloc((points + 1) * sizeof *statuses);
     const bool ok = (statuses || NO_MEMORY(why)) &&
-                    fetch_stored(r, DATASET_STATUS, first, count, sizes, statuses, why);
+                    fetch_stored(r, COLUMN_STATUS, first, count, sizes, statuses, why);
     for (size_t i = 0; ok && i < points * width; i++)
         if (statuses[i / width] == STATUS_PENDING)
-            values[i] = datasets[id].type == TYPE_DOUBLE ? NAN : 0;
+            values[i] = r->plan.columns.at[id].type == TYPE_DOUBLE ? NAN : 0;
     free(statuses);
     return ok;
 }
 
-bool reader_range(const reader *r, dataset_id id, size_t first, size_t count, double *values,
+bool reader_range(const reader *r, column_id id, size_t first, size_t count, double *values,
                   failure *why) {
     return fetch(r, id, first, count, NULL, values, why);
 }
 
-bool reader_box(const reader *r, dataset_id id, size_t corner, const size_t *count, double *values,
+bool reader_box(const reader *r, column_id id, size_t corner, const size_t *count, double *values,
                 failure *why) {
     return fetch(r, id, corner, 1, count, values, why);
 }

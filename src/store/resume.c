@@ -5,17 +5,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "store/checksums.h"
 #include "store/difference.h"
 #include "store/partial.h"
 #include "store/reader.h"
 
-/* A file that was cut off while being completed is unreadable, until its own run undoes that. */
+/* An unreadable file may yet be mended by the run whose state lies beside it. */
 static bool awaits_other_run(const char *path, const plan *p) {
     char *state = text_format("%s.state", path);
     state_header header;
     uint64_t stamp = 0;
-    const bool waits = state && state_peek(state, &header) == 0 && header.kind == STATE_CLOSING &&
-                       header.undo > 0 && resume_stamp(p, &stamp) && header.stamp != stamp;
+    const bool waits = state && state_peek(state, &header) == 0 && header.kind != 0 &&
+                       resume_stamp(p, &stamp) && header.stamp != stamp;
     free(state);
     return waits;
 }
@@ -47,6 +48,10 @@ leftover resume_inspect(const char *path, const plan *p, phrase *detail) {
     if (strcmp(earlier->version, DUFFING_VERSION) != 0)
         phrase_add(detail, "it is from duffing %.30s, and this is " DUFFING_VERSION,
                    earlier->version);
+    else if (earlier->lacks_datasets && !earlier->backend)
+        phrase_add(detail, "it has other datasets than this run writes");
+    else if (earlier->config_differs)
+        found = LEFT_DAMAGED;
     else if (config && strcmp(earlier->config, config) == 0)
         found = earlier->backend ? LEFT_FINISHED : LEFT_UNFINISHED;
     else if (config)
@@ -60,11 +65,7 @@ bool resume_stamp(const plan *p, uint64_t *stamp) {
     char *config = plan_config(p);
     if (!config)
         return false;
-    const char *const parts[] = {DUFFING_VERSION, config};
-    *stamp = 0xcbf29ce484222325; /* FNV-1a */
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        for (const char *c = parts[i]; *c; c++)
-            *stamp = (*stamp ^ (uint8_t)*c) * 0x100000001b3;
+    *stamp = checksums_stamp(DUFFING_VERSION, config);
     free(config);
     return true;
 }

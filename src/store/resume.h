@@ -1,9 +1,8 @@
 /* What an earlier run has left in a partial file. */
-#ifndef DUFFING_STORE_RESUME_H
-#define DUFFING_STORE_RESUME_H
+#pragma once
 
 #include "base/text.h"
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
 typedef enum {
     LEFT_NOTHING, /* no file, or an empty one */
@@ -20,5 +19,3 @@ leftover resume_inspect(const char *path, const plan *p, phrase *detail);
 
 /* A hash of the version and the settings. False if there is no memory. */
 bool resume_stamp(const plan *p, uint64_t *stamp);
-
-#endif

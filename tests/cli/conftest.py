@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
@@ -26,9 +28,14 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="session", autouse=True)
 def _shared_cache(tmp_path_factory):
-    """Each typed equation is compiled once, and never into the user's own cache."""
+    """Each typed equation is compiled once for all workers, and never into the user's own cache.
+
+    DUFFING_TEST_CACHE names a folder that outlasts the run.
+    """
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", os.environ.get("DUFFING_TEST_CACHE", str(shared / "cache")))
         yield
 
 

@@ -1,14 +1,16 @@
-/* Lets pytest call a backend directly. Arrays travel raw, on standard input and output.
+/* Lets pytest call the bench's matmul and the host's Philox. Arrays travel raw, on standard input
+ * and output.
  *
- *     driver cpu|gpu matmul N COUNT          all of a, then all of b -> all of c
- *     driver cpu|gpu draw SEED BLOCK COUNT   the members -> four words for each
+ *     driver cpu|gpu N COUNT        all of a, then all of b -> all of c
+ *     driver draw SEED BLOCK COUNT  the members -> four words for each
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu.h"
-#include "backend/gpu.h"
+#include "base/portable.h"
+#include "bench/gpu_stages.h"
+#include "bench/matrices.h"
 
 static uint64_t number(const char *text) {
     return strtoull(text, NULL, 10);
@@ -25,43 +27,43 @@ static bool reply(const void *items, size_t bytes, failure *why) {
 }
 
 /* Each array has its own allocation of the exact size, so that a sanitizer sees any overrun. */
-static bool multiply(backend *on, int n, size_t count, failure *why) {
+static bool multiply(bool on_gpu, int n, size_t count, failure *why) {
     const size_t bytes = (size_t)n * (size_t)n * count * sizeof(double);
     double *a = malloc(bytes), *b = malloc(bytes), *c = malloc(bytes);
-    const bool ok = (c || NO_MEMORY(why)) && receive(a, bytes, why) && receive(b, bytes, why) &&
-                    on->matmul(on, n, count, a, b, c, why) && reply(c, bytes, why);
+    int isa = 0;
+    bool ok = (c || NO_MEMORY(why)) && receive(a, bytes, why) && receive(b, bytes, why) &&
+              (on_gpu ? gpu_multiply(n, count, a, b, c, why) : cpu_choose_isa(&isa, why));
+    if (ok && !on_gpu)
+        cpu_multiply(isa, cpu_allotted(), n, count, a, b, c);
+    ok = ok && reply(c, bytes, why);
     free(a);
     free(b);
     free(c);
     return ok;
 }
 
-static bool draw(backend *on, uint64_t seed, uint64_t block, size_t count, failure *why) {
-    const size_t bytes = count * sizeof(uint32_t);
-    uint32_t *members = malloc(bytes), *words = malloc(4 * bytes);
-    const bool ok = (words || NO_MEMORY(why)) && receive(members, bytes, why) &&
-                    on->draw(on, seed, block, members, count, words, why) &&
-                    reply(words, 4 * bytes, why);
-    free(members);
-    free(words);
+static bool draw(uint64_t seed, uint64_t block, size_t count, failure *why) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        uint32_t member = 0, words[4];
+        ok = receive(&member, sizeof member, why);
+        same_philox(seed, member, block, words);
+        ok = ok && reply(words, sizeof words, why);
+    }
     return ok;
 }
 
-static bool serve(backend *on, int count, char **words, failure *why) {
-    if (count == 3 && strcmp(words[0], "matmul") == 0)
-        return multiply(on, (int)number(words[1]), number(words[2]), why);
+static bool serve(int count, char **words, failure *why) {
+    if (count == 3)
+        return multiply(strcmp(words[0], "gpu") == 0, (int)number(words[1]), number(words[2]), why);
     if (count == 4 && strcmp(words[0], "draw") == 0)
-        return draw(on, number(words[1]), number(words[2]), number(words[3]), why);
-    return REFUSE(why, "usage: driver cpu|gpu matmul N COUNT, or draw SEED BLOCK COUNT");
+        return draw(number(words[1]), number(words[2]), number(words[3]), why);
+    return REFUSE(why, "usage: driver cpu|gpu N COUNT, or draw SEED BLOCK COUNT");
 }
 
 int main(int count, char **words) {
     failure why;
-    const bool gpu = count > 1 && strcmp(words[1], "gpu") == 0;
-    backend *on = gpu ? gpu_open(0, 1, &why) : cpu_open_best(0, &why);
-    const bool ok = on && serve(on, count - 2, words + 2, &why);
-    if (on)
-        on->close(on);
+    const bool ok = serve(count - 1, words + 1, &why);
     if (!ok)
         fprintf(stderr, "driver: %s\n", why.message);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

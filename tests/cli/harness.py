@@ -96,6 +96,7 @@ class Result(dict):
             }
             self.regime = self._meanings(file["regime"])
             self.status = self._meanings(file["status"])
+            self.method = self._meanings(file["method"]) if "method" in file else None
 
     def __repr__(self):
         return f"Result({self.path})"

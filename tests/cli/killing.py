@@ -23,6 +23,8 @@ SWEEPS = [
     "--omega 0.5:3:200 --periods 1000 --method split6 --precision single",
     f"{DOUBLE_WELL} --phase 0:1:20 --gamma 0.2:0.5:200 --continue gamma --transient 0 --periods 60",
     f"{DOUBLE_WELL} --gamma 0.1:0.4:60 --x0 -1:1:4 --periods 100",
+    "--omega 0.5:2.5:16 --gamma 0:10:32 --delta 0.1 --settle on",
+    "--omega 1 --delta 0.05 --gamma 5:9:48 --periods 3000 --target-error 0.006",
 ]
 CUTS = [{}, {"DUFFING_TILE": 16}, {"DUFFING_LEG": 301}, {"DUFFING_TILE": 24, "DUFFING_LEG": 97}]
 

@@ -1,4 +1,4 @@
-"""The batched matmul and the random words of each backend, called through driver.c."""
+"""The batched matmul of each target, and the random words, called through driver.c."""
 
 import itertools
 import subprocess
@@ -13,10 +13,9 @@ TARGETS = instruction_sets() + (["gpu"] if "gpu" in backends() else [])
 each_target = pytest.mark.parametrize("target", TARGETS)
 
 
-def ask(target, words, data):
-    backend, env = ("gpu", {}) if target == "gpu" else ("cpu", {"DUFFING_ISA": target})
+def ask(words, data, **env):
     done = subprocess.run(
-        [BUILD / "tests" / "cli" / "driver", backend, *map(str, words)],
+        [BUILD / "tests" / "cli" / "driver", *map(str, words)],
         input=data.tobytes(),
         capture_output=True,
         env=environment(**env),
@@ -29,12 +28,13 @@ def ask(target, words, data):
 
 def matmul(target, pair):
     _, n, _, count = pair.shape
-    return ask(target, ["matmul", n, count], pair).reshape(n, n, count)
+    device, env = ("gpu", {}) if target == "gpu" else ("cpu", {"DUFFING_ISA": target})
+    return ask([device, n, count], pair, **env).reshape(n, n, count)
 
 
-def draw(target, seed, block, members):
+def draw(seed, block, members):
     members = np.array(members, np.uint32)
-    return ask(target, ["draw", seed, block, len(members)], members).reshape(-1, 4).tolist()
+    return ask(["draw", seed, block, len(members)], members).reshape(-1, 4).tolist()
 
 
 def triple_loop(a, b):
@@ -75,17 +75,14 @@ def test_a_nan_in_one_matrix_reaches_no_other(target):
     assert (np.delete(found, 20, axis=-1) == 3).all()
 
 
-@each_target
-def test_philox_gives_the_known_answer_for_zeros(target):
-    assert draw(target, 0, 0, [0]) == [[0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]]
+def test_philox_gives_the_known_answer_for_zeros():
+    assert draw(0, 0, [0]) == [[0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]]
 
 
-@each_target
 @pytest.mark.parametrize(
     ("seed", "block"), [(0, 0), (1, 1), (0x123456789ABCDEF0, 2**32 + 5), (2**64 - 1, 2**61 + 3)]
 )
-def test_random_words_are_those_of_an_independent_philox(target, seed, block):
-    """The GPU's come from cuRAND, so this also shows that the CPU's equal cuRAND's."""
+def test_random_words_are_those_of_an_independent_philox(seed, block):
     members = [*range(300), 2**31, 2**32 - 1, 7]
     expected = [block_of_stream(seed, member, block) for member in members]
-    assert draw(target, seed, block, members) == expected
+    assert draw(seed, block, members) == expected

@@ -83,8 +83,7 @@ def test_chaotic_mirror_images_are_told_apart(run):
 def test_a_start_that_has_not_settled_is_never_guessed(run, coarse, transient):
     result = run(f"{FIVE_BASINS} {GRID} --transient {transient} --periods 10")
     labelled = result["attractor"] >= 0
-    assert not labelled.all()
-    assert labelled.any() or transient < 50
+    assert labelled.all() == (transient == 50)
     assert result["attractor_fraction"].sum() == pytest.approx(labelled.mean())
     assert_allclose(
         result["attractor_state"][result["attractor"][labelled]],

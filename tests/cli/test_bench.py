@@ -10,6 +10,8 @@ from desk import needs_gnuplot
 from harness import Duffing, backends, instruction_sets
 
 SHORT = {"DUFFING_BENCH_SECONDS": 0.02}
+# Spares a test the compiling of the workloads.
+NO_COMPILER = SHORT | {"DUFFING_CC": "/nowhere/cc"}
 WORDS = ("table", "device", "hardware", "stage")
 FIGURES = ("matmul", "modes", "scaling", "stages")
 
@@ -36,7 +38,7 @@ def rows(program):
 
 
 def test_the_csv_has_every_table_for_every_device(rows):
-    shared = ("stages", "modes", "sizes", "matmul")
+    shared = ("stages", "modes", "sizes", "matmul", "workloads")
     expected = {(table, device) for table in shared for device in backends()} | {("threads", "cpu")}
     expected |= {("crossover", "gpu")} if "gpu" in backends() else set()
     assert {(row["table"], row["device"]) for row in rows} == expected
@@ -71,6 +73,22 @@ def test_each_matmul_stage_has_each_size(rows, backend):
         assert row["gflop_per_second"] == pytest.approx(flops_a_byte * row["gb_per_second"], 1e-3)
 
 
+def test_each_workload_has_its_rates(rows: list[dict], backend: str) -> None:
+    table = select(rows, table="workloads", device=backend)
+    assert [row["stage"].split(",")[0] for row in table] == ["bubble", "valve", "stiff"]
+    for row in table:
+        rate = row["points_per_second"]
+        assert rate == pytest.approx(row["points"] / row["kernel_seconds"], 1e-3)
+        assert row["steps_per_second"] > 100 * rate
+
+
+def test_without_a_compiler_only_the_workloads_are_left_out(duffing: Duffing) -> None:
+    done = duffing.call("bench --csv --no-plot --backend cpu", env=NO_COMPILER)
+    assert "no workloads on the cpu: a typed equation needs a C compiler" in done.stderr
+    tables = {row["table"] for row in rows_of(done.stdout)}
+    assert tables == {"stages", "modes", "threads", "sizes", "matmul"}
+
+
 @pytest.mark.usefixtures("rows")
 @needs_gnuplot
 def test_the_figures_are_drawn(program):
@@ -79,17 +97,26 @@ def test_the_figures_are_drawn(program):
 
 @pytest.mark.parametrize("isa", instruction_sets())
 def test_every_stage_passes_its_check_on_each_instruction_set(duffing, isa):
-    done = duffing.call("bench --no-plot --backend cpu", env=SHORT | {"DUFFING_ISA": isa})
+    done = duffing.call("bench --no-plot --backend cpu", env=NO_COMPILER | {"DUFFING_ISA": isa})
     assert isa in done.stdout.splitlines()[0]
     assert "no gpu: left out by --backend cpu" in done.stdout
     assert "textbook loop" in done.stdout
-    assert not done.stderr
+    assert all("no workloads" in line for line in done.stderr.splitlines())
     assert not duffing.files()
+
+
+@pytest.mark.parametrize("isa", instruction_sets())
+def test_the_smallest_sweeps_pass_their_checks(duffing, isa):
+    """With no time to grow, the sweeps have 12 vectors. At 48 points, one checked twin shrinks."""
+    env = NO_COMPILER | {"DUFFING_ISA": isa, "DUFFING_BENCH_SECONDS": 1e-6}
+    done = duffing.call("bench --csv --no-plot --backend cpu --threads 1", env=env)
+    (row,) = select(rows_of(done.stdout), table="modes", stage="both, double")
+    assert row["points"] == {"scalar": 12, "avx2": 48, "avx512": 96}[isa]
 
 
 @needs_gnuplot
 def test_figures_as_text_leave_no_files(duffing):
-    done = duffing.call("bench --format term --backend cpu --threads 1", env=SHORT)
+    done = duffing.call("bench --format term --backend cpu --threads 1", env=NO_COMPILER)
     assert "matrix size n" in done.stdout
     assert not duffing.files()
 

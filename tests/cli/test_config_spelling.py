@@ -157,7 +157,7 @@ def test_what_looks_like_an_exponent_within_a_name_is_left_alone(duffing):
         ("delta = 0:1:4000000001", "limit of 4000000000"),
         ("delta = 0:1:2^64", "limit of 4000000000"),
         ("periods = 2^32+5", "limit of 1000000000"),
-        ("transient = 2^31", "limit of 1000000000"),
+        ("periods = 2^31", "limit of 1000000000"),
         ("steps = 2^22+1", "limit of 4194304"),
         ("seed = 18446744073709551616", "a seed is a whole number"),
         ("delta = 1d999", "finite"),

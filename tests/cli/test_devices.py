@@ -20,6 +20,7 @@ from harness import (
     environment,
     execute,
 )
+from test_auto import LAG
 from test_resume import GROWING, has_done_points, wait_for
 
 MPI_PROGRAM = BUILD / "duffing-mpi"
@@ -27,6 +28,7 @@ SWEEPS = [
     "--omega 0.3:3:301 --periods 60",
     f"{DOUBLE_WELL} --gamma 0.2:0.5:4 --ensemble 40 --spread 1 --continue gamma --periods 30",
     f"{FIVE_BASINS} --x0 -1:1:15 --v0 -0.5:1:15 --transient 400 --periods 50",
+    f"{LAG} --set k=1:1e7:40:log --lyapunov none",
 ]
 
 needs_gpu = pytest.mark.skipif("gpu" not in backends(), reason="there is no GPU")
@@ -77,6 +79,17 @@ def test_ranks_write_the_bits_of_a_single_process(duffing, backend, ranks, line)
 def test_bad_input_is_refused_once_and_every_rank_ends(duffing):
     done = run_on_ranks(duffing.folder, 3, "--omega 1,88", status=2)
     assert done.stderr.count("ambiguous") == 1
+
+
+@needs_mpi
+@pytest.mark.parametrize(
+    ("variable", "threads"), [("SLURM_CPUS_ON_NODE", "1 thread"), ("OMP_NUM_THREADS", "2 threads")]
+)
+def test_ranks_share_a_node_unless_told_their_threads(duffing, monkeypatch, variable, threads):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.delenv("SLURM_CPUS_PER_TASK", raising=False)
+    done = run_on_ranks(duffing.folder, 2, f"{SWEEPS[0]} --backend cpu", **{variable: 2})
+    assert f", {threads}) on the first of 2 MPI ranks" in done.stdout
 
 
 def ranks_of(launcher):

@@ -9,13 +9,14 @@ from harness import Duffing, typed
 LINE = typed("hidden_name' = secret_rate", secret_rate=2.5)
 LINE += " --time 1 --transient 0 --lyapunov none"
 
-# Keeps the source and counts its calls. Only the first is a real compilation.
+# Keeps the source and counts the links. Only the first is a real compilation.
 COMPILER = """#!/bin/sh
 here=$(dirname "$0")
-echo >> "$here/calls"
 for word; do
     case $word in *.c) cp "$word" "$here/source" ;; *.so) product=$word ;; esac
 done
+if [ -z "$product" ]; then [ -e "$here/product" ] || exec cc "$@"; exit 0; fi
+echo >> "$here/calls"
 if [ -e "$here/product" ]; then exec cp "$here/product" "$product"; fi
 cc "$@" && cp "$product" "$here/product"
 """
@@ -48,7 +49,7 @@ def compilations(tmp_path, compiler):
 
 def test_the_cache_is_private_and_serves_other_values(compilations, tmp_path):
     assert compilations() == 1
-    assert compilations("--set secret_rate=2.5:4:3 --dt 0.1") == 0
+    assert compilations("--set secret_rate=2.5:4:3 --tol 1e-6") == 0
     folder = tmp_path / ".cache" / "duffing"
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
     assert [path.suffix for path in folder.iterdir()] == [".so"]
@@ -103,10 +104,11 @@ def test_a_missing_or_failing_compiler_is_named(duffing, name, advice):
 
 def test_an_interrupted_compiler_is_not_started_again(duffing, tmp_path):
     script = tmp_path / "cc"
-    script.write_text(f"#!/bin/sh\necho >> {tmp_path}/calls\nkill -INT $$\n")
+    script.write_text(f'#!/bin/sh\necho "$@" | grep -o PART=.* >> {tmp_path}/calls\nkill -INT $$\n')
     script.chmod(0o755)
     duffing.call(f"{LINE} --backend cpu --no-plot", status=130, env={"DUFFING_CC": script})
-    assert (tmp_path / "calls").read_text() == "\n"
+    parts = [line.split()[0] for line in (tmp_path / "calls").read_text().splitlines()]
+    assert sorted(parts) == ["PART=LONG_PART", "PART=LOOP_PART", "PART=RARE_PART"]
 
 
 def test_the_built_in_equation_needs_no_compiler(duffing):

@@ -50,7 +50,7 @@ def test_every_function_has_the_same_bits_everywhere(duffing, way):
 
 def test_an_argument_outside_a_domain_spoils_only_its_own_point(run):
     result = run(f"{LINE} --set u0=1.0,9.0")
-    assert result.status[1] == "escaped"
+    assert result.status[1] == "undefined"
     assert np.isfinite(result["state"][0]).all()
 
 
@@ -58,5 +58,5 @@ def test_an_argument_outside_a_domain_spoils_only_its_own_point(run):
     ("rate", "jumps"), [("-sign(x)", True), ("min(x, 2) - max(x, 0) - abs(x)", False)]
 )
 def test_a_jump_is_warned_of_and_a_kink_is_not(duffing, rate, jumps):
-    result = duffing.run(typed(f"x' = {rate}", x0=1) + " --time 0.5")
+    result = duffing.run(typed(f"x' = {rate}", x0=1) + " --time 0.5 --method rk4")
     assert ("makes the rates jump" in result.stderr) == jumps

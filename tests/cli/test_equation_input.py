@@ -104,7 +104,7 @@ UNFIT = [
     (f"{FLOW} --angle w", "no such variable"),
     (f"{FLOW} --section w=1", "no variable w"),
     (f"{FLOW} --section z", "write a plane as z=27"),
-    (f"{LORENZ} --time 1e30", "over the limit"),
+    (f"{LORENZ} --time 1e30 --method rk4", "over the limit"),
     (f"{TWO_WELLS} --time 1 --v0 1 --set dx0=2", "both set the start"),
     (f"{PENDULUM} --time 5", "--time does not apply"),
     (f"{PENDULUM} --dt 0.1", "--dt does not apply"),

@@ -52,6 +52,8 @@ def test_the_error_bar_of_a_periodic_exponent_covers_the_automatic_step(run, row
     result = run(f"{flags_of(row)} --transient 1000")
     assert result.regime == "periodic"
     assert abs(result["lyapunov"] - row["lambda1"]) < result["lyapunov_error"] / 10
+    settled = run(f"{flags_of(row)} --transient 1000 --settle on")
+    assert abs(settled["lyapunov"] - row["lambda1"]) < settled["lyapunov_error"] < 1e-5
 
 
 @pytest.mark.heavy

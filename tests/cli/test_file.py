@@ -88,7 +88,7 @@ def test_root_attributes_name_the_format_and_the_program(duffing):
     ("name", "meanings"),
     [
         ("regime", "unclear periodic quasiperiodic chaotic equilibrium"),
-        ("status", "ok escaped unresolved pending"),
+        ("status", "ok escaped unresolved pending stopped undefined"),
         ("direction", "up down"),
     ],
 )

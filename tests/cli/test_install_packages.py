@@ -32,7 +32,7 @@ def install(tmp_path):
 
 
 def test_nothing_happens_when_all_is_there(install):
-    assert install("run test lint") == ""
+    assert install("run test lint ports") == ""
 
 
 def test_missing_packages_are_named_and_then_only_they_are_installed(install):

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import h5py
 import numpy as np
 import pytest
 
@@ -139,3 +140,33 @@ def test_an_interrupted_run_in_memory_leaves_no_results_and_no_file(duffing, cli
     assert stopped.startswith("error 3: interrupted")
     assert asked == "error 2: there is no finished run to read"
     assert duffing.files() == before
+
+
+@pytest.fixture(scope="module")
+def host(prefix):
+    hdf5 = "$(pkg-config --cflags --libs hdf5-serial || pkg-config --cflags --libs hdf5)"
+    flags = f"$(pkg-config --cflags --libs duffing) {hdf5} -pthread -Wl,-rpath,{prefix}/lib"
+    build(prefix, prefix, f"cc {ROOT}/tests/clients/host.c {flags} -o host")
+    return prefix / "host"
+
+
+def test_a_callers_own_open_file_is_flushed_at_its_exit(duffing, host):
+    succeed([host, "unflushed"], cwd=duffing.folder)
+    with h5py.File(duffing.folder / "own.h5") as file:
+        assert list(file) == ["mine"]
+
+
+@pytest.mark.parametrize("mode", ["reading", "writing"])
+def test_a_result_that_the_caller_holds_open_is_read(duffing, host, mode):
+    succeed([host, mode], cwd=duffing.folder)
+    assert duffing.files() == ["output/omega.h5"]
+
+
+def test_a_full_disk_leaves_the_caller_a_clean_exit(duffing, host):
+    assert succeed([host, "full"], cwd=duffing.folder).stderr == ""
+
+
+def test_a_thread_with_a_small_stack_starts_and_runs_a_sweep(duffing, host):
+    (duffing.folder / "forced").write_text(STUDIES["forced"])
+    succeed([host, "stack"], cwd=duffing.folder)
+    assert "output/forced.h5" in duffing.files()

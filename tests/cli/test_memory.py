@@ -20,6 +20,7 @@ def peak_memory(folder, line):
 
 
 @pytest.mark.heavy
+@pytest.mark.thorough
 def test_memory_follows_the_tile_and_not_the_sweep(tmp_path, backend):
     line = f"--backend {backend} --omega 90:99:1024 --delta 0.1 --transient 0 --periods 1"
     line += " --steps 4 --lyapunov none --no-plot --quiet --output map.h5"

@@ -1,13 +1,14 @@
 """Where results go, and that no mishap damages an existing file."""
 
 import contextlib
+import fcntl
 import resource
 import signal
 
 import h5py
 import pytest
 
-from harness import BRIEF, PATIENCE, Duffing, Result
+from harness import BRIEF, PATIENCE, Duffing, Result, typed
 
 QUICK = f"--backend cpu --no-plot {BRIEF}"
 ENDLESS = "--omega 1:2:64 --periods 1e9 --threads 1"
@@ -85,7 +86,7 @@ def test_a_symbolic_link_is_followed_and_kept(duffing, target):
     assert "omega" in Result(duffing.folder / target)
 
 
-@pytest.mark.parametrize("name", ["a.h5.partial", "a.h5.partial.state"])
+@pytest.mark.parametrize("name", ["a.h5.partial", "a.h5.partial.state", "a.h5.partial.lock"])
 def test_the_output_cannot_have_the_name_of_an_unfinished_run(duffing, name):
     assert "name the result" in duffing.call(f"--omega 1 {QUICK} --output {name}", status=2).stderr
 
@@ -167,3 +168,79 @@ def test_the_output_cannot_be_the_config(duffing):
     (duffing.folder / "study.ini").write_text("omega = 1\n")
     assert "config itself" in duffing.call(f"study.ini {QUICK} --output study.ini", status=2).stderr
     assert (duffing.folder / "study.ini").read_text() == "omega = 1\n"
+
+
+@pytest.mark.parametrize("content", [b"omega = 2\n", b"\x89HDF\r\n\x1a\n cut short"])
+def test_a_file_that_is_no_result_is_moved_aside(duffing, content):
+    for aside in ("b.ini.old", "b.ini.old-2"):
+        (duffing.folder / "b.ini").write_bytes(content)
+        assert (
+            f"moved aside to {aside}," in duffing.call(f"--omega 1 {QUICK} --output b.ini").stderr
+        )
+        assert (duffing.folder / aside).read_bytes() == content
+    assert Result(duffing.folder / "b.ini").status == "ok"
+
+
+def test_resuming_moves_a_result_of_other_settings_aside(duffing, earlier):
+    done = duffing.call(f"--omega 2 {QUICK} --output kept.h5 --resume --quiet")
+    assert "to kept.h5.old, as it has omega = 1 where this run has omega = 2" in done.stderr
+    assert (duffing.folder / "kept.h5.old").read_bytes() == earlier
+    assert "omega = 2\n" in Result(duffing.folder / "kept.h5").attrs["config"]
+
+
+@pytest.fixture
+def unfinished(duffing):
+    """The bytes of a.h5.partial and its state, by name."""
+    with running(duffing, "--output a.h5") as process:
+        while "a.h5.partial.state" not in duffing.files():
+            assert process.poll() is None
+        process.terminate()
+        process.wait(PATIENCE)
+    return contents(duffing)
+
+
+def contents(duffing):
+    return {name: (duffing.folder / name).read_bytes() for name in duffing.files()}
+
+
+def test_a_run_that_fails_gives_an_earlier_partial_file_its_place_back(duffing, unfinished):
+    line = typed("x' = -7.25*x") + " --time 1 --backend cpu --no-plot --output a.h5"
+    duffing.call(line, status=1, env={"DUFFING_CC": "false"})
+    assert contents(duffing) == unfinished
+    duffing.call(
+        f"--omega 1:2:500 {QUICK} --output a.h5",
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+    )
+    assert contents(duffing) == unfinished
+    duffing.call(f"--omega 1 {QUICK} --output a.h5")
+    assert duffing.files() == ["a.h5"]
+
+
+def test_a_run_that_is_killed_leaves_an_earlier_partial_file_to_be_resumed(duffing, unfinished):
+    with running(duffing, "--output a.h5 --delta 0.1") as process:
+        assert "kept as a.h5.old.partial" in process.stderr.readline()
+    for name, content in unfinished.items():
+        assert contents(duffing)[name.replace("h5", "h5.old")] == content
+    with running(duffing, "--output a.h5.old --resume") as process:
+        assert "and checkpoints" in process.stderr.readline()
+
+
+def test_the_partial_file_itself_is_not_locked(duffing):
+    """On NFS and SMB a reader's flock is a lock of this kind."""
+    with running(duffing, "--output a.h5"), (duffing.folder / "a.h5.partial").open("r+b") as file:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        assert "another run" in duffing.call(f"--omega 1 {QUICK} --output a.h5", status=1).stderr
+
+
+def test_ctrl_c_ends_a_run_that_is_stuck(duffing):
+    compiler = duffing.folder / "stuck"
+    compiler.write_text("#!/bin/sh\ntouch began\nwhile [ -e began ]; do sleep 0.1; done\n")
+    compiler.chmod(0o755)
+    with duffing.start(typed("x' = -8.25*x") + " --time 1", DUFFING_CC=compiler) as process:
+        while "began" not in duffing.files():
+            assert process.poll() is None
+        process.send_signal(signal.SIGINT)
+        status = process.wait(PATIENCE)
+        (duffing.folder / "began").unlink()
+    assert status == 130

@@ -2,6 +2,7 @@
 # ruff: noqa: RUF001 (the figures have Greek letters and true minus signs)
 
 import re
+import shutil
 
 import h5py
 import numpy as np
@@ -19,6 +20,7 @@ from desk import (
     YELLOW,
     Desk,
     cells,
+    decode_png,
     has_colour,
     needs_gnuplot,
 )
@@ -144,7 +146,34 @@ def test_long_numbers_do_not_overlap_in_a_narrow_panel(desk):
     ticks = [(x, y) for x, y, _, words in texts if re.fullmatch(r"−?0\.\d+|0", words)]
     foot = max(y for _, y in ticks)
     width_of_seven_digits = 85
-    assert min(np.diff([x for x, y in ticks if y == foot])) > width_of_seven_digits
+    places = sorted({x for x, y in ticks if y == foot})  # gnuplot 5.2 writes each number twice
+    assert min(np.diff(places)) > width_of_seven_digits
+
+
+@needs_gnuplot
+def test_powers_of_ten_stay_clear_of_their_label(desk):
+    desk.run("--omega 1.88 --format png")
+    picture = decode_png((desk.folder / "plots/r-separation.png").read_bytes())
+    inked = ~has_colour(picture[130:710, :140], WHITE).all(axis=0)  # left of the panel
+    label_begins, label_ends, numbers_begin = np.flatnonzero(np.diff(inked))[:3]
+    height_of_a_line = 25
+    assert label_ends - label_begins < height_of_a_line
+    assert numbers_begin - label_ends > 3
+
+
+@needs_gnuplot
+def test_text_keeps_its_first_and_last_rows(desk):
+    desk.run("--omega 1:2:3 --delta 0.5 --no-plot")
+    page = desk.call("plot", "r.h5", "--format", "term").stdout.splitlines()[:40]
+    rows = [row.rstrip() for row in page if row.strip()]
+    assert rows[:2] == [
+        "Bifurcation diagram",
+        "x'' + 0.5 x' + x^3 = sin(omega t)  from x = 0, v = 0",
+    ]
+    assert [row.strip() for row in rows[-2:]] == [
+        "forcing frequency omega (rad per unit time)",
+        "p periodic",
+    ]
 
 
 @needs_gnuplot
@@ -293,6 +322,29 @@ def test_formats(desk, extension, start, end):
         picture = (desk.folder / f"plots/r-{figure}.{extension}").read_bytes()
         assert picture.startswith(start)
         assert end in picture[-16:]
+
+
+@needs_gnuplot
+def test_each_result_has_figures_of_its_own(desk):
+    desk.run("--omega 1:2:3 --lyapunov none --no-plot")
+    stems = {name: name for name in ("g0.1", "g0.2", "g0.1.partial", "run.a", "run.b", ".h5")}
+    stems |= {"x.h5": "x", "x.h5.partial": "x.h5", "x.h5.old": "x.h5.old", "g0.3.h5": "g0.3"}
+    stems |= {"a.hdf5": "a", "b.nc": "b", "c.H5": "c", "d.nc4": "d", "e.h5.hdf": "e.h5"}
+    for name, stem in stems.items():
+        shutil.copy(desk.folder / "r.h5", desk.folder / name)
+        announced = desk.call("plot", f"./{name}", "--format", "svg").stdout.split()
+        assert announced == ["plot", f"plots/{stem}-bifurcation.svg"]
+    assert len(desk.files()) == len(stems)
+
+
+@needs_gnuplot
+def test_a_config_gives_its_decimals_to_the_result_and_the_figures(desk):
+    stems = {"g0.1": "g0.1", "g0.2": "g0.2", "g0.3.ini": "g0.3", "study.conf": "study"}
+    for name, stem in stems.items():
+        (desk.folder / name).write_text("omega = 1:2:3\nperiods = 8\nlyapunov = none\n")
+        desk.call(name, "--backend", "cpu", "--format", "svg")
+        assert (desk.folder / f"output/{stem}.h5").exists()
+    assert desk.files() == [f"{stem}-bifurcation.svg" for stem in stems.values()]
 
 
 @needs_gnuplot

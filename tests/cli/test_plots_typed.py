@@ -107,11 +107,28 @@ def test_no_line_crosses_the_wrap_of_an_angle(desk):
         assert max(abs(np.diff(line[:, along])).max() for line in lines) < half_a_turn
 
 
+def test_the_jumps_of_a_relaxation_are_drawn_in_full(desk):
+    """Van der Pol's x' peaks at 4 mu / 3, for a millionth of the cycle."""
+    desk.run("""--equation "x'' = 1000*(1 - x^2)*x' - x" --x0 2 --time 20000""")
+    assert {"1000", "−1000"} <= set(desk.texts("portrait")) & set(desk.texts("series"))
+    lines = desk.strokes("portrait", MAIN)
+    size = np.ptp(np.concatenate(lines), axis=0)
+    assert all((abs(np.diff(line, axis=0)) < 0.07 * size).all() for line in lines)
+
+
 def test_the_users_text_is_no_markup(desk):
     desk.run(f"{LONE} --set a_1=1")
     heading = "my_x' = −my_x³+ −a₁·my_x + 2^0.5·cos(t), with a₁ = 1"
     assert any(text.startswith(heading) for text in desk.texts("series"))
     assert "my_x" in desk.texts("series")
+
+
+def test_digits_after_a_sign_are_read_back(desk):
+    """Signs reach gnuplot as octal escapes, which a digit could seem to prolong."""
+    desk.run("""--equation "x' = 1/7-17/20*x+0.5*cos(3*t)" --time 20""")
+    assert "ẋ = 1/7−17/20·x+0.5·cos(3·t)  from x = 0" in desk.texts("series")
+    text = desk.call("plot", "r.h5", "--format", "term").stdout
+    assert "x' = 1/7-17/20*x+0.5*cos(3*t)  from x = 0" in text
 
 
 def test_sixteen_variables_are_thinned_and_their_heading_shortened(desk):

@@ -90,7 +90,7 @@ def test_a_partial_file_has_its_missing_points_pending(duffing, half_done):
     shown = duffing.call("show cut.h5.partial").stdout
     assert "unfinished" in printed(shown, "file")
     assert printed(shown, "flagged").startswith(f"{pending.sum()} pending")
-    assert duffing.call("show cut.h5.partial --csv").stdout.endswith(",pending\n")
+    assert duffing.call("show cut.h5.partial --csv").stdout.splitlines()[-1].count(",pending,")
     assert "cut.h5.partial has the work" in duffing.call("show cut.h5", status=1).stderr
     assert printed(duffing.call("show cut.h5.partial --at x0=400").stdout, "status") == "pending"
 
@@ -199,9 +199,8 @@ def test_chains_go_on_whichever_of_their_links_are_done(duffing, axes, share):
     assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
 
 
-@pytest.mark.parametrize("spoilt", ["state", "attractor"])
+@pytest.mark.parametrize("spoilt", [False, True])
 def test_the_search_for_attractors_goes_on_if_the_file_has_its_labels(duffing, spoilt):
-    """A spoilt end state shows whether the first slice is searched again."""
     slices = 30 if is_sanitized() else 150
     line = f"{DOUBLE_WELL} --gamma 0.1:0.25:{slices} --x0=-1.0,1 --periods 50"
     unbroken, partial = duffing.run(line), duffing.folder / "cut.h5.partial"
@@ -210,15 +209,16 @@ def test_the_search_for_attractors_goes_on_if_the_file_has_its_labels(duffing, s
     cut_off(
         duffing,
         line,
-        lambda: state.exists() and state.stat().st_size > 8,
+        lambda: state.exists() and state.stat().st_size > 16,
         DUFFING_TILE=2,
         DUFFING_ISA="scalar",
     )
     assert (unbroken["attractor"][0] >= 0).all()
-    with h5py.File(partial, "r+") as file:
-        file[spoilt][0] = 100
-    duffing.call(f"{line} --backend cpu --no-plot --resume")
-    unbroken.pop("state")
+    if spoilt:
+        with h5py.File(partial, "r+") as file:
+            file["attractor"][0] = 100
+    done = duffing.call(f"{line} --backend cpu --no-plot --resume")
+    assert ("the search for attractors had saved" in done.stderr) != spoilt
     assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
 
 
@@ -253,7 +253,6 @@ def test_the_checkpoints_of_a_chain_take_no_more_room_as_it_goes_on(duffing):
 
 
 def test_a_disk_that_fills_up_at_the_very_end_loses_nothing(duffing):
-    """Spoilt end states show that the search for attractors is not lost either."""
     line = f"{FIVE_BASINS} --x0 -1:1:6 --v0 -0.5:1:6 --transient 400 --periods 50"
     unbroken = duffing.run(line)
     line += " --backend cpu --no-plot --output cut.h5"
@@ -261,9 +260,9 @@ def test_a_disk_that_fills_up_at_the_very_end_loses_nothing(duffing):
     done = duffing.call(line, status=1, **limited(resource.RLIMIT_FSIZE, room))
     assert "File too large" in done.stderr
     assert printed(duffing.call("show cut.h5.partial").stdout, "basins").startswith("not yet")
-    with h5py.File(duffing.folder / "cut.h5.partial", "r+") as file:
-        file["state"][...] = unbroken.pop("state") + 100
-    assert "with 36 of 36 points done" in duffing.call(f"{line} --resume").stderr
+    resumed = duffing.call(f"{line} --resume").stderr
+    assert "with 36 of 36 points done" in resumed
+    assert "the search for attractors had saved 1 of its 1 " in resumed
     assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
 
 

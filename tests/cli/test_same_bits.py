@@ -10,14 +10,23 @@ from harness import (
     assert_same_bits,
     instruction_sets,
     other_ways,
+    typed,
 )
 
 SHORT = "--transient 5 --periods 30"
 SPLIT6 = "--omega 0.3:3:43 --transient 2 --periods 20 --method split6"
 SINGLE = "--omega 0.5:3:75 --transient 2 --periods 20 --precision single"
+FRICTION = typed("x'' = cos(omega*t) - x - mu*sign(x')")
+RELAXATION = typed("x'' = mu*(1 - x^2)*x' - x + cos(omega*t)")
+VALVE = typed(
+    "x'' = p - 1.25*x' - x - 10; p' = 20*(q - x*sqrt(p)); when x < 0: x' = -0.8*x'", x0=0.2
+)
+TABLE = typed("x'' = a*sin(omega*t) - 1; when x < 0: x' = -0.6*x'")
+ENDINGS = typed("x' = a*x^2 - 1; y' = sqrt(x + 0.9)*sin(y)/y; when y > 2.5: stop")
+TARGET = f"--omega 1.2 {GENERAL} --gamma 0:9:19"
 MODES = ("both", "twin", "jacobian", "none")
 
-# The counts fill no vector or warp, and the frequencies reach several rungs of the ladder.
+# The counts fill no vector or warp, and the frequencies reach several counts of steps.
 EQUATIONS = {
     "default": f"--omega 0.4:3:75 {SHORT}",
     "general": f"--omega 0.7:3:75 {GENERAL} {SHORT}",
@@ -48,15 +57,41 @@ STUDIES = {
     "single-default": SINGLE,
     "single-noisy": f"{SINGLE} {GENERAL} --noise 0.01",
     "single-split6": f"{SINGLE} {GENERAL} --method split6",
-    "lorenz": f"{LORENZ} --set rho=0:200:37 --time 30",
+    "lorenz": f"{LORENZ} --set rho=0:200:37 --time 30 --method rk4",
     "pendulum": f"{PENDULUM} --gamma 0:1:37 --transient 2 --periods 10",
-    "typed-chain": f"{CHAIN} --set mu=0.2:0.8:3 --time 10",
+    "dop853": f"--omega 0.4:3:43 {GENERAL} {SHORT} --method dop853",
+    "dop853-flow": f"{LORENZ} --set rho=0:200:37 --time 10 --method dop853 --lyapunov twin",
+    "dop853-escapes": f"--gamma 0:1.2:41 --omega 1 --beta -1 --alpha 1 {SHORT} --method dop853",
+    "friction": f"{FRICTION} --set mu=0:1.2:37 --omega 0.4 {SHORT} --method dop853",
+    "rosenbrock": f"{PENDULUM} --gamma 0:1:37 --transient 2 --periods 5 --method rosenbrock",
+    "rosenbrock-flow": f"{LORENZ} --set rho=0:200:37 --time 3 --method rosenbrock",
+    "typed-chain": f"{CHAIN} --set mu=0.2:0.8:3 --time 10 --method rk4",
+    "every-method": f"{RELAXATION} --set mu=0.01:2000:37:log --omega 1 --x0 2 {SHORT}",
+    "cycles": f"{VALVE} --set q=1:9:37 --transient 100 --time 40",
+    "cycles-rk4": f"{LORENZ} --set rho=140:350:37 --time 30 --transient 30 --dt 0.002",
+    "chatter": f"{TABLE} --set a=0.5:2.5:37 --omega 1 --transient 2 --periods 10",
+    "settling": "--omega 0.5:2.5:5 --gamma 1:10:9 --delta 0.1 --periods 200 --settle on",
+    "settling-dop853": f"--omega 0.7:3:43 {GENERAL} --periods 100 --method dop853 --settle on",
+    "settling-flow": f"{LORENZ} --set rho=0:200:37 --time 100 --method dop853 --settle on",
+    "target": f"{TARGET} --periods 600 --target-error 0.01 --settle on",
+    "endings": f"{ENDINGS} --set a=-2:2:37 --x0 1 --time 9",
 }
 
 WAYS = other_ways()
 
 
-@pytest.fixture(scope="module", params=STUDIES)
+# Each instruction set compiles these anew.
+THOROUGH = {"dop853-escapes", "rosenbrock", "rosenbrock-flow", "typed-chain", "every-method"}
+THOROUGH |= {"cycles", "cycles-rk4", "chatter", "endings", "dop853-flow"}
+THOROUGH |= {"friction", "pendulum", "lorenz", "settling-dop853", "settling-flow"}
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(name, marks=[pytest.mark.thorough] * (name in THOROUGH)) for name in STUDIES
+    ],
+)
 def study(request, tmp_path_factory):
     line = STUDIES[request.param]
     return line, Duffing(tmp_path_factory.mktemp("study")).run(line)

@@ -36,9 +36,31 @@ def test_a_run_ends_with_its_findings_backend_speed_and_file(cascade):
     assert printed(cascade.stdout, "regimes") == "2 chaotic (33.3%), 4 periodic (66.7%)"
     assert printed(cascade.stdout, "backend") == cascade.attrs["backend"]
     assert "steps/s" in printed(cascade.stdout, "speed")
-    assert "along the way" in printed(cascade.stdout, "saving")
+    assert "saving" not in cascade.stdout
     assert printed(cascade.stdout, "results") == cascade.path.name
     assert cascade.stderr == ""
+
+
+def test_the_cost_of_saving_is_shown_on_request(duffing):
+    done = duffing.run("--omega 1 --periods 5", DUFFING_TIMINGS=1)
+    assert "along the way" in printed(done.stdout, "saving")
+
+
+def test_no_two_columns_of_the_csv_share_a_name(duffing):
+    equation = "a' = cos(omega*t) - state_a*a; a_a' = a - 2*a_a"
+    result = duffing.run(f'--equation "{equation}" --omega 1 --set state_a=1:2:2 --periods 5')
+    names, *rows = (
+        row.split(",") for row in duffing.call(f"show {result.path} --csv").stdout.split()
+    )
+    columns = dict(zip(names, np.transpose(rows), strict=True))
+    assert len(columns) == len(names)
+    for name, values in {
+        "state_a": [1, 2],
+        "state_a_": result["state"][:, 0],
+        "monodromy_a_a_a": result["monodromy"][:, 0, 1],
+        "monodromy_a_a_a_": result["monodromy"][:, 1, 0],
+    }.items():
+        assert columns[name].astype(float).tolist() == list(values)
 
 
 def test_the_summary_names_chaotic_intervals_and_regular_windows(cascade):
@@ -48,7 +70,7 @@ def test_the_summary_names_chaotic_intervals_and_regular_windows(cascade):
 
 def test_show_repeats_the_findings_of_the_run(duffing, cascade):
     shown = duffing.call(f"show {cascade.path}").stdout.splitlines()
-    of_the_machine = ("backend", "speed", "saving", "results")
+    of_the_machine = ("backend", "speed", "results")
     assert shown[1:] == [
         line for line in cascade.stdout.splitlines() if not line.startswith(of_the_machine)
     ]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_same_bits
+from harness import assert_same_bits, typed
 
 
 def test_a_large_orbit_keeps_its_amplitude(run):
@@ -31,8 +31,8 @@ def test_the_methods_own_damping_stays_under_a_twentieth_of_a_percent(run, sprin
 
 def test_slow_forcing_gets_more_steps_from_the_ladder(run):
     result = run("--omega 0.05:3:24:log --periods 20")
-    ladder = {base << shift for base in (256, 384) for shift in range(10)}
-    assert set(result["steps"]) <= ladder
+    counts = {base << shift for base in (256, 384) for shift in range(10)}
+    assert set(result["steps"]) <= counts
     assert (2 * np.pi / result["omega"] / result["steps"] <= 0.025).all()
     assert result["steps"][-1] == 256
 
@@ -91,3 +91,34 @@ def test_points_that_escape_disturb_no_other(run):
     assert mixed.status.tolist() == ["ok", "escaped"] * 20
     for index in range(0, 40, 2):
         assert_same_bits(calm, mixed.at(beta=index))
+
+
+@pytest.mark.parametrize("mode", ["both", "none"])
+@pytest.mark.parametrize(
+    ("line", "most"),
+    [
+        ("--delta -0.1", 1024),
+        ("--delta -0.01", 4096),
+        (typed("x'' = 0.1*x' - x^3 + sin(omega*t)") + " --method rk4", 1024),
+    ],
+)
+def test_an_orbit_that_negative_damping_drives_out_escapes_on_a_coarse_step(run, line, most, mode):
+    result = run(f"--omega 1:2:8 {line} --lyapunov {mode}")
+    assert (result.status == "escaped").all()
+    assert np.isnan(result["state"]).all()
+    assert result["steps"].max() <= most
+
+
+def test_a_growing_orbit_that_the_finest_steps_can_follow_is_followed(run):
+    """Once the force no longer counts, the area grows as exp(-delta t): exponents sum to -delta."""
+    result = run("--omega 5/3 --delta -0.1 --periods 40 --transient 10")
+    assert result.status == "ok"
+    assert result["amplitude"] > 500
+    assert result["spectrum"].sum() == pytest.approx(0.1, rel=1e-3)
+
+
+def test_negative_damping_alone_is_no_escape(run):
+    assert run("--omega 1 --delta -0.1 --gamma 0").status == "ok"
+    linear = run("--omega 1 --delta -0.01 --alpha 2 --beta 0 --gamma 0 --x0 1")
+    assert linear.status == "ok"
+    assert linear["lyapunov"] == pytest.approx(0.005, abs=2e-4)

@@ -42,14 +42,19 @@ def test_devices_lists_the_cpu_and_each_gpu_or_why_there_is_none(duffing):
 
 
 @without_gpu
-def test_without_a_gpu_auto_falls_back_and_gpu_fails_with_the_same_cause(duffing):
+def test_without_a_gpu_asking_for_one_fails_with_the_cause_that_devices_gives(duffing):
     cause = printed(duffing.call("devices").stdout, "no gpu:")
     failed = duffing.call(f"--omega 1 {BRIEF} --no-plot --backend gpu", status=1)
     assert failed.stderr == f"duffing: --backend gpu: {cause}\n"
     assert duffing.files() == []
-    result = duffing.run(f"--omega 1 {BRIEF} --backend auto")
-    assert result.attrs["backend"].startswith("cpu")
-    assert re.fullmatch("duffing: using the CPU: .+\n", result.stderr)
+
+
+def test_auto_is_silent_about_a_gpu_that_is_not_there(duffing):
+    """The model of the scalar pace makes this sweep worth a GPU."""
+    line = "--omega 1:2:4096 --transient 0 --periods 8 --steps 128 --backend auto --threads 1"
+    result = duffing.run(line, DUFFING_ISA="scalar", CUDA_VISIBLE_DEVICES="")
+    assert printed(result.stdout, "backend") == "cpu (scalar, 1 thread)"
+    assert result.stderr == ""
 
 
 def test_a_hidden_gpu_is_reported_as_absent(duffing):
@@ -58,7 +63,21 @@ def test_a_hidden_gpu_is_reported_as_absent(duffing):
 
 
 def test_auto_keeps_a_tiny_run_on_the_cpu(duffing):
-    assert duffing.run(f"--omega 1 {BRIEF} --backend auto").attrs["backend"].startswith("cpu")
+    result = duffing.run(f"--omega 1 {BRIEF} --backend auto")
+    assert result.attrs["backend"].startswith("cpu")
+    assert result.stderr == ""
+
+
+@pytest.mark.parametrize("variable", ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"])
+def test_slurm_sets_the_default_threads(duffing, monkeypatch, variable):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.delenv("SLURM_CPUS_PER_TASK", raising=False)
+    monkeypatch.setenv(variable, "1")
+    line = f"--omega 1 {BRIEF}"
+    assert ", 1 core, 1 thread," in duffing.call("devices").stdout
+    assert duffing.run(line).attrs["backend"].endswith(" 1 thread)")
+    assert duffing.run(line, OMP_NUM_THREADS=3).attrs["backend"].endswith(" 3 threads)")
+    assert duffing.run(f"{line} --threads 5").attrs["backend"].endswith(" 5 threads)")
 
 
 def test_an_unknown_instruction_set_is_refused(duffing):
@@ -87,3 +106,7 @@ def test_a_terminal_shows_progress_and_the_time_left(duffing):
         assert "%" not in process.stdout.read()
     os.close(screen)
     assert re.search(rb"\r.* \d+%, about \d.* left", seen)
+
+
+def test_a_run_in_which_every_orbit_escapes_still_names_its_backend(duffing):
+    assert "backend     cpu" in duffing.run("--omega 1 --beta -1 --gamma 2:5:8").stdout

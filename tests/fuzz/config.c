@@ -2,19 +2,18 @@
  * reads back as itself.
  *
  *     clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
- *         -I. -Isrc -Iinclude tests/fuzz/config.c src/base/{array,failure,portable,text}.c \
- *         src/options/[a-z]*.c src/equation/{derive,functions,graph,parse,system}.c \
- *         -lm -o build/fuzz-config
+ *         -I. -Isrc -Iinclude tests/fuzz/config.c src/{base,expr,model,plan}/[a-z]*.c \
+ *         build/libcore.a -fopenmp -lm -o build/fuzz-config
  *     mkdir -p build/corpus
  *     build/fuzz-config -dict=tests/fuzz/config.dict -max_total_time=60 build/corpus configs
  */
-#include "options/config.h"
+#include "plan/config.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "options/encoding.h"
+#include "plan/encoding.h"
 
 /* NULL if the text is refused. */
 static char *stored_form(const char *text) {

@@ -1,15 +1,16 @@
 // A libFuzzer target: any text must be refused with a message, or become a model header.
 //
 //   clang -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-//       -I. -Isrc -Iinclude tests/fuzz/equation.c src/equation/*.c src/base/{array,failure,text}.c
-//       -lm -o build/fuzz-equation
+//       -I. -Isrc -Iinclude tests/fuzz/equation.c src/expr/*.c
+//       src/model/{header,statements,system}.c src/base/{array,failure,portable,text}.c -lm -o
+//       build/fuzz-equation
 //   build/fuzz-equation -dict=tests/fuzz/equation.dict -max_len=8100 -timeout=5 -max_total_time=120
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "equation/emit.h"
+#include "model/header.h"
 
 /* The length of the text picks the options. */
 static void emit(ode_system *s, size_t choice, failure *why) {

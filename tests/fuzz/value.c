@@ -1,11 +1,11 @@
 /* A libFuzzer target: a value is refused, or is finite and prints as text that gives it again.
  *
  *     clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
- *         -I. -Isrc -Iinclude tests/fuzz/value.c src/options/{value,arithmetic,spelling}.c \
- *         src/base/{failure,portable,text}.c -lm -o build/fuzz-value
+ *         -I. -Isrc -Iinclude tests/fuzz/value.c src/plan/{value,spelling}.c src/expr/[a-z]*.c \
+ *         src/base/{array,failure,portable,text}.c -lm -o build/fuzz-value
  *     build/fuzz-value -dict=tests/fuzz/config.dict -max_len=100 -max_total_time=60
  */
-#include "options/value.h"
+#include "plan/value.h"
 
 #include <assert.h>
 #include <math.h>
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "options/spelling.h"
+#include "plan/spelling.h"
 
 static void check(const value *v) {
     char *text = NULL;

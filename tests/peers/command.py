@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import shlex
 import subprocess
 import time
 import uuid
@@ -14,6 +15,7 @@ import numpy as np
 STEPS = 256
 TWIN = f"--lyapunov twin --transient 0 --steps {STEPS}"
 BARE = "--no-plot --poincare 0 --trajectory 0"
+SECONDS = {"ms": 1e-3, "s": 1, "min": 60, "h": 3600}
 
 
 class MissingError(Exception):
@@ -38,7 +40,14 @@ def output_of(*words):
 class Run:
     seconds: float  # of the whole command
     kernel_rate: float  # steps a second
-    state: np.ndarray  # points x 2
+    kernel_seconds: float
+    datasets: dict[str, np.ndarray]
+
+    @property
+    def state(self) -> np.ndarray:
+        """Points x variables."""
+        state = self.datasets["state"]
+        return state.reshape(-1, state.shape[-1])
 
 
 @dataclass
@@ -59,12 +68,14 @@ class Programs:
         path = self.scratch / f"{uuid.uuid4()}.h5"
         places = ["--backend", backend, "--output", path, "--plots", self.scratch]
         began = time.perf_counter()
-        printed = output_of(self.build / "duffing", *line.split(), *places)
+        printed = output_of(self.build / "duffing", *shlex.split(line), *places)
         seconds = time.perf_counter() - began
         with h5py.File(path) as file:
-            state = file["state"][()].reshape(-1, 2)
+            datasets = {name: data[()] for name, data in file.items()}
         path.unlink()
-        return Run(seconds, float(re.search(r"(\S+) steps/s", printed)[1]), state)
+        rate, duration = re.search(r"(\S+) steps/s.* in (.*) of kernel time", printed).groups()
+        kernels = sum(float(n) * SECONDS[unit] for n, unit in re.findall(r"(\S+) (\w+)", duration))
+        return Run(seconds, float(rate), kernels, datasets)
 
 
 def sweep(points, periods):

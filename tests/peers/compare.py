@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import adaptive
 import with_diffrax
 import work_precision
 from command import (
@@ -90,6 +91,9 @@ COMPARISONS = {
     "cublas": cublas,
     "split6": work_precision.compare,
     "diffrax": with_diffrax.compare,
+    "bubble": adaptive.bubble,
+    "valve": adaptive.valve,
+    "cvode": adaptive.cvode,
 }
 
 

@@ -12,14 +12,14 @@ static bool compare(const bench *b, const matrices *m, const char *name, failure
     sheet_row copied, ours, theirs;
     if (!matrices_measure(b, m, copy, sizes[0], &copied, why))
         return false;
-    printf("%s; a copy moves %.1f GB/s\n", name, copied.value[COLUMN_GIGABYTES]);
+    printf("%s; a copy moves %.1f GB/s\n", name, copied.value[FIELD_GIGABYTES]);
     printf("%4s %10s %11s %11s %8s\n", "n", "matrices", "ours, GB/s", "peer, GB/s", "ratio");
     for (const int *n = sizes; n < sizes + COUNT_OF(sizes); n++) {
         if (!matrices_measure(b, m, &m->stages[m->stage_count - 1], *n, &ours, why) ||
             !matrices_measure(b, m, &peer, *n, &theirs, why))
             return false;
-        const double own = ours.value[COLUMN_GIGABYTES], other = theirs.value[COLUMN_GIGABYTES];
-        printf("%4d %10.0f %11.1f %11.1f %8.2f\n", *n, ours.value[COLUMN_POINTS], own, other,
+        const double own = ours.value[FIELD_GIGABYTES], other = theirs.value[FIELD_GIGABYTES];
+        printf("%4d %10.0f %11.1f %11.1f %8.2f\n", *n, ours.value[FIELD_POINTS], own, other,
                own / other);
     }
     return true;

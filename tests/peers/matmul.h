@@ -1,6 +1,5 @@
 /* What a library gives matmul.c, which times it beside ours. */
-#ifndef DUFFING_PEERS_MATMUL_H
-#define DUFFING_PEERS_MATMUL_H
+#pragma once
 
 #include "bench/matrices.h"
 
@@ -12,5 +11,3 @@ const char *peer_open(failure *why);
 /* On matrices that each lie in one piece, as the library wants them. */
 bool peer_multiply(const matrices *m, const matmul_stage *self, int n, size_t count,
                    double *seconds, failure *why);
-
-#endif

@@ -8,11 +8,13 @@
 #include <stdlib.h>
 
 #if defined(__AVX512DQ__)
-#define ISA_AVX512
+#define TARGET "kernels/target/avx512.h"
 #elif defined(__AVX2__) && defined(__FMA__)
-#define ISA_AVX2
+#define TARGET "kernels/target/avx2.h"
+#else
+#define TARGET "kernels/target/scalar.h"
 #endif
-#include "kernels/lanes.h"
+#include "kernels/target/target.h"
 
 enum { STEPS = 256, IN_FLIGHT = 3, TASK = IN_FLIGHT * LANES };
 

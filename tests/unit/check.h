@@ -1,6 +1,5 @@
 /* cmocka, the headers that it needs first, and an assertion for doubles. */
-#ifndef DUFFING_TESTS_CHECK_H
-#define DUFFING_TESTS_CHECK_H
+#pragma once
 
 #include <math.h>
 #include <setjmp.h>
@@ -32,5 +31,3 @@ static inline void check_contains(const char *text, const char *part, const char
     print_error("\"%s\" lacks \"%s\"\n", text, part);
     _fail(file, line);
 }
-
-#endif

@@ -1,10 +1,9 @@
 /* A plan made from config text: the one place where tests touch the settings. */
-#ifndef DUFFING_TESTS_PLANNED_H
-#define DUFFING_TESTS_PLANNED_H
+#pragma once
 
 #include "check.h"
-#include "options/config.h"
-#include "sweep/plan.h"
+#include "plan/config.h"
+#include "plan/plan.h"
 
 /* The plan lasts until the next call. */
 static inline const plan *planned(const char *config) {
@@ -18,5 +17,3 @@ static inline const plan *planned(const char *config) {
         fail_msg("%s", why.message);
     return &p;
 }
-
-#endif

@@ -1,4 +1,5 @@
 /* The public interface, used as another program would. */
+#include <math.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -117,6 +118,61 @@ TEST(the_progress_function_can_stop_a_run) {
     clean_up(&f);
 }
 
+TEST(options_are_read_back_and_checked_without_a_run) {
+    fixture f;
+    const char *text = NULL;
+    prepare(&f);
+    set(&f, "gamma", "2*exp(0)");
+    const char *const due[][2] = {
+        {"gamma", "2"}, {"omega", "1:2:3"}, {"method", ""}, {"backend", "cpu"}};
+    for (size_t i = 0; i < sizeof due / sizeof *due; i++) {
+        assert_int_equal(duffing_get(f.d, due[i][0], &text), DUFFING_OK);
+        assert_string_equal(text, due[i][1]);
+    }
+    assert_int_equal(duffing_get(f.d, "omgea", &text), DUFFING_BAD_INPUT);
+    assert_int_equal(duffing_check(f.d), DUFFING_OK);
+    assert_int_equal(access(f.path, F_OK), -1);
+    set(&f, "continue", "gamma");
+    assert_int_equal(duffing_check(f.d), DUFFING_BAD_INPUT);
+    assert_contains(duffing_error(f.d), "gamma");
+    clean_up(&f);
+}
+
+TEST(a_run_in_memory_needs_no_folder_and_counts_its_steps) {
+    fixture f;
+    prepare(&f);
+    set(&f, "steps", "256");
+    set(&f, "transient", "2");
+    assert_true(isnan(duffing_statistic(f.d, "steps")));
+    setenv("TMPDIR", "/dev/null", 1);
+    const duffing_code outcome = duffing_run_in_memory(f.d);
+    unsetenv("TMPDIR");
+    assert_int_equal(outcome, DUFFING_OK);
+    assert_near(duffing_statistic(f.d, "steps"), 3 * (2 + 5) * 256, 0);
+    assert_true(isnan(duffing_statistic(f.d, "weight")));
+    set(&f, "omega", "1:2:1e8");
+    set(&f, "periods", "1e5");
+    set(&f, "poincare", "1e5");
+    assert_int_equal(duffing_run_in_memory(f.d), DUFFING_FAILED);
+    assert_contains(duffing_error(f.d), "of memory");
+    clean_up(&f);
+}
+
+TEST(every_function_takes_a_null_handle) {
+    assert_int_equal(duffing_get(NULL, "omega", NULL), DUFFING_BAD_INPUT);
+    assert_int_equal(duffing_check(NULL), DUFFING_BAD_INPUT);
+    assert_true(isnan(duffing_statistic(NULL, "steps")));
+    assert_int_equal(duffing_set(NULL, "omega", "1"), DUFFING_BAD_INPUT);
+    assert_int_equal(duffing_read_config(NULL, "a.ini"), DUFFING_BAD_INPUT);
+    assert_int_equal(duffing_run(NULL), DUFFING_BAD_INPUT);
+    assert_int_equal(duffing_run_in_memory(NULL), DUFFING_BAD_INPUT);
+    assert_int_equal(duffing_result(NULL, "omega", NULL, NULL, NULL), DUFFING_BAD_INPUT);
+    assert_null(duffing_output(NULL));
+    assert_contains(duffing_error(NULL), "NULL");
+    duffing_listen(NULL, NULL, NULL, NULL);
+    duffing_destroy(NULL);
+}
+
 static void *run_handle(void *d) {
     return duffing_run(d) == DUFFING_OK ? d : NULL;
 }
@@ -143,6 +199,9 @@ int main(void) {
         cmocka_unit_test(a_failed_run_has_no_output_and_the_handle_runs_again),
         cmocka_unit_test(the_plan_and_warnings_reach_the_listener_on_the_callers_thread),
         cmocka_unit_test(the_progress_function_can_stop_a_run),
+        cmocka_unit_test(options_are_read_back_and_checked_without_a_run),
+        cmocka_unit_test(a_run_in_memory_needs_no_folder_and_counts_its_steps),
+        cmocka_unit_test(every_function_takes_a_null_handle),
         cmocka_unit_test(two_handles_run_at_once),
     };
     return cmocka_run_group_tests_name("api", tests, NULL, NULL);

@@ -4,8 +4,8 @@
 #include "base/portable.h"
 #include "base/text.h"
 #include "check.h"
-#include "equation/lower.h"
-#include "equation/system.h"
+#include "expr/lower.h"
+#include "model/system.h"
 
 enum { EQUATIONS = 1500, DEPTH = 4 };
 enum { X, Y, T, OMEGA, A, B, NAME_COUNT };

@@ -3,15 +3,28 @@
 
 #include "planned.h"
 
+static double constant(const plan *p, const point *at, const char *name) {
+    return at->constants[system_find_constant(p->model.system, name)];
+}
+
 TEST(the_last_axis_given_varies_fastest) {
     const plan *p = planned("gamma = 1:3:3\ndelta = 0.5\nomega = 10:40:4\nensemble = 2");
     assert_int_equal(p->points, 24);
     point found;
     plan_point(p, (2 * 4 + 1) * 2 + 1, &found);
-    assert_near(found.value[PARAMETER_GAMMA], 3, 0);
-    assert_near(found.value[PARAMETER_OMEGA], 20, 0);
-    assert_near(found.value[PARAMETER_DELTA], 0.5, 0);
+    assert_near(constant(p, &found, "gamma"), 3, 0);
+    assert_near(constant(p, &found, "omega"), 20, 0);
+    assert_near(constant(p, &found, "delta"), 0.5, 0);
     assert_int_equal(found.member, 1);
+}
+
+TEST(a_newer_column_leaves_its_name_to_an_axis) {
+    column_list list = planned("omega = 1")->columns;
+    const column *newer = &list.at[list.count];
+    list.at[list.count++] = (column){.name = "speed"};
+    assert_true(columns_cede_name(&list, "speed"));
+    assert_string_equal(newer->name, "speed_");
+    assert_false(columns_cede_name(&list, "amplitude"));
 }
 
 TEST(indices_do_not_wrap_at_two_billion) {
@@ -19,7 +32,7 @@ TEST(indices_do_not_wrap_at_two_billion) {
     point last;
     plan_point(p, p->points - 1, &last);
     assert_int_equal(p->points, 3600000000);
-    assert_near(last.value[PARAMETER_OMEGA] + last.value[PARAMETER_GAMMA], 120000, 0);
+    assert_near(constant(p, &last, "omega") + constant(p, &last, "gamma"), 120000, 0);
 }
 
 TEST(chains_go_up_then_down_and_cover_each_point_once) {
@@ -32,7 +45,7 @@ TEST(chains_go_up_then_down_and_cover_each_point_once) {
         plan_locate(p, index, &chain, &link);
         plan_point(p, index, &found);
         assert_in_range(chain, 0, 9);
-        assert_near(found.value[PARAMETER_OMEGA], omegas[link], 0);
+        assert_near(constant(p, &found, "omega"), omegas[link], 0);
         assert_int_equal(plan_chain_index(p, chain, link), index);
     }
 }
@@ -63,6 +76,7 @@ TEST(a_stored_config_keeps_the_order_of_the_axes_and_leaves_the_machine_out) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_last_axis_given_varies_fastest),
+        cmocka_unit_test(a_newer_column_leaves_its_name_to_an_axis),
         cmocka_unit_test(indices_do_not_wrap_at_two_billion),
         cmocka_unit_test(chains_go_up_then_down_and_cover_each_point_once),
         cmocka_unit_test(slices_of_starts_cover_each_point_once),

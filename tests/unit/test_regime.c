@@ -47,18 +47,23 @@ TEST(chaos_that_has_died_out_is_not_chaos) {
     assert_int_equal(judged(e), REGIME_PERIODIC);
 }
 
-TEST(multipliers_are_the_eigenvalues_with_the_larger_first) {
-    double complex pair[2];
-    floquet_multipliers(-2.5, 1, pair);
-    assert_near(cabs(pair[0] + 2) + cabs(pair[1] + 0.5), 0, 1e-15);
-    floquet_multipliers(0.6, 0.25, pair);
-    assert_near(cabs(pair[0] - (0.3 + 0.4 * I)) + cabs(pair[1] - (0.3 - 0.4 * I)), 0, 1e-15);
+TEST(multipliers_come_by_modulus_and_eigenvalues_by_real_part) {
+    const double matrix[] = {0.5, 0, 0, 0, 0, 0.3, -0.6, 0, 0, 0.6, 0.3, 0, 0, 0, 0, -2};
+    const double of_cycle[] = {-2, 0.3, 0.3, 0.5}, of_equilibrium[] = {0.5, 0.3, 0.3, -2};
+    multiplier_list cycle, equilibrium;
+    stability_of_cycle(4, matrix, NAN, &cycle);
+    stability_of_equilibrium(4, matrix, &equilibrium);
+    for (int i = 0; i < 4; i++) {
+        assert_near(cycle.real[i], of_cycle[i], 1e-15);
+        assert_near(equilibrium.real[i], of_equilibrium[i], 1e-15);
+    }
+    assert_near(cycle.imaginary[1], 0.6, 1e-15);
 }
 
 TEST(a_tiny_multiplier_keeps_its_digits) {
-    double complex pair[2];
-    floquet_multipliers(0.5, 1e-100, pair);
-    assert_near(creal(pair[1]), 2e-100, 1e-115);
+    multiplier_list found;
+    stability_of_cycle(2, (const double[]){0.25, 0.25, 0.25, 0.25}, log(1e-100), &found);
+    assert_near(found.real[1], 2e-100, 1e-112);
 }
 
 TEST(kaplan_yorke_dimensions_are_the_known_ones) {
@@ -74,7 +79,7 @@ int main(void) {
         cmocka_unit_test(a_short_run_is_never_a_confident_zero),
         cmocka_unit_test(chaos_needs_the_twin_to_agree),
         cmocka_unit_test(chaos_that_has_died_out_is_not_chaos),
-        cmocka_unit_test(multipliers_are_the_eigenvalues_with_the_larger_first),
+        cmocka_unit_test(multipliers_come_by_modulus_and_eigenvalues_by_real_part),
         cmocka_unit_test(a_tiny_multiplier_keeps_its_digits),
         cmocka_unit_test(kaplan_yorke_dimensions_are_the_known_ones),
     };

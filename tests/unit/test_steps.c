@@ -1,26 +1,26 @@
-/* The ladder of steps, and the verdict on a run. */
+/* The automatic steps, and the verdict on a run. */
 #include "planned.h"
-#include "run/steps.h"
+#include "solve/steps.h"
 
 static step_verdict judged(const char *config, step_evidence evidence, int overflows) {
     const plan *p = planned(config);
     point only;
     plan_point(p, 0, &only);
-    const outlook o = model_outlook(&p->recipe, &only);
-    return steps_judge(&o, &p->recipe, &evidence, overflows);
+    const forecast o = spec_forecast(&p->spec, &only);
+    return steps_judge(&o, &p->spec, &evidence, overflows);
 }
 
-TEST(steps_round_up_to_the_ladder) {
-    assert_int_equal(steps_rung(1), LOWEST_RUNG);
-    assert_int_equal(steps_rung(65), 128);
-    assert_int_equal(steps_rung(256), 256);
-    assert_int_equal(steps_rung(256.5), 384);
-    assert_int_equal(steps_rung(3000), 3072);
-    assert_int_equal(steps_rung(INFINITY), HIGHEST_RUNG);
-    assert_int_equal(steps_rung(NAN), HIGHEST_RUNG);
+TEST(steps_round_up_to_the_allowed_counts) {
+    assert_int_equal(steps_round_up(1), FEWEST_AUTOMATIC_STEPS);
+    assert_int_equal(steps_round_up(65), 128);
+    assert_int_equal(steps_round_up(256), 256);
+    assert_int_equal(steps_round_up(256.5), 384);
+    assert_int_equal(steps_round_up(3000), 3072);
+    assert_int_equal(steps_round_up(INFINITY), MOST_AUTOMATIC_STEPS);
+    assert_int_equal(steps_round_up(NAN), MOST_AUTOMATIC_STEPS);
 }
 
-TEST(any_one_failed_check_asks_for_a_finer_rung) {
+TEST(any_one_failed_check_asks_for_a_finer_step) {
     const step_evidence failed[] = {{.steps = 256, .local_error = 1e-3},
                                     {.steps = 256, .stiffness_max = 1},
                                     {.steps = 256, .stiffness_cube = 1e-5},
@@ -29,18 +29,18 @@ TEST(any_one_failed_check_asks_for_a_finer_rung) {
     for (size_t i = 0; i < sizeof failed / sizeof *failed; i++) {
         const step_verdict verdict = judged("omega = 1", failed[i], 0);
         assert_int_equal(verdict.status, STATUS_UNRESOLVED);
-        assert_in_range(verdict.next, 384, HIGHEST_RUNG);
+        assert_in_range(verdict.next, 384, MOST_AUTOMATIC_STEPS);
     }
 }
 
-TEST(the_ladder_ends_at_its_highest_rung) {
-    const step_evidence evidence = {.steps = HIGHEST_RUNG, .local_error = 1};
+TEST(refinement_ends_at_the_most_steps) {
+    const step_evidence evidence = {.steps = MOST_AUTOMATIC_STEPS, .local_error = 1};
     const step_verdict verdict = judged("omega = 1", evidence, 0);
     assert_int_equal(verdict.status, STATUS_UNRESOLVED);
     assert_int_equal(verdict.next, 0);
 }
 
-TEST(an_escape_is_confirmed_on_a_finer_rung_and_needs_an_equation_that_allows_it) {
+TEST(an_escape_is_confirmed_at_a_finer_step_and_needs_an_equation_that_allows_it) {
     const step_evidence overflow = {.steps = 256, .overflowed = true};
     assert_true(judged("omega = 1\nbeta = -1", overflow, 0).next > 256);
     const step_verdict second = judged("omega = 1\nbeta = -1", overflow, 1);
@@ -51,11 +51,11 @@ TEST(an_escape_is_confirmed_on_a_finer_rung_and_needs_an_equation_that_allows_it
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(steps_round_up_to_the_ladder),
-        cmocka_unit_test(any_one_failed_check_asks_for_a_finer_rung),
-        cmocka_unit_test(the_ladder_ends_at_its_highest_rung),
+        cmocka_unit_test(steps_round_up_to_the_allowed_counts),
+        cmocka_unit_test(any_one_failed_check_asks_for_a_finer_step),
+        cmocka_unit_test(refinement_ends_at_the_most_steps),
         cmocka_unit_test(
-            an_escape_is_confirmed_on_a_finer_rung_and_needs_an_equation_that_allows_it),
+            an_escape_is_confirmed_at_a_finer_step_and_needs_an_equation_that_allows_it),
     };
     return cmocka_run_group_tests_name("steps", tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 /* Numbers, ranges and lists as users type them. */
 #include "base/text.h"
 #include "check.h"
-#include "options/arithmetic.h"
-#include "options/value.h"
+#include "expr/parse.h"
+#include "plan/value.h"
 
 static value parsed(const char *text) {
     value v;
@@ -15,14 +15,15 @@ TEST(arithmetic_follows_the_usual_precedence) {
     static const struct {
         const char *text;
         double result;
-    } cases[] = {{"1+2*3", 7},       {"(1 + 2) * 3", 9}, {"8/4/2", 1},     {"1-2-3", -4},
-                 {"-2^2", -4},       {"0^.5", 0},        {"(-1)^2000", 1}, {"(-1)^2001", -1},
-                 {"2^3^2", 512},     {"2^-2", 0.25},     {"2**10", 1024},  {"sqrt(9)/2", 1.5},
-                 {"2*pi", 2 * M_PI}, {".5e-1", 0.05},    {"1e+2+1", 101}};
+    } cases[] = {{"1+2*3", 7},    {"(1 + 2) * 3", 9},    {"8/4/2", 1},       {"1-2-3", -4},
+                 {"-2^2", -4},    {"0^.5", 0},           {"(-1)^2000", 1},   {"(-1)^2001", -1},
+                 {"exp(0)", 1},   {"max(2, log(1))", 2}, {"2^3^2", 512},     {"2^-2", 0.25},
+                 {"2**10", 1024}, {"sqrt(9)/2", 1.5},    {"2*pi", 2 * M_PI}, {".5e-1", 0.05},
+                 {"1e+2+1", 101}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double result = NAN;
         failure why;
-        assert_true(arithmetic_parse(cases[i].text, &result, &why));
+        assert_true(parse_value(cases[i].text, &result, &why));
         assert_near(result, cases[i].result, 0);
     }
 }
@@ -33,7 +34,7 @@ TEST(powers_of_2_are_exact) {
         double result = NAN;
         failure why;
         phrase_add(&text, "2^%d", exponent);
-        assert_true(arithmetic_parse(text.text, &result, &why));
+        assert_true(parse_value(text.text, &result, &why));
         assert_near(result, ldexp(1, exponent), 0);
     }
 }
@@ -45,7 +46,7 @@ TEST(broken_or_infinite_arithmetic_is_refused) {
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         double result = 0;
         failure why;
-        assert_false(arithmetic_parse(texts[i], &result, &why));
+        assert_false(parse_value(texts[i], &result, &why));
         assert_int_equal(why.code, DUFFING_BAD_INPUT);
     }
 }
@@ -55,8 +56,8 @@ TEST(deep_nesting_is_refused_before_the_stack_runs_out) {
     memset(text, '(', sizeof text - 1);
     double result = 0;
     failure why;
-    assert_false(arithmetic_parse(text, &result, &why));
-    assert_contains(why.message, "nested");
+    assert_false(parse_value(text, &result, &why));
+    assert_contains(why.message, "nesting");
 }
 
 TEST(a_range_of_billions_has_exact_ends_and_an_exact_middle) {

@@ -1,10 +1,11 @@
 /* The matmul's early stages. Compiled for each instruction set, with ENTRY as the list's name and
  * without the compiler's vectoriser, so that each stage is what it says. */
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "bench/isa.h"
-#include "kernels/matmul.h"
+#include "kernels/math/matmul.h"
 
 static void plain(int dimension, size_t stride, size_t from, size_t to, const double *a,
                   const double *b, double *c) {
@@ -45,10 +46,10 @@ static void simd(int n, size_t stride, size_t from, size_t to, const double *a, 
 static void copy(int n, size_t stride, size_t from, size_t to, const double *a, const double *b,
                  double *c) {
     (void)n, (void)stride, (void)b;
-#if defined(ISA_AVX512) || defined(ISA_AVX2)
+#if defined(STREAM)
     for (size_t i = from; i < to; i += LANES)
-        ON_REALS(stream)(c + i, load(a + i));
-    _mm_sfence();
+        STREAM(c + i, load(a + i));
+    STREAM_FENCE();
 #else
     memcpy(c + from, a + from, (to - from) * sizeof *c);
 #endif

@@ -1,6 +1,6 @@
 /* Nothing but FMAs. Compiled for each instruction set and precision, with ENTRY as its name. */
 #include "bench/isa.h"
-#include "kernels/lanes.h"
+#include "kernels/target/target.h"
 
 double ENTRY(long rounds) {
     real chain[PEAK_CHAINS], sum = splat(0);

@@ -1,0 +1,137 @@
+/* The functions that a typed equation may call, for any argument. Like those of elementary.h they
+ * give the same bits on every target. */
+#ifndef DUFFING_KERNELS_MATH_FUNCTIONS_H
+#define DUFFING_KERNELS_MATH_FUNCTIONS_H
+
+#include "kernels/math/elementary.h"
+
+FN real with_sign_of(real a, real size) {
+    return real_of(bits_of(size) | (bits_of(a) & SIGN_BIT));
+}
+
+/* NaN for an angle so large that a scalar cannot tell its quadrant. */
+FN void typed_sincos(real a, real *sine, real *cosine) {
+    real shifted = FMA(a, splat(4 / TWO_PI), splat(ROUNDER));
+    real r = less_turns(a, (shifted - splat(ROUNDER)) * splat(0.25));
+    r = choose(magnitude(a) < splat(ALL_WHOLE / 8), r, not_a_number());
+    sincos_in_quadrant(r, bits_of(shifted), sine, cosine);
+}
+
+FN real typed_sin(real a) {
+    real sine, cosine;
+    typed_sincos(a, &sine, &cosine);
+    return sine;
+}
+
+FN real typed_cos(real a) {
+    real sine, cosine;
+    typed_sincos(a, &sine, &cosine);
+    return cosine;
+}
+
+FN real typed_tan(real a) {
+    return typed_sin(a) / typed_cos(a);
+}
+
+FN real typed_exp(real a) {
+    real limit = splat(BY_PRECISION(708, 87));
+    return choose(a > limit, infinite(), choose(a < -limit, splat(0), portable_exp(a)));
+}
+
+/* A subnormal argument counts as 0. */
+FN real typed_log(real a) {
+    real finite = choose(exponent_of(a) == 0, -infinite(), portable_log(a));
+    return choose(a < splat(0), not_a_number(), choose(a == infinite(), a, finite));
+}
+
+FN real typed_sqrt(real a) {
+    return SQRT(a);
+}
+
+/* exp(a) - 1, without the cancellation near 0. */
+FN real exp_less_one(real a) {
+    real series = a * taylor(a, 1, 1, BY_PRECISION(15, 8));
+    return choose(magnitude(a) < splat(0.5), series, typed_exp(a) - splat(1));
+}
+
+FN real typed_sinh(real a) {
+    real e = exp_less_one(magnitude(a));
+    return with_sign_of(a, (e + choose(is_finite(e), e / (e + splat(1)), e)) * splat(0.5));
+}
+
+FN real typed_cosh(real a) {
+    real e = typed_exp(magnitude(a));
+    return (e + splat(1) / e) * splat(0.5);
+}
+
+FN real typed_tanh(real a) {
+    real e = exp_less_one(magnitude(a) * splat(-2));
+    return with_sign_of(a, magnitude(e) / (e + splat(2)));
+}
+
+/* Brings the argument below tan(pi / 8), where the series converges fast enough. */
+FN real typed_atan(real a) {
+    enum { TERMS = BY_PRECISION(21, 9) };
+    real x = magnitude(a), one = splat(1);
+    mask steep = x > splat(2.414213562373095), middle = x > splat(0.414213562373095);
+    real r = choose(steep, -one, choose(middle, x - one, x)) /
+             choose(steep, x, choose(middle, x + one, one));
+    real base = choose(steep, splat(TWO_PI / 4), choose(middle, splat(TWO_PI / 8), splat(0)));
+    real series = splat(1.0 / (2 * TERMS - 1));
+    EACH (k, TERMS - 1)
+        series = FMA(series, -(r * r), splat(1.0 / (2 * (TERMS - k) - 3)));
+    return with_sign_of(a, FMA(r, series, base));
+}
+
+FN real typed_asin(real a) {
+    return typed_atan(a / SQRT((splat(1) - a) * (splat(1) + a)));
+}
+
+FN real typed_acos(real a) {
+    return typed_atan(SQRT((splat(1) - a) / (splat(1) + a))) * splat(2);
+}
+
+FN real typed_abs(real a) {
+    return magnitude(a);
+}
+
+FN real typed_sign(real a) {
+    return choose(a > splat(0), splat(1), choose(a < splat(0), splat(-1), a));
+}
+
+/* The angle in [-pi, pi]. */
+FN real typed_wrap(real a) {
+    return less_turns(a, turns_in(a));
+}
+
+/* A negative base needs a whole exponent. */
+FN real typed_pow(real a, real b) {
+    real size = choose(b == splat(0), splat(1), typed_exp(b * typed_log(magnitude(a))));
+    real half = b * splat(0.5);
+    real negative = choose(nearest_whole(half) == half, size,
+                           choose(nearest_whole(b) == b, -size, not_a_number()));
+    return choose(a < splat(0), negative, size);
+}
+
+/* The same as calls, for a model with many. */
+#define CALLED(name)                                                                               \
+    CALLED_FN real called_##name(real a) {                                                         \
+        return typed_##name(a);                                                                    \
+    }
+CALLED(sin)
+CALLED(cos)
+CALLED(tan)
+CALLED(asin)
+CALLED(acos)
+CALLED(atan)
+CALLED(sinh)
+CALLED(cosh)
+CALLED(tanh)
+CALLED(exp)
+CALLED(log)
+
+CALLED_FN real called_pow(real a, real b) {
+    return typed_pow(a, b);
+}
+
+#endif

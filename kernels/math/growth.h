@@ -1,0 +1,54 @@
+/* Keeping growing vectors in range, and measuring how much they have grown.
+ * Vectors are only ever scaled by powers of two. That is exact, needs no root, division or
+ * logarithm, and leaves the growth as a whole count of doublings plus the vector's own length. */
+#ifndef DUFFING_KERNELS_MATH_GROWTH_H
+#define DUFFING_KERNELS_MATH_GROWTH_H
+
+#include "kernels/math/elementary.h"
+#include "kernels/math/matmul.h"
+
+FN word largest_exponent(int n, const real *vector, int step) {
+    word largest = exponent_of(vector[0]);
+    EACH (i, n - 1)
+        largest = larger_word(largest, exponent_of(vector[(i + 1) * step]));
+    return largest;
+}
+
+/* The factor that gives the vector's largest entry the exponent `target`. Counts its doublings. */
+FN real rescaling(int n, const real *vector, int step, word target, real *doublings) {
+    word biased = (target + BIAS - largest_exponent(n, vector, step)) & (2 * BIAS + 1);
+    *doublings += splat(BIAS) - real_from_word(biased);
+    return from_exponent(biased);
+}
+
+/* The natural log of the length that the vector would have without rescaling. */
+FN real log_length(int n, const real *vector, int step, real doublings) {
+    return FMA(doublings, splat(LN2),
+               portable_log(dot(n, vector, step, vector, step)) * splat(0.5));
+}
+
+/* QR by modified Gram-Schmidt, in place. The columns come out orthogonal with lengths near 1;
+ * column j's log_length then is the sum of ln R_jj over all factorisations so far. */
+FN void orthogonalise(int n, real *basis, real *doublings) {
+    EACH_LINE (j, n) {
+        real factor = rescaling(n, basis + j, n, splat_word(BIAS), doublings + j);
+        EACH (i, n)
+            basis[i * n + j] *= factor;
+        real square = dot(n, basis + j, n, basis + j, n);
+        EACH_LINE (later, n - 1 - j) {
+            real *other = basis + j + 1 + later;
+            real share = dot(n, basis + j, n, other, n) / square;
+            EACH (i, n)
+                other[i * n] = FMA(-share, basis[i * n + j], other[i * n]);
+        }
+    }
+}
+
+/* Entry (row, column) of a starting basis that favours no axis and no symmetry of an equation:
+ * the identity plus quadratic multiples of the golden ratio, taken modulo 1. */
+FN double generic_entry(int row, int column) {
+    const unsigned index = (unsigned)(column * MAX_DIM + row + 1);
+    return (row == column) + (index * index * 0x9e3779b9U) * 0x1p-32;
+}
+
+#endif

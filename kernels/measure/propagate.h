@@ -1,0 +1,93 @@
+/* The matmul kernel: multiplies the windows' Jacobians onto each point's basis, which QR keeps
+ * orthogonal, and onto the Jacobian of the period under way. It needs only the model's DIM. */
+#ifndef DUFFING_KERNELS_MEASURE_PROPAGATE_H
+#define DUFFING_KERNELS_MEASURE_PROPAGATE_H
+
+#include "kernels/job.h"
+#include "kernels/math/growth.h"
+#include "kernels/math/matmul.h"
+#include "kernels/measure/clock.h"
+
+FN void multiply_onto(const real *left, real *right) {
+    real product[DIM * DIM];
+    matmul(DIM, left, right, product);
+    EACH_LINE (e, DIM * DIM)
+        right[e] = product[e];
+}
+
+FN void load_jacobian(const scalar *from, long long stride, real *jacobian) {
+    EACH_LINE (e, DIM * DIM)
+        jacobian[e] = load(from + e * stride);
+}
+
+FN void note_growth(const job *j, scalar *block, int mark, const real *basis,
+                    const real *doublings) {
+    real largest = splat(0);
+    EACH_LINE (column, DIM) {
+        real length = log_length(DIM, basis + column, DIM, doublings[column]);
+        if (mark == 0)
+            put(block, j->row.origin + column, length);
+        real growth = length - get(block, j->row.origin + column);
+        put(block, j->row.growth + column, growth);
+        largest = column == 0 ? growth : larger(largest, growth);
+    }
+    put(block, j->row.marks + mark, largest);
+}
+
+/* The first vector points where the twin does, so the two estimates can be compared closely. */
+FN void start_basis(const job *j, scalar *block) {
+    real basis[DIM * DIM], doublings[DIM];
+    EACH_LINE (e, DIM * DIM)
+        basis[e] = splat(generic_entry(e / DIM, e % DIM));
+    EACH_LINE (column, DIM)
+        doublings[column] = splat(0);
+    orthogonalise(DIM, basis, doublings);
+    put_matrix(DIM, block, j->row.basis, basis);
+    put_rows(block, j->row.doublings, DIM, doublings);
+    note_growth(j, block, 0, basis, doublings);
+}
+
+FN void extend_cycle(const job *j, scalar *block, const run_clock *clock, const real *jacobian) {
+    const int age = j->periods - 1 - clock->period;
+    if (age >= j->cycle)
+        return;
+    const int row = j->row.cycle + age * DIM * DIM;
+    real product[DIM * DIM];
+    if (clock->window == 0)
+        set_identity(DIM, product);
+    else
+        get_matrix(DIM, block, row, product);
+    multiply_onto(jacobian, product);
+    put_matrix(DIM, block, row, product);
+}
+
+FN void propagate(const job *j, job_group group, scalar *block, const job_slice *slice,
+                  const scalar *jacobians) {
+    run_clock clock = clock_at(j, group.steps, slice);
+    real y[DIM];
+    get_rows(block, j->row.state, DIM, y);
+    put_rows(block, j->row.echo, DIM, y);
+    if (clock.count <= 0 || !any_alive(y[0]))
+        return;
+    real basis[DIM * DIM], doublings[DIM], jacobian[DIM * DIM], next[DIM * DIM];
+    get_matrix(DIM, block, j->row.basis, basis);
+    get_rows(block, j->row.doublings, DIM, doublings);
+    load_jacobian(jacobians, slice->stride, next);
+    for (int w = 0; w < clock.count; w++) {
+        EACH_LINE (e, DIM * DIM)
+            jacobian[e] = next[e];
+        if (w + 1 < clock.count) /* a window ahead, so that the load overlaps the QR */
+            load_jacobian(jacobians + (w + 1) * slice->stride * DIM * DIM, slice->stride, next);
+        multiply_onto(jacobian, basis);
+        orthogonalise(DIM, basis, doublings);
+        extend_cycle(j, block, &clock, jacobian);
+        if (clock_tick(&clock) && clock.period == clock.mark_period) {
+            note_growth(j, block, clock.mark, basis, doublings);
+            aim_at_mark(j, &clock);
+        }
+    }
+    put_matrix(DIM, block, j->row.basis, basis);
+    put_rows(block, j->row.doublings, DIM, doublings);
+}
+
+#endif

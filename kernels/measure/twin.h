@@ -1,0 +1,38 @@
+/* The twin: a second orbit, kept close to the first, whose drift gives the largest exponent. */
+#ifndef DUFFING_KERNELS_MEASURE_TWIN_H
+#define DUFFING_KERNELS_MEASURE_TWIN_H
+
+#include "kernels/job.h"
+#include "kernels/math/growth.h"
+
+/* The twin is kept 2^-27, about 1e-8, of the orbit's size away, or 2^-11 in floats. Half of the
+ * digits then go to the distance, and the flow is linear to the other half. */
+enum { TWIN_BITS = BY_PRECISION(27, 11) };
+
+FN word twin_exponent(const real *y, word scale_exponent) {
+    return larger_word(largest_exponent(DIM, y, 1), scale_exponent) - TWIN_BITS;
+}
+
+FN void place_twin(const real *y, word scale_exponent, real *twin) {
+    real distance = from_exponent(twin_exponent(y, scale_exponent));
+    EACH (i, DIM)
+        twin[i] = FMA(splat(generic_entry(i, 0)), distance, y[i]);
+}
+
+FN void pull_back_twin(const real *y, word scale_exponent, real *twin, real *doublings) {
+    real gap[DIM];
+    EACH (i, DIM)
+        gap[i] = twin[i] - y[i];
+    real factor = rescaling(DIM, gap, 1, twin_exponent(y, scale_exponent), doublings);
+    EACH (i, DIM)
+        twin[i] = FMA(gap[i], factor, y[i]);
+}
+
+FN real twin_log_distance(const real *y, const real *twin, real doublings) {
+    real gap[DIM];
+    EACH (i, DIM)
+        gap[i] = twin[i] - y[i];
+    return log_length(DIM, gap, 1, doublings);
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Small dense matrices, n x n by rows. The host's LAPACK would not give the same bits everywhere.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "kernels/job.h"
+
+enum { MAX_ENTRIES = MAX_DIM * MAX_DIM };
+
+void matrix_identity(int n, double *a);
+
+/* c = a b, where b and c have `columns`. c may be either of the others. */
+void matrix_multiply(int n, int columns, const double *a, const double *b, double *c);
+
+void matrix_transpose(int n, const double *a, double *out);
+
+/* The same map, with each variable counted in its `unit`. */
+void matrix_in_units(int n, const double *a, const double *unit, double *out);
+
+/* Replaces b by the solution of a x = b. False if that is not finite. */
+bool matrix_solve(int n, int columns, const double *a, double *b);
+
+/* Euclid's, of `count` entries; for a matrix that is Frobenius's. */
+double matrix_norm(int count, const double *entries);
+
+/* a^exponent, which is free to underflow. */
+void matrix_power(int n, const double *a, long long exponent, double *out);
+
+/* exp(a time) is out^(2^squarings), and this returns the latter. */
+int matrix_exponential(int n, const double *a, double time, double *out);

@@ -1,0 +1,9 @@
+/* What duffing-mpi needs beyond the public header. */
+#pragma once
+
+#include "duffing.h"
+
+struct ranks;
+
+/* The handle's runs are shared with these processes, which must outlive it. NULL for none. */
+void api_share_runs(duffing *d, const struct ranks *others);

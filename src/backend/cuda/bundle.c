@@ -1,0 +1,77 @@
+#include "backend/cuda/bundle.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cache.h"
+#include "base/text.h"
+
+enum { ALIGNMENT = 64 }; /* of each part; the table of their offsets comes first */
+
+typedef struct {
+    const nvrtc_target *target;
+    char *source, *path, *code;
+    size_t size;
+    pthread_t thread;
+    bool threaded;
+    failure why;
+} part;
+
+static void *compile_part(void *own) {
+    part *p = own;
+    if ((!p->source || !p->path) ? NO_MEMORY(&p->why)
+                                 : nvrtc_compile(p->target, p->source, p->path, &p->why))
+        if (!(p->code = cache_read_file(p->path, &p->size)))
+            (void)FAIL(&p->why, "cannot read %s", p->path);
+    return NULL;
+}
+
+static bool write_bundle(const part *parts, const char *product, failure *why) {
+    uint64_t offsets[BUNDLE_PARTS + 1] = {ALIGNMENT};
+    for (int k = 0; k < BUNDLE_PARTS; k++)
+        offsets[k + 1] = offsets[k] + (parts[k].size / ALIGNMENT + 1) * ALIGNMENT;
+    char *bytes = calloc(offsets[BUNDLE_PARTS], 1);
+    if (!bytes)
+        return NO_MEMORY(why);
+    memcpy(bytes, offsets, sizeof offsets);
+    for (int k = 0; k < BUNDLE_PARTS; k++)
+        memcpy(bytes + offsets[k], parts[k].code, parts[k].size);
+    const bool ok = cache_write_file(product, bytes, offsets[BUNDLE_PARTS], why);
+    free(bytes);
+    return ok;
+}
+
+bool bundle_compile(const nvrtc_target *target, const char *source, const char *product,
+                    failure *why) {
+    part parts[BUNDLE_PARTS];
+    for (int k = 0; k < BUNDLE_PARTS; k++) {
+        part *p = &parts[k];
+        *p = (part){.target = target,
+                    .source = text_format("#define ONLY_STAGE %d\n%s", k, source),
+                    .path = text_format("%s.%d", product, k)};
+        if (!(p->threaded = pthread_create(&p->thread, NULL, compile_part, p) == 0))
+            compile_part(p);
+    }
+    bool ok = true;
+    for (part *p = parts; p < parts + BUNDLE_PARTS; p++) {
+        if (p->threaded)
+            pthread_join(p->thread, NULL);
+        if (ok && !p->code)
+            ok = false, *why = p->why;
+    }
+    ok = ok && write_bundle(parts, product, why);
+    for (part *p = parts; p < parts + BUNDLE_PARTS; p++) {
+        free(p->source);
+        free(p->path);
+        free(p->code);
+    }
+    return ok;
+}
+
+const char *bundle_part(const char *bytes, int stage) {
+    uint64_t offset = 0;
+    memcpy(&offset, bytes + (size_t)stage * sizeof offset, sizeof offset);
+    return bytes + offset;
+}

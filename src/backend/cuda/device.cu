@@ -1,0 +1,125 @@
+/* Finding GPUs, holding their memory, and explaining CUDA's errors. */
+#include <dlfcn.h>
+#include <stdio.h>
+
+#include "backend/cuda/support.cuh"
+
+static bool driver_too_old(failure *why) {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    return FAIL(why,
+                "the NVIDIA driver is too old: it serves CUDA %d.%d, and this build needs %d.%d; "
+                "update the driver, or build with an older nvcc",
+                driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000,
+                CUDART_VERSION % 1000 / 10);
+}
+
+bool cuda_ok(cudaError_t result, failure *why) {
+    if (result == cudaSuccess)
+        return true;
+    cudaGetLastError();
+    switch (result) {
+    case cudaErrorNoDevice:
+        return FAIL(why, "the NVIDIA driver finds no device; see nvidia-smi and "
+                         "CUDA_VISIBLE_DEVICES");
+    case cudaErrorInsufficientDriver:
+    case cudaErrorUnsupportedPtxVersion:
+        return driver_too_old(why);
+    case cudaErrorMemoryAllocation:
+        return FAIL(why, "the GPU is out of memory; nvidia-smi shows what else is using it");
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+        return FAIL(why, "this build has no code for this GPU; run make with CUDA_ARCHS set to "
+                         "its compute capability");
+    default:
+        return FAIL(why, "CUDA failed: %s", cudaGetErrorString(result));
+    }
+}
+
+static bool no_driver(failure *why) {
+    return FAIL(why, "no NVIDIA driver is installed");
+}
+
+/* The runtime refuses an old driver before it looks for devices, so this asks the driver itself. */
+static bool present(failure *why) {
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    const auto start = (cudaError_t(*)(unsigned))(driver ? dlsym(driver, "cuInit") : nullptr);
+    const cudaError_t result = start ? start(0) : cudaErrorStubLibrary;
+    if (result == cudaErrorStubLibrary)
+        return no_driver(why);
+    return result != cudaErrorNoDevice || cuda_ok(result, why);
+}
+
+static bool driver_serves(failure *why) {
+    int driver = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+        return no_driver(why);
+    return driver / 1000 >= CUDART_VERSION / 1000 || driver_too_old(why);
+}
+
+static bool count_devices(int *count, failure *why) {
+    *count = 0;
+    return driver_serves(why) && cuda_ok(cudaGetDeviceCount(count), why) &&
+           (*count > 0 || cuda_ok(cudaErrorNoDevice, why));
+}
+
+bool gpu_describe(int device, gpu_info *info, failure *why) {
+    cudaDeviceProp card;
+    int kilohertz = 0, slowdown = 1, driver = 0;
+    if (!cuda_ok(cudaGetDeviceProperties(&card, device), why) ||
+        !cuda_ok(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, device), why) ||
+        !cuda_ok(
+            cudaDeviceGetAttribute(&slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, device),
+            why) ||
+        !cuda_ok(cudaDriverGetVersion(&driver), why))
+        return false;
+    *info = {{"", {}, {}, GPU_STREAMS}, card.multiProcessorCount, 10 * card.major + card.minor, {}};
+    snprintf(info->common.name, sizeof info->common.name, "%.90s", card.name);
+    phrase_add(
+        &info->common.details,
+        "%.1f GiB of memory, %d multiprocessors, compute capability %d.%d, driver for CUDA %d.%d",
+        (double)card.totalGlobalMem / (1 << 30), card.multiProcessorCount, card.major, card.minor,
+        driver / 1000, driver % 1000 / 10);
+    const int float_lanes = card.major < 8 || (card.major == 8 && card.minor == 0) ? 64 : 128;
+    info->rate[PRECISION_SINGLE] = 1e3 * kilohertz * card.multiProcessorCount * float_lanes;
+    info->rate[PRECISION_DOUBLE] = info->rate[PRECISION_SINGLE] / slowdown;
+    /* Measured with `duffing bench`. A warp that has a scheduler to itself waits on its own
+     * results. */
+    for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+        const double issue = (double)WARP * info->multiprocessors / info->rate[precision];
+        info->common.pace.rate[precision] = 0.8 * info->rate[precision];
+        info->common.pace.delay[precision] = issue > 1e-9 ? issue : 1e-9;
+    }
+    return true;
+}
+
+static bool describe(int device, device_info *info, failure *why) {
+    gpu_info gpu;
+    return gpu_describe(device, &gpu, why) && (*info = gpu.common, true);
+}
+
+const backend_driver cuda_driver = {"gpu",    present,  count_devices,
+                                    describe, gpu_open, gpu_compile_seconds};
+
+bool device_buffer::reserve(size_t bytes, failure *why) {
+    if (bytes <= size)
+        return true;
+    release();
+    /* cudaFree waits for every stream, so small buffers start large enough to rarely need it. */
+    const size_t least = 8 << 20, wanted = bytes < least ? least : bytes + bytes / 16;
+    if (!cuda_ok(cudaMalloc(&data, wanted), why))
+        return false;
+    size = wanted;
+    return true;
+}
+
+bool device_buffer::upload(const void *from, size_t bytes, cudaStream_t stream, failure *why) {
+    return reserve(bytes, why) &&
+           cuda_ok(cudaMemcpyAsync(data, from, bytes, cudaMemcpyHostToDevice, stream), why);
+}
+
+void device_buffer::release() {
+    if (data)
+        cudaFree(data);
+    data = nullptr, size = 0;
+}

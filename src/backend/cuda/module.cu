@@ -1,0 +1,112 @@
+/* Compiles a model's kernels with NVRTC, and loads them. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backend/cuda/support.cuh"
+
+extern "C" {
+#include "backend/cache.h"
+#include "backend/cuda/bundle.h"
+}
+
+static char *source_of(const kernel_order *order) {
+    return source_text(order, "cuda", "cuda", "#define KERNEL_LINKAGE extern \"C\"\n");
+}
+
+/* docs/performance.md has the measurements. */
+double gpu_compile_seconds(const kernel_order *order) {
+    char *source = source_of(order);
+    const bool cached = source && cache_holds(source);
+    free(source);
+    return cached ? 0
+                  : (order->adaptive ? 4 : 1.5) *
+                        (order->dimension > LARGEST_DIM_IN_ONE_THREAD ? 3 : 1);
+}
+
+#if CUDART_VERSION >= 12080
+
+static_assert((int)GPU_STAGES == (int)BUNDLE_PARTS, "each stage is a part");
+
+struct gpu_module {
+    cudaLibrary_t stages[GPU_STAGES];
+};
+
+struct compilation {
+    void **library;
+    gpu_kernels *kernels;
+    const kernel_order &order;
+    nvrtc_target target;
+};
+
+static bool build(void *user, const char *source, const char *product, failure *why) {
+    return bundle_compile(&((compilation *)user)->target, source, product, why);
+}
+
+static bool load_stage(const compilation *c, const char *bytes, int stage, gpu_module *m,
+                       failure *why) {
+    static const char *const names[GPU_STAGES] = {"start_kernel", "integrate_", "spread_",
+                                                  "propagate_kernel", "finish_kernel"};
+    const bool numbered = stage == GPU_INTEGRATE || stage == GPU_SPREAD;
+    char name[32];
+    snprintf(name, sizeof name, "%s%.*s", names[stage], numbered, "01234567" + c->order.features);
+    cudaLibrary_t library = nullptr;
+    cudaKernel_t kernel = nullptr;
+    if (!cuda_ok(cudaLibraryLoadData(&library, bundle_part(bytes, stage), nullptr, nullptr, 0,
+                                     nullptr, nullptr, 0),
+                 why))
+        return false;
+    m->stages[stage] = library;
+    const bool ok = cuda_ok(cudaLibraryGetKernel(&kernel, library, name), why);
+    c->kernels->entry[stage] = kernel;
+    return ok;
+}
+
+static bool load_product(void *user, const char *product, failure *why) {
+    const compilation *c = (compilation *)user;
+    size_t size = 0;
+    char *bytes = cache_read_file(product, &size);
+    gpu_module *m = (gpu_module *)allocated(calloc(1, sizeof *m), why);
+    bool ok = m && (bytes || FAIL(why, "cannot read %s", product));
+    *c->kernels = {};
+    for (int stage = 0; ok && stage < GPU_STAGES; stage++)
+        ok = (c->order.adaptive && (stage == GPU_SPREAD || stage == GPU_PROPAGATE)) ||
+             load_stage(c, bytes, stage, m, why);
+    free(bytes);
+    if (ok)
+        *c->library = m;
+    else if (m)
+        gpu_module_unload(m);
+    return ok;
+}
+
+bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int arch,
+                     failure *why) {
+    compilation c = {library, out, order, {CUDART_VERSION / 1000, CUDA_FOLDER, arch}};
+    /* The key names the GPU and not what NVRTC made for it, which may be PTX. So a product is found
+     * without NVRTC. */
+    char compiler[64];
+    snprintf(compiler, sizeof compiler, "nvrtc %d -arch=sm_%d", CUDART_VERSION, c.target.arch);
+    char *source = source_of(&order);
+    const cache_request request = {source, compiler, ".gpu", build, load_product, &c};
+    const bool ok = (source || NO_MEMORY(why)) && cache_load(&request, why);
+    free(source);
+    return ok;
+}
+
+void gpu_module_unload(void *library) {
+    for (cudaLibrary_t stage : ((gpu_module *)library)->stages)
+        if (stage)
+            cudaLibraryUnload(stage);
+    free(library);
+}
+
+#else
+
+bool gpu_module_load(void **, gpu_kernels *, const kernel_order &, int, failure *why) {
+    return FAIL(why, "a typed equation on the GPU needs a build with CUDA 12.8 or later");
+}
+
+void gpu_module_unload(void *) {
+}
+
+#endif

@@ -1,0 +1,107 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "expr/derive.h"
+#include "expr/functions.h"
+
+static const model_kind kinds[MODEL_KINDS] = {
+    {MODEL_FORCED, false, "a typed equation with t and omega, which is counted in forcing periods",
+     "--periods", " periods", " (forcing periods)", "forcing periods", "after period"},
+    {MODEL_FLOW, true, "an equation without a forcing period, which takes --time and --dt",
+     "--time", "", "", "crossings of the section", "at crossing"},
+};
+
+bool model_parse(model *m, const char *equations, failure *why) {
+    ode_system *s = system_create(equations, why);
+    *m = (model){.rules = &typed_rules, .system = s};
+    if (!s)
+        return false;
+    m->dimension = s->dimension;
+    m->frequency = s->time_place < 0 ? -1 : system_find_constant(s, "omega");
+    m->kind = &kinds[m->frequency < 0 ? MODEL_FLOW : MODEL_FORCED];
+    m->drifts = m->frequency < 0 && s->time_place >= 0;
+    for (int k = 0; k < s->constant_count; k++)
+        m->constants[k] = graph_leaf(&s->graph, OP_PARAMETER, k);
+    m->time = graph_leaf(&s->graph, OP_TIME, 0);
+    for (int i = 0; i < s->dimension; i++) {
+        m->variables[i] = s->variables[i].name;
+        m->state[i] = graph_leaf(&s->graph, OP_STATE, i);
+    }
+    return true;
+}
+
+void model_free(model *m) {
+    system_destroy(m->system);
+    free(m->code.header);
+    free(m->coefficient_schedule);
+    free(m->rate_schedule);
+    *m = (model){0};
+}
+
+static bool choose_angles(model *m, const char *list, failure *why) {
+    char *copy = strdup(list), *rest = copy;
+    bool ok = copy || NO_MEMORY(why);
+    while (ok && rest) {
+        const char *name = text_trim(strsep(&rest, ","));
+        const int variable = system_find_variable(m->system, name);
+        ok = variable >= 0 || REFUSE(why, "--angle %.60s: the equation has no such variable", name);
+        m->angles |= ok ? 1 << variable : 0;
+    }
+    free(copy);
+    return ok;
+}
+
+/* Whether velocity k enters rate i only as the drifts of the splitting can take it. */
+static bool is_plain_damping(const model *m, int i, int k) {
+    ode_system *s = m->system;
+    if (derive_misses(&s->graph, s->rates[i], m->state[k]))
+        return false;
+    return i == k ? !graph_uses(&s->graph, s->jacobian[i][k], USES_STATE | USES_TIME)
+                  : s->jacobian[i][k] == ZERO;
+}
+
+static bool check_splitting(const model *m, const char *method, failure *why) {
+    const ode_system *s = m->system;
+    if (!s->second_order)
+        return REFUSE(why,
+                      "--method %s applies only to equations of the second order, such as "
+                      "x'' = -x; use --method rk4",
+                      method);
+    for (int i = 1; i < s->dimension; i += 2)
+        for (int k = 1; k < s->dimension; k += 2)
+            if (!is_plain_damping(m, i, k))
+                return REFUSE(
+                    why,
+                    "--method %s applies only where a velocity enters its own "
+                    "equation alone, times a constant, and %s' does not; use --method rk4",
+                    method, s->variables[k - 1].name);
+    return true;
+}
+
+bool model_prepare(model *m, const model_options *o, failure *why) {
+    const ode_system *s = m->system;
+    if (o->noisy && system_lone_velocity(s) < 0)
+        return REFUSE(why, "--noise adds to the force on an oscillator, and so applies only to an "
+                           "equation with exactly one variable of the second order");
+    if (s->event_count > 0 && !o->locates)
+        return REFUSE(why, "an event needs a method that chooses its steps, and so goes with none "
+                           "of --dt, --steps, --noise, --precision single, rk4 and split6");
+    expression roots[1 + MAX_LAWS + MAX_DIM * MAX_DIM] = {s->trace};
+    system_laws(s, roots + 1);
+    memcpy(roots + 1 + MAX_LAWS, s->jacobian, sizeof s->jacobian);
+    m->rate_schedule = graph_schedule(&s->graph, roots, COUNT_OF(roots));
+    return (m->rate_schedule || NO_MEMORY(why)) &&
+           (!o->angles || choose_angles(m, o->angles, why)) &&
+           (!o->splitting || check_splitting(m, o->splitting, why)) &&
+           section_choose(&m->section, m->system, m->angles, o->section, why) &&
+           m->rules->write_code(m, o, why);
+}
+
+void model_wrap(const model *m, double *state) {
+    for (int i = 0; m->angles >> i; i++)
+        if (m->angles >> i & 1)
+            state[i] = functions[FUNCTION_WRAP].evaluate(state[i]);
+}

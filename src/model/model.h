@@ -1,0 +1,135 @@
+/* An equation as the host sees it: its kind, its variables and constants, the text of its kernels,
+ * and what can be said of a point without integrating it. */
+#pragma once
+
+#include <stdint.h>
+
+#include "analysis/regime.h"
+#include "model/header.h"
+#include "model/section.h"
+
+typedef enum { MODEL_FORCED, MODEL_FLOW, MODEL_KINDS } model_kind_id;
+
+/* A row of the table of kinds. Other folders have tables that `id` counts. */
+typedef struct {
+    model_kind_id id;
+    /* Without a forcing period, the time is cut into equal segments that stand in for periods, and
+     * the sections are where the orbit crosses a surface. */
+    bool segmented;
+    const char *description;
+    const char *length_option; /* that makes a run longer */
+    const char *time_unit;     /* after a number */
+    const char *time_label;    /* after the label of an axis */
+    const char *period_unit;   /* of a cycle's `period` */
+    const char *section_event; /* before the number of a section */
+} model_kind;
+
+/* One orbit to be solved for. It owes nothing to a grid. */
+typedef struct {
+    double constants[MAX_CONSTANTS]; /* in the order of the model's system */
+    double start[MAX_DIM];
+    double noise;
+    double duration; /* of a lap */
+    double scale;    /* of an earlier run that this one goes on from; else 0 */
+    size_t index;    /* under which its results and checkpoints are kept */
+    uint32_t member; /* picks its random stream */
+    int steps;       /* in a period, or AUTOMATIC */
+    int method;      /* that those steps were for, where a run has a choice */
+} point;
+
+enum { AUTOMATIC = -1 }; /* a count left to the program */
+
+/* What can be said of a point before it is integrated. */
+typedef struct {
+    double period;     /* of the forcing, or a flow's segment */
+    double scale;      /* a low estimate of the size of the motion; never 0 */
+    double start_rate; /* the linearised flow is at least this fast */
+    double stiffest;   /* a guess at the largest squared rate along the orbit */
+    double mean_cube;  /* and at the mean of its cube */
+    double damping;    /* minus the Jacobian's trace, or NaN if that varies */
+    bool driven, can_escape;
+} forecast;
+
+/* What a run has found at the end of an orbit. */
+typedef struct {
+    const double *state;
+    double mean_trace;
+    bool standing; /* it no longer moves */
+} orbit_end;
+
+/* What a run asks of its model. */
+typedef struct {
+    double fixed[MAX_CONSTANTS];  /* NaN for a constant that differs from point to point */
+    const char *angles, *section; /* as the options have them, or NULL */
+    const char *splitting;        /* the method, if it takes the damping apart from the rates */
+    bool noisy;
+    bool locates; /* the method brings the orbit onto its switches */
+} model_options;
+
+typedef struct model model;
+
+/* What is worked out from a typed equation, and what the built-in one knows better by hand. */
+typedef struct {
+    const char *prebuilt, *simplest; /* headers in kernels/model, or NULL */
+    bool knows_rates;                /* its forecast holds along the whole orbit */
+    /* An overflow is an escape once it has come back this many times, each with that many times
+     * the steps. */
+    int escape_repeats;
+    double escape_refinement;
+    bool (*write_code)(model *m, const model_options *o, failure *why);
+    /* Writes the model's coefficients, and tells whether the simplest header can run the point. */
+    bool (*coefficients)(const model *m, const point *p, double *coefficients);
+    forecast (*foresee)(const model *m, const point *p, double period, int periods);
+    /* Fills in what the equation allows. */
+    void (*traits)(const model *m, const point *p, const forecast *o, const orbit_end *end,
+                   motion_evidence *e);
+} model_rules;
+
+struct model {
+    const model_kind *kind;
+    const model_rules *rules;
+    ode_system *system;
+    bool built_in, by_cosine;
+    int dimension;
+    const char *variables[MAX_DIM + 1]; /* ends with NULL */
+    int frequency;                      /* the constant omega, in a forced equation */
+    /* From model_prepare on. */
+    int angles; /* bit i for variable i */
+    section section;
+    bool drifts;    /* a flow that uses t: it has no attractors, and cannot go on from a state */
+    bool jumps;     /* its rates do, as the state changes, and the method steps over that */
+    bool has_kinks; /* its Jacobian may jump */
+    bool can_fail;  /* its rates have a root, a quotient or the like */
+    lowering lowered;
+    emitted_model code;
+    expression time, state[MAX_DIM], constants[MAX_CONSTANTS]; /* the leaves */
+    expression *coefficient_schedule, *rate_schedule;
+};
+
+/* The caller frees the model, whatever the outcome. */
+bool model_parse(model *m, const char *equations, failure *why);
+bool model_oscillator(model *m, bool by_cosine, failure *why);
+void model_free(model *m);
+
+/* Checks that the equation suits the options, and writes its kernels' header. */
+bool model_prepare(model *m, const model_options *o, failure *why);
+
+enum { THE_TIME = -1 };
+
+/* Whether the rates at the point's constants stay as they are when `shifted`, a variable or
+ * THE_TIME, moves on by whole turns. `trial` picks a state and a time. */
+bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial);
+
+/* At the point's start, by rows, and the rates there. They are at the time 0, or NaN without
+ * memory. False in that case, and if the Jacobian depends on the time. */
+bool model_jacobian(const model *m, const point *p, double *matrix, double *rates);
+
+/* Brings the angles of a state into [-pi, pi]. */
+void model_wrap(const model *m, double *state);
+
+extern const model_rules typed_rules;
+
+static inline void point_start_at(point *p, const model *m, const double *state) {
+    for (int i = 0; i < m->dimension; i++)
+        p->start[i] = state[i];
+}

@@ -1,0 +1,183 @@
+/* What the host works out from a typed equation. The orbits are the kernels' work. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/portable.h"
+#include "expr/functions.h"
+#include "model/model.h"
+
+#define SAME_RATE 1e-10
+
+static bool calls_on_state(const model *m, int function) {
+    const graph *g = &m->system->graph;
+    expression *order = graph_schedule(g, m->system->rates, (size_t)m->system->dimension);
+    bool found = false;
+    for (const expression *e = order; e && *e != NO_NODE; e++)
+        found = found || (graph_is_call(g, *e, function) && graph_uses(g, *e, USES_STATE));
+    free(order);
+    return found;
+}
+
+static bool write_code(model *m, const model_options *o, failure *why) {
+    ode_system own = *m->system, *s = &own; /* the host goes on with the rates as they were typed */
+    m->lowered = (lowering){.graph = &s->graph,
+                            .fixed = o->fixed,
+                            .omega = m->frequency < 0 ? NO_NODE : m->constants[m->frequency],
+                            .uses_time = s->time_place >= 0};
+    emit_request request = {.system = s,
+                            .splitting = o->splitting != NULL,
+                            .flow = m->kind->segmented,
+                            .has_angles = m->angles != 0};
+    bool ok = !o->locates || switches_extract(s, &m->section.watched, &request.switches, why);
+    if (ok && request.flow)
+        request.section = section_function(&m->section, s, m->angles, &request.section_wraps);
+    ok = ok && emit_model(&request, &m->lowered, &m->code, why);
+    m->system->graph = own.graph, s = m->system;
+    m->lowered.graph = &s->graph, m->lowered.fixed = NULL;
+    if (!ok)
+        return false;
+    m->jumps = !o->locates && calls_on_state(m, FUNCTION_SIGN);
+    m->has_kinks = calls_on_state(m, FUNCTION_SIGN) || calls_on_state(m, FUNCTION_ABS) ||
+                   calls_on_state(m, FUNCTION_GATE);
+    for (int i = 0; i < s->dimension; i++)
+        m->can_fail = m->can_fail || graph_uses(&s->graph, s->rates[i], CAN_FAIL);
+    m->coefficient_schedule =
+        graph_schedule(&s->graph, m->lowered.coefficients, (size_t)m->lowered.coefficient_count);
+    return m->coefficient_schedule || NO_MEMORY(why);
+}
+
+/* A new array with the value of each scheduled node, or NULL. Without memory, what follows from it
+ * is NaN, which flags the point. */
+static double *evaluate(const model *m, const expression *schedule, const point *p, double time) {
+    double *values = malloc((size_t)m->system->graph.count * sizeof *values);
+    if (!values)
+        return NULL;
+    for (int k = 0; k < m->system->constant_count; k++)
+        values[m->constants[k]] = p->constants[k];
+    for (int i = 0; i < m->dimension; i++)
+        values[m->state[i]] = p->start[i];
+    values[m->time] = time;
+    graph_evaluate(&m->system->graph, schedule, values);
+    return values;
+}
+
+static bool find_coefficients(const model *m, const point *p, double *coefficients) {
+    double *values = evaluate(m, m->coefficient_schedule, p, 0);
+    for (int k = 0; k < m->lowered.coefficient_count; k++)
+        coefficients[k] = values ? values[m->lowered.coefficients[k]] : NAN;
+    free(values);
+    return false;
+}
+
+/* The state and the time have nothing special about them. Half are positive, for roots and logs. */
+bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) {
+    const double period = m->frequency < 0 ? 1 : FULL_TURN / p->constants[m->frequency];
+    const double turns = trial % 4 < 2 ? 1 : 13;
+    point at = *p;
+    uint32_t words[4];
+    for (int i = 0; i < m->dimension; i++) {
+        same_philox(0, trial, (uint64_t)i, words);
+        at.start[i] = words[0] * 0x1p-32 * (words[1] % 2 && trial % 2 ? -2 : 1);
+    }
+    same_philox(0, trial, MAX_DIM, words);
+    double time = words[1] * 0x1p-32 * period, size = 0;
+    double *before = evaluate(m, m->rate_schedule, &at, time);
+    *(shifted == THE_TIME ? &time : &at.start[shifted]) +=
+        turns * (shifted == THE_TIME ? period : FULL_TURN);
+    double *after = evaluate(m, m->rate_schedule, &at, time);
+    bool same = before && after;
+    for (const expression *e = m->rate_schedule; same && *e != NO_NODE; e++)
+        size = isfinite(before[*e]) ? fmax(size, fabs(before[*e])) : size;
+    expression laws[MAX_LAWS];
+    const size_t count = system_laws(m->system, laws); /* a reset carries an angle's turns along */
+    for (size_t i = 0; same && i < (shifted == THE_TIME ? count : (size_t)m->dimension); i++)
+        same = !(fabs(after[laws[i]] - before[laws[i]]) > SAME_RATE * size);
+    free(before);
+    free(after);
+    return same;
+}
+
+bool model_jacobian(const model *m, const point *p, double *matrix, double *rates) {
+    const ode_system *s = m->system;
+    double *values = evaluate(m, m->rate_schedule, p, 0);
+    bool steady = values != NULL;
+    for (int e = 0; e < s->dimension * s->dimension; e++) {
+        const expression entry = s->jacobian[e / s->dimension][e % s->dimension];
+        matrix[e] = values ? values[entry] : NAN;
+        rates[e / s->dimension] = values ? values[s->rates[e / s->dimension]] : NAN;
+        steady = steady && !graph_uses(&s->graph, entry, USES_TIME);
+    }
+    free(values);
+    return steady;
+}
+
+/* As model_gauge has it. fmax passes over NaN, which the run itself will flag. */
+static double stiffness(const ode_system *s, const double *values) {
+    double most = 0;
+    for (int i = 0; i < s->dimension; i++) {
+        double sum = 0;
+        for (int k = 0; k < s->dimension; k++)
+            sum += fabs(values[s->jacobian[i][k]] * values[s->jacobian[k][i]]);
+        most = isfinite(sum) ? fmax(most, sum) : most;
+    }
+    return most;
+}
+
+static forecast foresee(const model *m, const point *p, double period, int periods) {
+    const ode_system *s = m->system;
+    const int phases = s->time_place >= 0 ? 3 : 1;
+    forecast o = {.period = period, .driven = m->frequency >= 0, .can_escape = true};
+    (void)periods;
+    o.scale = sqrt(p->noise * fmin(o.period, 1));
+    for (int phase = 0; phase < phases; phase++) {
+        double *values = evaluate(m, m->rate_schedule, p, o.period * phase / phases);
+        if (!values)
+            return (forecast){.period = NAN, .scale = 1};
+        for (int i = 0; i < s->dimension; i++) {
+            const double size =
+                fmax(fabs(p->start[i]), fabs(values[s->rates[i]]) * fmin(o.period, 1));
+            o.scale = size > o.scale ? size : o.scale; /* fmax crashes gcc 12 for aarch64 */
+        }
+        o.stiffest = fmax(o.stiffest, stiffness(s, values));
+        const bool varies = graph_uses(&s->graph, s->trace, USES_STATE | USES_TIME);
+        o.damping = varies || m->code.leaps ? NAN : -values[s->trace];
+        free(values);
+    }
+    /* A start far out says nothing of the size of what it falls onto. */
+    o.scale = o.scale > 0 ? fmin(fmax(o.scale, 1e-90), 1) : 1;
+    o.scale = fmax(o.scale, p->scale);
+    o.start_rate = sqrt(o.stiffest);
+    return o;
+}
+
+static void find_traits(const model *m, const point *p, const forecast *o, const orbit_end *end,
+                        motion_evidence *e) {
+    const ode_system *s = m->system;
+    const bool noisy = p->noise > 0, timed = s->time_place >= 0;
+    bool resets = false;
+    for (int k = 0; k < s->event_count; k++)
+        resets = resets || !s->events[k].stops;
+    const bool has_room = s->dimension + (timed || noisy) + resets >= 3;
+    e->flow = !timed && !noisy;
+    e->dissipative = isnan(o->damping) ? end->mean_trace < 0 || resets : o->damping > 0;
+    /* A flow that is scattered once has all its growth in a batch or two. */
+    e->can_be_chaotic =
+        !s->linear && has_room && !(m->kind->segmented && e->growth < 2 * e->growth_error);
+    e->can_be_quasiperiodic = o->damping == 0 && !noisy && has_room && !m->drifts;
+    e->can_have_attracting_torus = !noisy && !s->linear &&
+                                   (has_room || (m->angles && s->dimension + timed == 2)) &&
+                                   !m->drifts;
+    e->neutral = isnan(o->damping);
+    e->can_repeat = !noisy;
+    e->at_rest = end->standing;
+    if (m->kind->segmented && end->standing)
+        e->period = 1;
+}
+
+/* It may turn stiff along its orbit, and so gets more and bolder tries. */
+const model_rules typed_rules = {.escape_repeats = 3,
+                                 .escape_refinement = 3.9,
+                                 .write_code = write_code,
+                                 .coefficients = find_coefficients,
+                                 .foresee = foresee,
+                                 .traits = find_traits};

@@ -1,0 +1,13 @@
+/* Configs: flat `key = value` lines with the flags' names, and comments after # or ;. */
+#pragma once
+
+#include "plan/settings.h"
+
+bool config_read(settings *s, const char *path, failure *why);
+
+/* The text is UTF-8. `origin` names the text in messages. */
+bool config_parse(settings *s, const char *text, const char *origin, failure *why);
+
+/* Every setting that bears on the results, with the axes in their order. The caller frees it;
+ * NULL if there is no memory. */
+char *config_text(const settings *s, unsigned kind);

@@ -1,0 +1,10 @@
+/* From the bytes that an editor saved to text. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/failure.h"
+
+/* Takes UTF-8, UTF-16, UTF-32 and Latin-1, with any line endings. Gives a new string in UTF-8
+ * whose lines end in \n, or NULL. `origin` names the bytes in messages. */
+char *encoding_decode(const char *bytes, size_t size, const char *origin, failure *why);

@@ -1,0 +1,65 @@
+/* What a run is asked to do: a field for each option, set from text and printed as text. */
+#pragma once
+
+#include <stdint.h>
+
+#include "plan/options.h"
+#include "plan/value.h"
+#include "solve/spec.h"
+
+enum { MAX_PARAMETERS = PARAMETER_COUNT + 48, NO_PARAMETER = -1, NAME_SIZE = 24 };
+enum { FORCING_SIN, FORCING_COS };
+enum { BACKEND_AUTO, BACKEND_CPU, BACKEND_GPU }; /* after auto, 1 + the row in the registry */
+enum { METHOD_AUTO };
+enum { FORMAT_PNG, FORMAT_PDF, FORMAT_SVG, FORMAT_TERM };
+
+typedef struct {
+    int parameter_count;
+    value parameters[MAX_PARAMETERS]; /* omega's count is 0 until it is set */
+    char names[MAX_PARAMETERS][NAME_SIZE];
+    int position[MAX_PARAMETERS]; /* 1 for the first that was set, and so on; else 0 */
+    uint64_t given;               /* a bit for each option that was set */
+    int forcing;
+    char *equation, *angles, *section;
+    double time, dt, tolerance, target_error; /* 0 unless set */
+    double transient;
+    int periods, steps;
+    int method; /* METHOD_AUTO, or 1 + its place in the table */
+    int precision;
+    int settle;
+    int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
+    int poincare, trajectory;
+    char *chained; /* what --continue names */
+    int ensemble;
+    double spread;
+    uint64_t seed;
+    int backend, threads;
+    char *gpus;
+    int resume;
+    char *output, *plots;
+    int format, no_plot, quiet;
+    char *config_path;                /* of the last config that was read */
+    int config_lines[MAX_PARAMETERS]; /* on which it set each parameter, or else 0 */
+    /* Warnings of text that may have been meant another way: by option, and then by parameter. */
+    char *doubts[MAX_OPTIONS + MAX_PARAMETERS];
+} settings;
+
+void settings_init(settings *s);
+void settings_free(settings *s);
+
+/* The message names the cause alone; the caller adds the place. */
+bool settings_set(settings *s, const option *o, const char *text, failure *why);
+
+bool settings_set_parameter(settings *s, const char *name, const char *typed, failure *why);
+
+/* NO_PARAMETER if there is none of that name. For the built-in equation, what --continue names may
+ * be in any case. */
+int settings_find_parameter(const settings *s, const char *name);
+
+bool settings_given(const settings *s, const char *option_name);
+
+/* As text that settings_set takes. */
+void settings_print(const settings *s, const option *o, FILE *out);
+
+/* What a parameter or an option has been set to, or else nothing. The caller frees it. */
+char *settings_text(const settings *s, const char *name);

@@ -1,0 +1,76 @@
+/* docs/accuracy.md gives the reasons for these limits. */
+#include "solve/ladder.h"
+
+#include <math.h>
+
+#include "base/portable.h"
+
+enum { MOST_CHEAP_STEPS = 2048 }; /* of RK4 in a period */
+
+#define AIMED_ANGLE 0.04
+#define MARGIN 1.15 /* on the steps that an orbit has needed so far */
+/* RK4's twin and search for a period have one scale for all variables. */
+#define WIDEST_SCALES 1e3
+
+trial ladder_first(const run_spec *r, const point *p) {
+    trial t = {p, spec_forecast(r, p), p->steps, r->method, 0};
+    if (r->automatic && p->steps != AUTOMATIC) {
+        t.method = &methods[p->method];
+    } else if (r->automatic && !r->method->adaptive) {
+        const double radians = t.forecast.period * sqrt(t.forecast.stiffest);
+        t.steps = steps_round_up(fmax(r->method->fewest_steps, radians / AIMED_ANGLE));
+        t.method = t.steps > MOST_CHEAP_STEPS ? r->method->fallback : r->method;
+    }
+    const run_spec own = spec_by(r, t.method);
+    if (t.steps == AUTOMATIC || t.method->adaptive)
+        t.steps = steps_first_guess(&t.forecast, &own);
+    return t;
+}
+
+static step_verdict hand_on(const method *to) {
+    return (step_verdict){STATUS_UNRESOLVED, to->fewest_steps, to};
+}
+
+static step_verdict judge_adaptive(const run_spec *r, const trial *t, const step_evidence *e) {
+    static const status by_fault[] = {[FAULT_NONE] = STATUS_OK,
+                                      [FAULT_ESCAPED] = STATUS_ESCAPED,
+                                      [FAULT_STALLED] = STATUS_UNRESOLVED,
+                                      [FAULT_UNDEFINED] = STATUS_UNDEFINED,
+                                      [FAULT_STIFF] = STATUS_UNRESOLVED,
+                                      [FAULT_STOPPED] = STATUS_STOPPED};
+    status found = by_fault[e->fault];
+    if (found == STATUS_OK && (e->overflowed || !isfinite(e->local_error)))
+        found = e->overflowed ? STATUS_ESCAPED : STATUS_UNRESOLVED;
+    /* Where volume grows everywhere, ever shorter steps are those of a runaway orbit. */
+    if (e->fault == FAULT_STALLED && t->forecast.damping < 0)
+        found = STATUS_ESCAPED;
+    const method *fallback = spec_fallback(r, r->method);
+    return found == STATUS_UNRESOLVED && fallback && !r->lap ? hand_on(fallback)
+                                                             : (step_verdict){.status = found};
+}
+
+/* The kernels end an orbit as soon as it is too rough, which reads as an overflow. */
+static step_verdict hold_to_tolerance(const run_spec *r, const trial *t, const step_evidence *e) {
+    const double rough = e->roughness / steps_roughest(r->tolerance);
+    double factor = rough > 1 ? same_root(rough, 3) : 0;
+    /* What else an ended orbit leaves depends on how long its group went on. */
+    if (!e->overflowed)
+        factor =
+            fmax(fmax(factor, steps_shortfall(&t->forecast, r, e)),
+                 e->local_error > r->tolerance ? same_root(e->local_error / r->tolerance, 5) : 0);
+    if (!(t->steps * factor * MARGIN <= MOST_CHEAP_STEPS) || (e->overflowed && !(rough > 1)) ||
+        (e->scale_ratio > WIDEST_SCALES && !e->overflowed))
+        return hand_on(r->method->fallback);
+    return factor <= 1 ? (step_verdict){.status = STATUS_OK}
+                       : (step_verdict){STATUS_UNRESOLVED,
+                                        steps_round_up(t->steps * factor * MARGIN), NULL};
+}
+
+step_verdict ladder_judge(const run_spec *r, const trial *t, const step_evidence *e,
+                          int overflows) {
+    if (r->method->adaptive)
+        return judge_adaptive(r, t, e);
+    if (t->point->steps != AUTOMATIC)
+        return (step_verdict){.status = steps_judge(&t->forecast, r, e, overflows).status};
+    return r->automatic ? hold_to_tolerance(r, t, e) : steps_judge(&t->forecast, r, e, overflows);
+}

@@ -1,0 +1,69 @@
+#include "solve/lane.h"
+
+#include <math.h>
+#include <string.h>
+
+void lane_set(lane l, int row, double x) {
+    if (l.precision == PRECISION_SINGLE)
+        ((float *)l.data)[lane_place(l, row)] = (float)x;
+    else
+        ((double *)l.data)[lane_place(l, row)] = x;
+}
+
+static void set_bits(lane l, int row, uint32_t bits) {
+    const uint64_t wide = bits;
+    const size_t size = scalar_size(l.precision);
+    memcpy((char *)l.data + lane_place(l, row) * size,
+           size == sizeof bits ? (const void *)&bits : &wide, size);
+}
+
+double trial_step(const trial *t, const run_spec *r) {
+    return r->model->kind->segmented && !r->lap ? r->time / ((double)r->periods * t->steps)
+                                                : t->forecast.period / t->steps;
+}
+
+double trial_measured_time(const trial *t, const run_spec *r) {
+    return r->model->kind->segmented && !r->lap ? r->time : t->forecast.period * r->periods;
+}
+
+bool lane_pack(lane l, const trial *t, const run_spec *r) {
+    const model *m = r->model;
+    const point *p = t->point;
+    double coefficients[MAX_COEFFICIENTS];
+    const bool simplest = m->rules->coefficients(m, p, coefficients);
+    lane_set(l, l.row->step, trial_step(t, r));
+    if (m->kind->segmented)
+        lane_set(l, l.row->early_step, r->early_time / fmax((double)r->transient * t->steps, 1));
+    lane_set(l, l.row->scale, t->forecast.scale);
+    lane_set(l, l.row->noise, p->noise);
+    set_bits(l, l.row->member, p->member);
+    for (int c = 0; c < m->lowered.coefficient_count; c++)
+        lane_set(l, l.row->coefficients + c, coefficients[c]);
+    for (int i = 0; i < m->dimension; i++)
+        lane_set(l, l.row->state + i, p->start[i]);
+    return simplest;
+}
+
+void lane_states(lane l, const model *m, int first, int stride, size_t count, double *to) {
+    for (size_t k = 0; k < count; k++, first += stride, to += m->dimension) {
+        for (int i = 0; i < m->dimension; i++)
+            to[i] = lane_cell(l, first + i) + 0.0;
+        if (m->angles && !isnan(to[0]))
+            model_wrap(m, to);
+    }
+}
+
+void lane_copy(lane to, int to_row, lane from, int from_row, int rows) {
+    for (int k = 0; k < rows; k++)
+        lane_set(to, to_row + k, lane_cell(from, from_row + k));
+}
+
+void lane_get_rows(lane l, int row, int rows, double *values) {
+    for (int k = 0; k < rows; k++)
+        values[k] = lane_cell(l, row + k);
+}
+
+void lane_set_rows(lane l, int row, int rows, const double *values) {
+    for (int k = 0; k < rows; k++)
+        lane_set(l, row + k, values[k]);
+}

@@ -1,0 +1,205 @@
+#include "solve/outcome.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "analysis/error_bar.h"
+
+#define CLOSE 1e-4 /* of an orbit's size */
+
+/* A variable that is next to nothing beside the others may be their rounding. */
+static void read_roughness(const outcome *o, step_evidence *e) {
+    const lane l = o->lane;
+    double most = 0, least = INFINITY;
+    for (int i = 0; i < o->spec->model->dimension; i++) {
+        const double scale = lane_cell(l, l.row->greatest + i);
+        most = scale > most ? scale : most, least = scale > 0 && scale < least ? scale : least;
+    }
+    const double floor =
+        o->spec->automatic ? 0 : most * (l.precision == PRECISION_SINGLE ? 1e-2 : 1e-8);
+    for (int i = 0; i < o->spec->model->dimension; i++) {
+        const double share = sqrt(lane_cell(l, l.row->roughness + i)) /
+                             fmax(lane_cell(l, l.row->greatest + i), floor);
+        e->roughness = share > e->roughness ? share : e->roughness;
+    }
+    e->scale_ratio = most / least;
+}
+
+void outcome_read(outcome *o) {
+    const lane l = o->lane;
+    step_evidence e = {.steps = o->trial->steps, .exponent_sum = NAN};
+    double growth = 0;
+    o->time = trial_measured_time(o->trial, o->spec);
+    for (int i = 0; i < o->spec->model->dimension; i++) {
+        e.overflowed |= !(fabs(lane_cell(l, l.row->state + i)) < ESCAPE_SIZE);
+        growth += lane_cell(l, l.row->growth + i);
+    }
+    /* If the twin or the basis overflows beside a finite orbit, the step cannot follow them. */
+    const bool lost = !isfinite(growth + lane_cell(l, l.row->twin_growth));
+    const double size = fmax(lane_cell(l, l.row->size), lane_cell(l, l.row->scale));
+    e.local_error = lost ? INFINITY : lane_cell(l, l.row->error) / size;
+    e.stiffness_max = lane_cell(l, l.row->stiffness_max);
+    e.stiffness_cube = lane_cell(l, l.row->stiffness_sum) / lane_cell(l, l.row->probe_weight);
+    e.mean_trace = lane_cell(l, l.row->trace_sum) / lane_cell(l, l.row->probe_weight);
+    if (o->spec->lyapunov & WITH_JACOBIAN)
+        e.exponent_sum = growth / o->time;
+    o->steps = o->attempts = e.steps;
+    if (steps_are_all_checked(o->spec))
+        read_roughness(o, &e);
+    if (o->spec->method->adaptive) {
+        e.fault = (int)lane_cell(l, o->own->fault);
+        o->steps = lane_cell(l, o->own->accepted) / o->spec->periods;
+        o->attempts = lane_cell(l, o->own->attempts) / spec_length(o->spec);
+    }
+    o->evidence = e;
+}
+
+static void sort_growths(outcome *o) {
+    for (int e = 0; e < o->spec->model->dimension; e++) {
+        const double growth = lane_cell(o->lane, o->lane.row->growth + e);
+        int place = e;
+        for (; place > 0 && o->growths[place - 1] < growth; place--)
+            o->growths[place] = o->growths[place - 1];
+        o->growths[place] = growth;
+    }
+}
+
+static void measure_growth(outcome *o, motion_evidence *motion) {
+    const mark_list *marks = o->marks;
+    double growth[MAX_BATCHES + 1] = {0}, times[MAX_BATCHES + 1] = {0};
+    for (int b = 0; b < marks->batches; b++) {
+        growth[b + 1] = lane_cell(o->lane, o->lane.row->marks + marks->batch_end[b]);
+        times[b + 1] =
+            o->time / o->spec->periods * (marks->period[marks->batch_end[b]] - o->spec->transient);
+    }
+    o->growth = motion->growth = growth[marks->batches];
+    o->error = error_bar(growth, times, marks->batches);
+    if (o->settled->time_run > 0) {
+        o->growth = motion->growth = lane_cell(o->lane, o->lane.row->twin_growth);
+        o->error = o->settled->error;
+    }
+    motion->growth_error = o->error * o->time;
+    motion->late_growth = motion->growth - growth[marks->batches * 17 / 20];
+    if (o->spec->lyapunov & WITH_TWIN)
+        motion->twin_growth = lane_cell(o->lane, o->lane.row->twin_growth);
+    if (o->spec->lyapunov & WITH_JACOBIAN) {
+        sort_growths(o);
+        motion->spectrum = o->growths;
+    }
+}
+
+/* At its last speed it would get nowhere in the whole run, or its steps round to nothing. */
+static bool is_standing(const outcome *o, const double *state) {
+    double size = o->trial->forecast.scale;
+    for (int i = 0; i < o->spec->model->dimension; i++)
+        size = fmax(size, fabs(state[i]));
+    const double rounding = o->lane.precision == PRECISION_SINGLE ? FLT_EPSILON : DBL_EPSILON;
+    return lane_cell(o->lane, o->lane.row->speed) <=
+           size * fmax(1e-3 / ((double)o->trial->steps * o->spec->periods), 2 * rounding);
+}
+
+/* Of a flow that goes on from an earlier run: it is within CLOSE of a stable equilibrium. */
+static bool is_settling(const outcome *o, const double *state) {
+    const model *m = o->spec->model;
+    point at = *o->trial->point;
+    double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM], slowest = INFINITY;
+    multiplier_list found;
+    point_start_at(&at, m, state);
+    if (at.scale == 0 || m->system->time_place >= 0 || !model_jacobian(m, &at, jacobian, rates))
+        return false;
+    stability_of_equilibrium(m->dimension, jacobian, &found);
+    for (int i = 0; i < m->dimension; i++)
+        slowest = fmin(slowest, fabs(found.real[i]) + fabs(found.imaginary[i]));
+    bool close = found.real[0] < 0;
+    for (int i = 0; i < m->dimension; i++)
+        close = close && fabs(rates[i]) <= CLOSE * slowest * fmax(fabs(state[i]), at.scale);
+    return close;
+}
+
+static double time_run(const outcome *o) {
+    const run_spec *r = o->spec;
+    if (o->settled->time_run > 0)
+        return o->settled->time_run;
+    const double reached = r->method->adaptive      ? lane_cell(o->lane, o->own->reached)
+                           : o->evidence.overflowed ? NAN
+                                                    : (double)spec_length(r);
+    if (!r->model->kind->segmented)
+        return reached * o->trial->forecast.period;
+    return reached == spec_length(r) ? r->early_time + r->time : spec_moment(r, reached);
+}
+
+/* In periods, or in what a flow's segments stand for: about a radian of its motion. Only adaptive
+ * steps know that whatever the unit of time. */
+static int length_of_run(const outcome *o) {
+    const run_spec *r = o->spec;
+    if (!r->method->adaptive || !r->model->kind->segmented)
+        return r->periods;
+    return (int)fmin(o->steps * r->periods * 8 / r->method->fewest_steps, INT32_MAX);
+}
+
+/* An orbit that a switch holds does not feel the equation's Jacobian. By Liouville's formula the
+ * exponents give the monodromy's determinant, where its entries have too few digits to. */
+static void find_multipliers(outcome *o, const double *state) {
+    const run_spec *r = o->spec;
+    const int n = r->model->dimension;
+    double matrix[MAX_DIM * MAX_DIM], rates[MAX_DIM];
+    if (o->regime == REGIME_EQUILIBRIUM && !r->lap) {
+        point at = *o->trial->point;
+        point_start_at(&at, r->model, state);
+        if (r->method->adaptive && lane_cell(o->lane, o->own->held) > 0)
+            return;
+        if (model_jacobian(r->model, &at, matrix, rates)) {
+            stability_of_equilibrium(n, matrix, &o->multipliers);
+            return;
+        }
+    }
+    const bool repeats = o->regime == REGIME_PERIODIC || o->regime == REGIME_EQUILIBRIUM;
+    if (r->model->kind->segmented ? !r->lap : !repeats)
+        return;
+    for (int e = 0; e < n * n; e++)
+        matrix[e] = lane_cell(o->lane, o->lane.row->monodromy + e);
+    const double damping = o->trial->forecast.damping;
+    const double rate = isnan(damping) ? o->evidence.exponent_sum : -damping;
+    stability_of_cycle(n, matrix,
+                       rate * o->trial->forecast.period * (r->lap ? 1 : fmax(o->period, 1)),
+                       &o->multipliers);
+}
+
+void outcome_judge(outcome *o, status verdict) {
+    const run_spec *r = o->spec;
+    const step_evidence *e = &o->evidence;
+    o->status = verdict, o->regime = REGIME_UNCLEAR, o->period = 0;
+    o->lost = e->overflowed || verdict == STATUS_ESCAPED || verdict == STATUS_STOPPED;
+    o->time_run = time_run(o), o->cycle_time = NAN;
+    o->amplitude = lane_cell(o->lane, o->lane.row->amplitude);
+    stability_unknown(r->model->dimension, &o->multipliers);
+    if (o->lost)
+        return;
+    motion_evidence motion = {.periods = length_of_run(o),
+                              .period = (int)lane_cell(o->lane, o->lane.row->period),
+                              .growth = NAN,
+                              .twin_growth = NAN,
+                              .dimension = r->model->dimension,
+                              .twin_alone = r->lyapunov == WITH_TWIN,
+                              .single = r->precision == PRECISION_SINGLE,
+                              .contraction = -e->mean_trace * o->time,
+                              .radians = sqrt(e->stiffness_max) * e->steps * r->periods};
+    if (r->lyapunov)
+        measure_growth(o, &motion);
+    double state[MAX_DIM];
+    lane_states(o->lane, r->model, o->lane.row->state, 0, 1, state);
+    const orbit_end end = {state, e->mean_trace, is_standing(o, state) || is_settling(o, state)};
+    r->model->rules->traits(r->model, o->trial->point, &o->trial->forecast, &end, &motion);
+    const regime found = regime_of(&motion);
+    o->regime = verdict == STATUS_OK ? found : REGIME_UNCLEAR;
+    o->period = found == REGIME_PERIODIC ? motion.period : 0;
+    if (o->regime == REGIME_PERIODIC)
+        o->cycle_time = r->model->kind->segmented ? lane_cell(o->lane, o->lane.row->cycle_time)
+                                                  : o->period * o->trial->forecast.period;
+    /* The exponent along a flow's cycle is 0, so whatever lies below that is error. */
+    if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
+        !r->model->drifts)
+        o->error = fmax(o->error, -o->growth / o->time);
+    if (r->lyapunov & WITH_JACOBIAN)
+        find_multipliers(o, state);
+}

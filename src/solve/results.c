@@ -1,0 +1,80 @@
+#include "solve/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/checksum.h"
+
+bool results_create(results *out, const run_spec *r, size_t points, failure *why) {
+    column_list *list = malloc(sizeof *list);
+    *out = (results){.columns = list};
+    if (!list)
+        return NO_MEMORY(why);
+    columns_make(list, r, false);
+    for (column_id id = 0; id < list->count; id++)
+        if (list->at[id].bytes * points > 0 &&
+            !(out->data[id] = malloc(list->at[id].bytes * points)))
+            return NO_MEMORY(why);
+    return true;
+}
+
+void results_free(results *out) {
+    for (column_id id = 0; id < MAX_COLUMNS; id++)
+        free(out->data[id]);
+    free((void *)out->columns);
+    *out = (results){0};
+}
+
+/* Targets differ in the payload of a NaN, and models in the sign of a zero. */
+static double canonical(double x) {
+    return isnan(x) ? NAN : x + 0.0;
+}
+
+/* The checksum is over the numbers as doubles, which is how a reader gets them. */
+void results_fill(results *r, size_t i, const outcome *o) {
+    uint64_t sum = o->trial->point->index + 1;
+    for (column_id id = 0; id < r->columns->count; id++) {
+        const column *c = &r->columns->at[id];
+        if (!r->data[id] || !c->fill)
+            continue;
+        double whole = 0, *to = c->type == TYPE_DOUBLE ? results_doubles(r, id, i) : &whole;
+        const bool blank = o->lost && c->type == TYPE_DOUBLE && !c->outlasts_orbit &&
+                           !(c->outlasts_stop && o->status == STATUS_STOPPED);
+        if (!blank)
+            c->fill(o, to);
+        for (size_t k = 0; k < c->width; k++)
+            to[k] = blank ? NAN : canonical(to[k]);
+        sum = checksum_numbers(sum, to, c->width);
+        if (c->type == TYPE_INT32)
+            *results_int32(r, id, i) = (int32_t)whole;
+        else if (c->type == TYPE_INT8)
+            *results_int8(r, id, i) = (int8_t)whole;
+    }
+    *results_int32(r, COLUMN_CHECKSUM, i) = (int32_t)checksum_half(sum);
+}
+
+results results_from(const results *all, size_t first) {
+    results rest = *all;
+    for (column_id id = 0; id < all->columns->count; id++)
+        if (rest.data[id])
+            rest.data[id] = (char *)rest.data[id] + first * all->columns->at[id].bytes;
+    return rest;
+}
+
+double *results_tabulate(const attractor_list *found, column_id id, size_t slice, size_t rows,
+                         double *to) {
+    if (id == COLUMN_BASIN_ENTROPY) {
+        *to = found->slices[slice].entropy;
+        return to + 1;
+    }
+    for (size_t row = 0; row < rows; row++) {
+        const double *entry = attractor_list_at(found, slice, row);
+        if (id == COLUMN_ATTRACTOR_STATE)
+            for (int i = 0; i < found->dimension; i++)
+                *to++ = entry ? entry[ENTRY_STATE + i] : NAN;
+        else
+            *to++ =
+                entry ? entry[id == COLUMN_ATTRACTOR_PERIOD ? ENTRY_PERIOD : ENTRY_FRACTION] : 0;
+    }
+    return to;
+}

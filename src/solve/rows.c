@@ -1,0 +1,134 @@
+/* Everything in a job that follows from the spec alone: its counts, and the rows of its blocks. */
+#include "solve/lane.h"
+
+enum { PROBES_IN_WINDOW = 4 }; /* of a lap: at each place where a longer run may have one */
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+static int most(int a, int b) {
+    return a > b ? a : b;
+}
+
+static int take(int *next, int rows) {
+    *next += rows;
+    return *next - rows;
+}
+
+static void lay_out_adaptive_rows(adaptive_rows *own, int n, int matrix, int switches, int *next) {
+    own->stage = take(next, 1);
+    own->time = take(next, 1);
+    own->proposal = take(next, 1);
+    own->slope = take(next, n);
+    own->relative = take(next, n);
+    own->unit = take(next, n);
+    own->last_rates = take(next, n);
+    own->lap = take(next, matrix);
+    own->next_mark = take(next, 1);
+    own->next_sample = take(next, 1);
+    own->debt = take(next, 1);
+    own->stiff_windows = take(next, 1);
+    own->last_switch = take(next, 1);
+    own->bracket = take(next, FAR_GUARDS + 2 * switches);
+    own->peak_stage = take(next, PEAK_STEP + KEPT_STATE + n);
+}
+
+static job_rows lay_out_rows(job *j, const run_spec *r) {
+    const bool adaptive = r->method->adaptive;
+    const bool checked = steps_are_all_checked(r);
+    const bool flow = r->model->kind->segmented;
+    const int n = r->model->dimension, matrix = j->features & WITH_JACOBIAN ? n * n : 0;
+    job_rows row;
+    int next = 0;
+    row.step = take(&next, 1);
+    row.early_step = take(&next, flow);
+    row.noise = take(&next, 1);
+    row.member = take(&next, 1);
+    row.scale = take(&next, 1);
+    row.coefficients = take(&next, r->model->lowered.coefficient_count);
+    row.state = take(&next, n);
+    row.inputs_end = next;
+    row.error = take(&next, 1);
+    row.size = take(&next, 1);
+    row.stiffness_max = take(&next, 1);
+    row.stiffness_sum = take(&next, 1);
+    row.trace_sum = take(&next, 1);
+    row.probe_weight = take(&next, 1);
+    row.roughness = take(&next, checked && !adaptive ? n : 0);
+    row.greatest = take(&next, checked || adaptive ? n : 0);
+    row.amplitude = take(&next, 1);
+    row.speed = take(&next, 1);
+    row.period = take(&next, 1);
+    row.cycle_time = take(&next, flow);
+    row.twin_growth = take(&next, 1);
+    row.growth = take(&next, n);
+    row.marks = take(&next, j->features ? j->mark_count : 0);
+    row.monodromy = take(&next, j->cycle > 0 ? matrix : 0);
+    j->own.progress = take(&next, adaptive);
+    j->own.fault = take(&next, adaptive);
+    j->own.reached = take(&next, adaptive);
+    j->own.held = take(&next, adaptive);
+    j->own.sides = take(&next, adaptive);
+    j->own.attempts = take(&next, adaptive);
+    j->own.accepted = take(&next, adaptive);
+    row.carried = next;
+    row.returns = take(&next, r->settles && !flow ? RETURN_ANCHOR + n : 0);
+    row.twin = take(&next, n);
+    row.twin_doublings = take(&next, 1);
+    row.twin_origin = take(&next, 1);
+    row.peak = take(&next, 3);
+    row.crossings = take(&next, 1);
+    row.late_crossings = take(&next, 1);
+    row.echo = take(&next, n);
+    row.basis = take(&next, matrix);
+    row.doublings = take(&next, n);
+    row.origin = take(&next, n);
+    if (adaptive)
+        lay_out_adaptive_rows(&j->own, n, matrix, r->model->code.switches, &next);
+    row.closing = next;
+    row.trajectory = take(&next, j->trajectory * j->samples * n);
+    row.outputs_end = next + most(r->poincare, flow) * n;
+    row.sections = take(&next, j->sections * n);
+    row.ring = take(&next, flow ? j->sections * (n + (adaptive ? KEPT_STATE : 2)) : 0);
+    row.cycle = take(&next, j->cycle * matrix);
+    j->own.sample_times = take(&next, adaptive ? SAMPLE_ROWS * j->trajectory * j->samples : 0);
+    row.count = next;
+    return row;
+}
+
+job lane_job(const run_spec *r, const mark_list *marks) {
+    const int length = spec_length(r);
+    job j = {.marks = marks->period,
+             .seed = r->seed,
+             .features = r->lyapunov,
+             .window = steps_window(r),
+             .angles = r->model->angles,
+             .transient = r->transient,
+             .periods = length,
+             .end = length,
+             .goal = 1,
+             .mark_count = marks->count,
+             /* Watching for peaks slows the steps, so it gets a small share of a short run. */
+             .closing = least(r->periods, least(MAX_PERIOD, most(8, length / 16))),
+             .sections = most(r->poincare, least(length, 2 * MAX_PERIOD)),
+             .cycle = r->lyapunov & WITH_JACOBIAN ? least(MAX_PERIOD, most(1, length / 2)) : 0,
+             .trajectory = r->trajectory,
+             .samples = r->samples,
+             .tolerance = r->tolerance,
+             .roughest = r->automatic && !r->trusted ? steps_roughest(r->tolerance) : 0,
+             .shuns_stiffness = r->automatic && !r->lap};
+    j.watched = j.closing;
+    if (r->model->kind->segmented) {
+        j.closing = least(r->periods, most(8, r->periods / 8));
+        j.watched = r->poincare > 0 ? r->periods : j.closing;
+        j.sections = most(r->poincare, 2 * MAX_PERIOD);
+        j.cycle = r->lap ? j.cycle : 0;
+    }
+    if (r->lap && !r->model->kind->segmented) {
+        j.closing = j.watched = j.sections = length, j.cycle = j.cycle > 0 ? length : 0;
+        j.probes_all = true, j.window /= r->method->adaptive ? 1 : PROBES_IN_WINDOW;
+    }
+    j.row = lay_out_rows(&j, r);
+    return j;
+}

@@ -1,0 +1,292 @@
+#include "study/devices.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "solve/ladder.h"
+
+/* Measured with `duffing bench`; see docs/performance.md. */
+#define GPU_START_SECONDS 0.35
+#define GPU_BATCH_SECONDS 2e-4 /* copies and launches */
+#define GPU_POINT_SECONDS 2e-7 /* a point's way there and back */
+#define BEST_GPU_RATE 1.36e13  /* instructions a second, and seconds for each along one orbit */
+#define BEST_GPU_DELAY 1e-9
+/* The CPU joins in if it adds this share to the speed. Less would go into serving the GPUs. */
+#define WORTH_HELP 0.1
+
+enum { SAMPLE = 61, SHARED_TILE = 65536 };
+
+workload workload_of(const plan *p) {
+    const size_t count = p->points < SAMPLE ? p->points : SAMPLE;
+    double sum = 0, most = 0, coefficients[MAX_COEFFICIENTS];
+    bool simplest = true;
+    for (size_t i = 0; i < count; i++) {
+        point sample;
+        plan_point(p, count > 1 ? (p->points - 1) * i / (count - 1) : 0, &sample);
+        const int steps = ladder_first(&p->spec, &sample).steps;
+        sum += steps, most = fmax(most, steps);
+        simplest = simplest && p->model.rules->coefficients(&p->model, &sample, coefficients);
+    }
+    const double links = (double)plan_links(p), periods = spec_length(&p->spec);
+    const double mean = sum / (double)count;
+    const kernel_order kernels =
+        spec_kernels(&p->spec, simplest, p->settings->parameters[PARAMETER_NOISE].to > 0);
+    return (workload){.steps = mean * periods * (double)p->points,
+                      .serial_steps = (links > 1 ? mean : most) * periods * links,
+                      .chains = (double)plan_chains(p),
+                      .links = links,
+                      .instructions = spec_instructions(&p->spec, &kernels),
+                      .precision = p->spec.precision};
+}
+
+/* What this process may use. */
+typedef struct {
+    const plan *plan;
+    const struct ranks *others;
+    const backend_driver *family; /* of its GPUs */
+    workload work;                /* its part */
+    cpu_info cpu;
+    int threads;
+    double compiling; /* the seconds by which that takes longer for a GPU than for the CPU */
+    bool optional;    /* the CPU may stand in for the GPUs */
+    int gpus[MAX_GPUS], gpu_count; /* its own come first, and then those of other ranks */
+    int own, wanted, opened;       /* counts of those */
+} resources;
+
+static double seconds_at(const pace *speed, const workload *w, int devices) {
+    return pace_seconds(speed, w->precision, w->steps * w->instructions / devices,
+                        w->serial_steps * w->instructions);
+}
+
+static pace own_cpu_pace(const resources *m) {
+    return cpu_pace(m->cpu.isa, m->threads < m->cpu.cores ? m->threads : m->cpu.cores);
+}
+
+/* Start-up included. */
+static double gpu_seconds(const workload *w, const pace *speed, int devices) {
+    return GPU_START_SECONDS + seconds_at(speed, w, devices) +
+           w->links * (GPU_BATCH_SECONDS + w->chains * GPU_POINT_SECONDS);
+}
+
+static bool parse_gpus(const char *text, resources *m, failure *why) {
+    for (const char *next = text;; next++) {
+        char *end = NULL;
+        const long number = strtol(next, &end, 10);
+        if (end == next || number < 0 || number > INT16_MAX || (*end && *end != ','))
+            return REFUSE(
+                why, "--gpus %.60s: list the numbers that duffing devices shows, as in 0,1", text);
+        if (m->gpu_count == MAX_GPUS)
+            return REFUSE(why, "--gpus: the list is over the limit of %d", MAX_GPUS);
+        m->gpus[m->gpu_count++] = (int)number;
+        next = end;
+        if (!*next)
+            return true;
+    }
+}
+
+/* The first family that has any, from the one that --backend names on. If none has, the first
+ * gives the cause. */
+static bool count_gpus(resources *m, int *present, failure *why) {
+    const backend_driver *const *first =
+        backend_drivers + (int)fmax(m->plan->settings->backend, BACKEND_GPU) - 1;
+    failure later;
+    for (const backend_driver *const *d = first; *d; d++)
+        if ((m->family = *d)->count(present, d == first ? why : &later))
+            return true;
+    m->family = *first;
+    return false;
+}
+
+/* The listed GPUs or else all, shared out among the processes that see the same ones. */
+static bool find_gpus(const settings *s, resources *m, failure *why) {
+    int present = 0;
+    if (!count_gpus(m, &present, why))
+        return false;
+    for (int i = 0; i < m->gpu_count; i++)
+        if (m->gpus[i] >= present)
+            return REFUSE(why, "there is no GPU %d; duffing devices shows the %d that there %s",
+                          m->gpus[i], present, present == 1 ? "is" : "are");
+    for (; !s->gpus && m->gpu_count < present && m->gpu_count < MAX_GPUS; m->gpu_count++)
+        m->gpus[m->gpu_count] = m->gpu_count;
+    const int first = m->others ? m->others->own.gpu_place % m->gpu_count : 0;
+    const int stride = m->others ? m->others->own.gpu_sharers : 1;
+    for (int i = first; i < m->gpu_count; i += stride) {
+        const int taken = m->gpus[i];
+        m->gpus[i] = m->gpus[m->own], m->gpus[m->own++] = taken;
+    }
+    /* A further GPU is not worth starting for less than a tile. */
+    m->wanted = (int)fmin(m->own, s->gpus ? m->own : ceil(m->work.chains / SHARED_TILE * 4));
+    return true;
+}
+
+static void close_beyond(device_set *c, int kept) {
+    while (c->count > kept) {
+        backend *member = c->members[--c->count];
+        member->close(member);
+    }
+}
+
+void devices_close(device_set *c) {
+    close_beyond(c, 0);
+}
+
+static bool add_member(device_set *c, backend *member, int precision, int streams) {
+    if (!member)
+        return false;
+    c->speed[c->count] = member->pace.rate[precision] / streams;
+    c->members[c->count++] = member;
+    return true;
+}
+
+static bool open_cpu(const resources *m, int threads, device_set *out, failure *why) {
+    if (!add_member(out, cpu_open(threads, why), m->work.precision, 1)) {
+        devices_close(out);
+        return false;
+    }
+    phrase_add(&out->name, "%s%s", out->count > 1 ? " + " : "", out->members[out->count - 1]->name);
+    return true;
+}
+
+/* A GPU's speed is known only once it has started, so the first question is whether any could
+ * win. */
+static bool a_gpu_could_win(const resources *m) {
+    const pace cpu = own_cpu_pace(m);
+    const pace best = {{BEST_GPU_RATE, 2 * BEST_GPU_RATE}, {BEST_GPU_DELAY, BEST_GPU_DELAY}};
+    return gpu_seconds(&m->work, &best, 1) + m->compiling < seconds_at(&cpu, &m->work, 1);
+}
+
+static bool gpu_wins(const resources *m, const pace *gpu) {
+    const pace cpu = own_cpu_pace(m);
+    const bool shareable = m->work.chains > SHARED_TILE &&
+                           gpu->rate[m->work.precision] > WORTH_HELP * cpu.rate[m->work.precision];
+    return shareable ||
+           gpu_seconds(&m->work, gpu, m->wanted) + m->compiling - GPU_START_SECONDS / 2 <
+               seconds_at(&cpu, &m->work, 1);
+}
+
+/* A typed model is compiled now, while another device can still be chosen. For the CPU to stand in
+ * at all times, that includes the kernels of a batch that happens to have no noise. */
+static bool prepare(const resources *m, backend *gpu, failure *why) {
+    const plan *p = m->plan;
+    const value *noise = &p->settings->parameters[PARAMETER_NOISE];
+    const kernel_order most = spec_kernels(&p->spec, false, noise->to > 0);
+    const kernel_order least = spec_kernels(&p->spec, false, noise->from > 0);
+    return gpu->prepare(gpu, &most, why) && (!m->optional || gpu->prepare(gpu, &least, why));
+}
+
+/* Adds it to the set unless the CPU is faster. Several streams pay only where there are several
+ * tiles. */
+static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
+    device_info gpu;
+    if (!m->family->describe(device, &gpu, why))
+        return false;
+    if (m->optional && !gpu_wins(m, &gpu.pace))
+        return true;
+    const int streams =
+        (int)fmin(fmin(gpu.streams, MAX_STREAMS), ceil(m->work.chains / m->wanted / SHARED_TILE));
+    const int first = out->count;
+    for (int i = first; i < first + streams; i++)
+        if (!add_member(out, m->family->open(device, 1, why), m->work.precision, streams) ||
+            !prepare(m, out->members[i], why)) {
+            close_beyond(out, first);
+            return false;
+        }
+    phrase_add(&out->name, "%s%s", m->opened++ ? " + " : "", out->members[first]->name);
+    return true;
+}
+
+/* Fails if a listed GPU is unusable, or else if that leaves none. A process turns to other ranks'
+ * GPUs only if it has none that works. */
+static bool open_gpus(resources *m, const listener *to, device_set *out, failure *why) {
+    failure causes[MAX_GPUS];
+    int failed = 0;
+    for (int i = 0; i < m->gpu_count && m->opened < m->wanted; i++) {
+        if (i >= m->own && (m->opened > 0 || failed == 0))
+            break;
+        if (try_gpu(m, m->gpus[i], out, &causes[failed]))
+            continue;
+        failure_prefix(&causes[failed++], "GPU %d: ", m->gpus[i]);
+        if (m->plan->settings->gpus) {
+            devices_close(out);
+            break;
+        }
+    }
+    if (failed > 0 && out->count == 0) {
+        *why = causes[0];
+        return false;
+    }
+    for (int i = 0; i < failed; i++)
+        tell(to, DUFFING_NOTE, "skipping %s", causes[i].message);
+    for (int i = 0; i < out->count; i++)
+        out->members[i]->host_threads = (m->threads + out->count - 1) / out->count;
+    return true;
+}
+
+static double longer_compiling(const resources *m) {
+    const plan *p = m->plan;
+    const kernel_order order =
+        spec_kernels(&p->spec, false, p->settings->parameters[PARAMETER_NOISE].to > 0);
+    if (order.prebuilt && !order.adaptive)
+        return 0;
+    return backend_drivers[BACKEND_GPU - 1]->compile_seconds(&order) -
+           cpu_driver.compile_seconds(&order);
+}
+
+/* Choosing the CPU is worth a note only where a GPU is there, and fails. */
+static void open_gpus_if_faster(resources *m, const listener *to, device_set *out) {
+    failure cause, absent;
+    m->compiling = longer_compiling(m);
+    if (!a_gpu_could_win(m))
+        return;
+    if (find_gpus(m->plan->settings, m, &cause) ? !open_gpus(m, to, out, &cause)
+                                                : m->family->present(&absent))
+        tell(to, DUFFING_NOTE, "using the CPU: %s", cause.message);
+}
+
+/* Whether its share would still leave the GPUs full. DUFFING_SHARE makes it help regardless. */
+static bool cpu_helps(const resources *m, const device_set *gpus) {
+    double speed = 0, round = 0;
+    for (int i = 0; i < gpus->count; i++)
+        speed += gpus->speed[i], round += (double)gpus->members[i]->round;
+    return getenv("DUFFING_SHARE") ||
+           (own_cpu_pace(m).rate[m->work.precision] > WORTH_HELP * speed &&
+            m->work.chains > 4 * round);
+}
+
+static bool take_stock(const plan *p, const workload *w, const struct ranks *others, resources *m,
+                       failure *why) {
+    const settings *s = p->settings;
+    *m = (resources){.plan = p,
+                     .others = others,
+                     .work = *w,
+                     .optional = s->backend == BACKEND_AUTO && !s->gpus};
+    if (!cpu_describe(&m->cpu, why) || (s->gpus && !parse_gpus(s->gpus, m, why)))
+        return false;
+    if (s->gpus && s->backend == BACKEND_CPU)
+        return REFUSE(why, "--gpus does not apply to --backend cpu");
+    m->threads = s->threads == AUTOMATIC ? m->cpu.threads : s->threads;
+    if (!m->others)
+        return true;
+    m->work.steps /= m->others->processes, m->work.chains /= m->others->processes;
+    m->cpu.cores = (int)fmin(m->cpu.cores, m->others->own.cpus);
+    if (s->threads == AUTOMATIC)
+        m->threads = cpu_threads(m->others->own.cpus);
+    return true;
+}
+
+bool devices_open(const plan *p, const workload *w, const struct ranks *others, const listener *to,
+                  device_set *out, failure *why) {
+    const settings *s = p->settings;
+    resources m;
+    *out = (device_set){0};
+    if (!take_stock(p, w, others, &m, why))
+        return false;
+    if (m.optional)
+        open_gpus_if_faster(&m, to, out);
+    else if (s->backend != BACKEND_CPU && !(find_gpus(s, &m, why) && open_gpus(&m, to, out, why)))
+        return s->gpus ? FAIL_AT(why, "--gpus %.60s: ", s->gpus)
+                       : FAIL_AT(why, "--backend %s: ", backend_drivers[s->backend - 1]->name);
+    if (out->count > 0 && (s->backend >= BACKEND_GPU || !cpu_helps(&m, out)))
+        return true;
+    return open_cpu(&m, m.threads > m.opened ? m.threads - m.opened : 1, out, why);
+}

@@ -1,0 +1,151 @@
+#include "study/notes.h"
+
+#include "base/text.h"
+#include "plan/wording.h"
+#include "solve/steps.h"
+
+enum { LISTED = 6 }; /* entries of a list that are spelt out */
+
+static void describe_list(const axis *a, const value *v, const listener *to) {
+    phrase entries = {0};
+    for (size_t i = 0; i < v->count && i < LISTED; i++)
+        phrase_add(&entries, "%s%s", i ? ", " : "", text_number(v->list[i]).text);
+    if (v->count > LISTED)
+        phrase_add(&entries, ", ..., %s", text_number(v->list[v->count - 1]).text);
+    tell(to, DUFFING_PLAN, "%-11s %zu values: %s", a->name, a->count, entries.text);
+}
+
+static void describe_axis(const plan *p, const axis *a, const listener *to) {
+    const settings *s = p->settings;
+    if (a->id == AXIS_MEMBER) {
+        tell(to, DUFFING_PLAN, "%-11s %zu start%s with spread %g, seed %llu", a->name, a->count,
+             plural(a->count), s->spread, (unsigned long long)s->seed);
+        return;
+    }
+    if (a->id == AXIS_DIRECTION) {
+        tell(to, DUFFING_PLAN, "%-11s %s goes up and then down", a->name, p->chained->name);
+        return;
+    }
+    const value *v = &s->parameters[a->id];
+    if (v->kind == VALUE_LIST)
+        describe_list(a, v, to);
+    else if (v->count == 1)
+        tell(to, DUFFING_PLAN, "%-11s 1 value: %.10g", a->name, v->from);
+    else
+        tell(to, DUFFING_PLAN, "%-11s %zu values from %.10g to %.10g, in %s of %.6g", a->name,
+             a->count, v->from, v->to, v->kind == VALUE_RANGE ? "steps" : "ratios",
+             v->kind == VALUE_RANGE ? value_at(v, 1) - v->from : value_at(v, 1) / v->from);
+}
+
+void notes_describe(const plan *p, const listener *to) {
+    const phrase start = wording_start(p);
+    const char *most = p->spec.target > 0 ? "at most " : "";
+    tell(to, DUFFING_PLAN, "%-11s %s, from %s", "equation", wording_equation(p).text, start.text);
+    for (const axis *a = p->axes; a < p->axes + p->rank; a++)
+        describe_axis(p, a, to);
+    if (p->model.kind->segmented)
+        tell(to, DUFFING_PLAN,
+             "%-11s %zu point%s, measured over %sa time of %.10g after a transient of %.10g", "run",
+             p->points, plural(p->points), most, p->spec.time, p->spec.early_time);
+    else
+        tell(to, DUFFING_PLAN,
+             "%-11s %zu point%s, measured over %s%d period%s after a transient of %d", "run",
+             p->points, plural(p->points), most, p->spec.periods, plural((size_t)p->spec.periods),
+             p->spec.transient);
+}
+
+static void advise_on_detail(const plan *p, const listener *to) {
+    const settings *s = p->settings;
+    const run_spec *r = &p->spec;
+    if (p->thinned)
+        tell(to, DUFFING_NOTE,
+             "the sweep is large, so it keeps %d section points and %d period%s of trajectory for "
+             "each point; --poincare N and --trajectory N change that",
+             r->poincare, r->trajectory, plural((size_t)r->trajectory));
+    if (s->poincare > r->poincare)
+        tell(to, DUFFING_NOTE, "--poincare %d: the run has only %d sections, and keeps them all",
+             s->poincare, r->poincare);
+    if (s->trajectory > r->trajectory)
+        tell(to, DUFFING_NOTE, "--trajectory %d: the run has only %d periods, and keeps them all",
+             s->trajectory, r->trajectory);
+}
+
+void notes_advise(const plan *p, const listener *to) {
+    const settings *s = p->settings;
+    advise_on_detail(p, to);
+    for (size_t i = 0; i < COUNT_OF(s->doubts); i++)
+        if (s->doubts[i])
+            tell(to, DUFFING_WARNING, "%s", s->doubts[i]);
+    for (int i = 0; i < p->model.dimension; i++)
+        if (p->constant_starts >> i & 1)
+            tell(to, DUFFING_WARNING,
+                 "%s is a constant of the equation, and sets the start of %s as well; if the two "
+                 "differ, call the constant something else, such as %s_",
+                 s->names[p->start_of[i]], p->model.variables[i], s->names[p->start_of[i]]);
+    for (int id = 0; id < s->parameter_count; id++) {
+        const value *v = &s->parameters[id];
+        if (v->count == 1 && v->from != v->to)
+            tell(to, DUFFING_WARNING, "--%s: a range is FROM:TO:COUNT, so this one holds only %g",
+                 s->names[id], v->from);
+    }
+    if (p->model.jumps && p->spec.lyapunov)
+        tell(to, DUFFING_WARNING,
+             "sign() of a variable makes the rates jump, which neither the steps nor the Jacobian "
+             "follow, so the exponents may be wrong; --method auto follows both");
+    if (p->model.code.overfull)
+        tell(
+            to, DUFFING_WARNING,
+            "only %d of the equation's events, jumps and pulses are located, so the steps may miss "
+            "a narrow one of the rest, and the exponents may be wrong",
+            MAX_SWITCHES);
+    if (s->ensemble > 1 && s->spread == 0 && s->parameters[PARAMETER_NOISE].to == 0)
+        tell(to, DUFFING_WARNING,
+             "the members of the ensemble are all alike; add --spread S or --noise D");
+}
+
+void notes_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listener *to) {
+    const size_t coarse = statuses[STATUS_UNRESOLVED], escaped = statuses[STATUS_ESCAPED];
+    if (coarse && p->spec.tolerance > 0)
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s flagged as unresolved: the steps shrank to nothing, at a "
+             "singularity, %s",
+             coarse, p->points, plural(p->points),
+             p->spec.automatic || !p->spec.method->fallback
+                 ? "or where switches follow each other without end; --lyapunov none or a looser "
+                   "--tol may get through"
+                 : "a jump or a stiff stretch; for the last, try --method rosenbrock");
+    else if (coarse && p->spec.precision == PRECISION_SINGLE)
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s flagged as unresolved: the step or single precision is too "
+             "coarse; try --steps auto and --precision double",
+             coarse, p->points, plural(p->points));
+    else if (coarse && p->settings->dt > 0)
+        tell(to, DUFFING_WARNING,
+             "--dt %g is too coarse for %zu of %zu point%s, flagged as unresolved; use a shorter "
+             "step, or --dt auto",
+             p->settings->dt, coarse, p->points, plural(p->points));
+    else if (coarse && p->model.kind->segmented)
+        tell(to, DUFFING_WARNING,
+             "the shortest automatic step, %g, is too coarse for %zu of %zu point%s, flagged as "
+             "unresolved",
+             p->spec.time / p->spec.periods / MOST_AUTOMATIC_STEPS, coarse, p->points,
+             plural(p->points));
+    else if (coarse && p->settings->steps != AUTOMATIC)
+        tell(to, DUFFING_WARNING,
+             "--steps %d is too coarse for %zu of %zu point%s, flagged as unresolved; use more "
+             "steps, or --steps auto",
+             p->settings->steps, coarse, p->points, plural(p->points));
+    else if (coarse)
+        tell(to, DUFFING_WARNING,
+             "the cap of %d steps a period is too coarse for %zu of %zu point%s, flagged as "
+             "unresolved; --steps takes up to %d",
+             MOST_AUTOMATIC_STEPS, coarse, p->points, plural(p->points), MAX_STEPS);
+    if (escaped)
+        tell(to, DUFFING_WARNING, "%zu of %zu point%s escaped to infinity; their results are NaN",
+             escaped, p->points, plural(p->points));
+    if (statuses[STATUS_UNDEFINED])
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s left the domain of a function, as in the root of a negative "
+             "number; they are flagged as undefined, and their results are NaN",
+             statuses[STATUS_UNDEFINED], p->points, plural(p->points));
+}

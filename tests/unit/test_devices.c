@@ -1,0 +1,156 @@
+/* The choice of devices, among made-up GPUs that stand in for CUDA's row of the registry. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "planned.h"
+#include "study/devices.h"
+
+#define LONG "omega = 1:2:100000\nperiods = 1000\nthreads = 1\n"
+#define TYPED LONG "equation = x'' = -x^3 + sin(omega*t)\n"
+#define CPU "cpu (scalar, 1 thread)"
+
+/* A letter for each GPU: good, slow, long in compiling, or failing to be described, opened or to
+ * compile. NULL is a driver that is too old. */
+static const char *gpus;
+static int open_count, prepared; /* the latter has a bit for each set of features */
+static bool started;
+static phrase notes;
+
+static bool gpu_driver_present(failure *why) {
+    return !gpus || *gpus || FAIL(why, "no driver");
+}
+
+static bool gpu_count(int *count, failure *why) {
+    started = true;
+    *count = gpus ? (int)strlen(gpus) : 0;
+    return gpu_driver_present(why) && (gpus || FAIL(why, "old driver"));
+}
+
+static bool gpu_describe(int device, device_info *info, failure *why) {
+    const double rate = gpus[device] == 's' ? 1e6 : 1e13;
+    *info = (device_info){.pace = {{rate, rate}, {32 / rate, 32 / rate}}, .streams = 3};
+    return gpus[device] != 'd' || FAIL(why, "lost");
+}
+
+static bool gpu_prepare(backend *gpu, const kernel_order *order, failure *why) {
+    if (order->prebuilt)
+        return true;
+    prepared |= 1 << order->features;
+    return gpus[gpu->name[0] - '0'] != 'c' || FAIL(why, "no NVRTC");
+}
+
+static void release(backend *self) {
+    open_count--;
+    free(self);
+}
+
+static backend *gpu_open(int device, int host_threads, failure *why) {
+    if (gpus[device] == 'o') {
+        (void)FAIL(why, "busy");
+        return NULL;
+    }
+    backend *gpu = malloc(sizeof *gpu);
+    assert_non_null(gpu);
+    *gpu = (backend){.pace.rate = {1e13, 1e13},
+                     .host_threads = host_threads,
+                     .prepare = gpu_prepare,
+                     .close = release};
+    gpu->name[0] = (char)('0' + device);
+    open_count++;
+    return gpu;
+}
+
+static double gpu_compile_seconds(const kernel_order *order) {
+    (void)order;
+    return gpus && *gpus == 'l' ? 1e6 : 0;
+}
+
+const backend_driver cuda_driver = {"gpu",        gpu_driver_present, gpu_count,
+                                    gpu_describe, gpu_open,           gpu_compile_seconds};
+
+static void note(void *user, duffing_level level, const char *line) {
+    (void)user, (void)level;
+    phrase_add(&notes, "%s;", line);
+}
+
+/* `outcome` is the devices' name, or the error. */
+static void check_among(const struct ranks *others, const char *present, const char *config,
+                        const char *outcome, const char *noted) {
+    const plan *p = planned(config);
+    gpus = present, notes = (phrase){0}, started = false, prepared = 0;
+    const workload work = workload_of(p);
+    device_set c;
+    failure why;
+    const bool ok = devices_open(p, &work, others, &(listener){.message = note}, &c, &why);
+    assert_string_equal(ok ? c.name.text : why.message, outcome);
+    assert_string_equal(notes.text, noted);
+    if (ok)
+        devices_close(&c);
+    assert_int_equal(open_count, 0);
+}
+
+#define check(...) check_among(NULL, __VA_ARGS__)
+
+TEST(auto_is_silent_where_no_gpu_would_have_been_used) {
+    check("", LONG, CPU, "");
+    check("s", LONG, CPU, "");
+    check("o", "omega = 1\nperiods = 1\nthreads = 1", CPU, "");
+    assert_false(started);
+}
+
+TEST(auto_counts_the_time_to_compile) {
+    check("l", TYPED, CPU, "");
+    assert_false(started);
+    check("l", LONG, "0", "");
+}
+
+TEST(auto_says_why_a_gpu_that_is_there_cannot_be_used) {
+    check(NULL, LONG, CPU, "using the CPU: old driver;");
+    check("o", LONG, CPU, "using the CPU: GPU 0: busy;");
+    check("cc", TYPED, CPU, "using the CPU: GPU 0: no NVRTC;");
+    check("c", LONG, "0", "");
+}
+
+TEST(asking_for_a_gpu_fails_with_the_cause) {
+    check("", LONG "backend = gpu", "--backend gpu: no driver", "");
+    check("c", TYPED "backend = gpu", "--backend gpu: GPU 0: no NVRTC", "");
+    check("go", LONG "gpus = 0,1", "--gpus 0,1: GPU 1: busy", "");
+    check("go", LONG "gpus = 0", "0", "");
+}
+
+TEST(an_unusable_gpu_leaves_the_others_at_work) {
+    check("dgg", LONG, "1 + 2", "skipping GPU 0: lost;");
+    check("gog", LONG "backend = gpu", "0 + 2", "skipping GPU 1: busy;");
+    check("cg", TYPED, "1", "skipping GPU 0: no NVRTC;");
+    check("sg", LONG, "1", "");
+    check("ogg", "omega = 1\nbackend = gpu", "1", "skipping GPU 0: busy;");
+}
+
+TEST(auto_compiles_every_set_of_kernels_that_the_sweep_may_need) {
+    check("g", TYPED "lyapunov = twin\nnoise = 0,0.1", "0", "");
+    assert_int_equal(prepared, 1 << WITH_TWIN | 1 << (WITH_TWIN | WITH_NOISE));
+}
+
+TEST(a_rank_takes_its_part_of_the_gpus_that_it_sees) {
+    const struct ranks bound = {.processes = 2, .own = {1, 0, 1}};
+    const struct ranks second = {.processes = 2, .own = {1, 1, 2}};
+    check_among(&bound, "gg", LONG, "0 + 1", "");
+    check_among(&second, "gggg", LONG, "1 + 3", "");
+    check_among(&second, "g", LONG, "0", "");
+    check_among(&second, "gogg", LONG, "3", "skipping GPU 1: busy;");
+    check_among(&second, "go", LONG "backend = gpu", "0", "skipping GPU 1: busy;");
+}
+
+int main(void) {
+    setenv("DUFFING_ISA", "scalar", 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(auto_is_silent_where_no_gpu_would_have_been_used),
+        cmocka_unit_test(auto_counts_the_time_to_compile),
+        cmocka_unit_test(auto_says_why_a_gpu_that_is_there_cannot_be_used),
+        cmocka_unit_test(asking_for_a_gpu_fails_with_the_cause),
+        cmocka_unit_test(an_unusable_gpu_leaves_the_others_at_work),
+        cmocka_unit_test(auto_compiles_every_set_of_kernels_that_the_sweep_may_need),
+        cmocka_unit_test(a_rank_takes_its_part_of_the_gpus_that_it_sees),
+    };
+    return cmocka_run_group_tests_name("choice", tests, NULL, NULL);
+}
