@@ -50,13 +50,19 @@ double attempt_periods_saved(const pass *p, const attempt *a) {
                : fmin(begin + (double)window_in_part(a->window) / in_period, part_end(&r, part));
 }
 
+/* Each period that is hinted at takes laps of its own, one after another, and a GPU is no faster at
+ * those for a few points than for many. So their time goes with the square of the longest. */
+static int longest_period_sought(int pause) {
+    return (int)fmin(sqrt(pause / 2.0), MAX_PERIOD);
+}
+
 void part_enter(pass *p, int part, long long window) {
     batch *b = &p->batch;
     job *j = &b->job;
     p->part = part, b->from = window, b->steps = 0;
     j->begin = part_end(&p->spec, part - 1), j->end = part_end(&p->spec, part);
     j->goal = (double)j->end / j->periods;
-    j->returns = j->end < j->periods ? (int)fmin(j->end / 4.0, MAX_PERIOD) : 0;
+    j->returns = j->end < j->periods ? longest_period_sought(j->end) : 0;
     for (int g = 0; g < b->group_count; g++)
         b->steps += (double)p->groups[g].steps * (double)p->filled[g] * (j->end - j->begin);
 }

@@ -90,6 +90,13 @@ def test_the_bar_covers_the_steps_error(run):
     assert (abs(coarse["lyapunov"] - fine["lyapunov"]) < 3 * coarse["lyapunov_error"])[sharp].all()
 
 
+def test_a_longer_cycle_is_sought_at_a_later_pause(run):
+    result = run(f"{DOUBLE_WELL} --gamma 0.26:0.2925:131 --x0 1")
+    periods_run = result["time_run"] * 1.2 / (2 * np.pi)
+    for period, pause in [(4, 32), (8, 128)]:
+        assert pause < periods_run[result["period"] == period].min() < 300
+
+
 def test_a_flows_exponents_are_its_eigenvalues_or_floquets(run):
     result = run(f"{LORENZ} --set rho=0.5,160 --time 400")
     roots = np.roots([1, 11, 10 * (1 - 0.5)])
