@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#define LEAST_SIZE 0x1p-7 /* of a variable's greatest, as the adaptive kernels have it */
+
 void lane_set(lane l, int row, double x) {
     if (l.precision == PRECISION_SINGLE)
         ((float *)l.data)[lane_place(l, row)] = (float)x;
@@ -50,6 +52,21 @@ void lane_states(lane l, const model *m, int first, int stride, size_t count, do
             to[i] = lane_cell(l, first + i) + 0.0;
         if (m->angles && !isnan(to[0]))
             model_wrap(m, to);
+    }
+}
+
+void lane_sizes(lane l, const run_spec *r, double *size) {
+    const int n = r->model->dimension;
+    double common = lane_cell(l, l.row->scale);
+    for (int i = 0; i < n; i++) {
+        size[i] = fabs(lane_cell(l, l.row->state + i));
+        common = size[i] > common ? size[i] : common;
+    }
+    for (int i = 0; i < n; i++) {
+        const double own = r->method->adaptive
+                               ? fmax(size[i], LEAST_SIZE * lane_cell(l, l.row->greatest + i))
+                               : common;
+        size[i] = own > 0 ? own : 1;
     }
 }
 

@@ -51,5 +51,8 @@ void lane_get_rows(lane l, int row, int rows, double *values);
 void lane_set_rows(lane l, int row, int rows, const double *values);
 void lane_copy(lane to, int to_row, lane from, int from_row, int rows);
 
+/* What a change of each variable is to be measured against. */
+void lane_sizes(lane l, const run_spec *r, double *size);
+
 /* `count` states with their angles wrapped, of which state k starts in row `first + k stride`. */
 void lane_states(lane l, const model *m, int first, int stride, size_t count, double *to);

@@ -4,8 +4,11 @@
 #include <math.h>
 
 #include "analysis/error_bar.h"
+#include "solve/kink.h"
 
 #define CLOSE 1e-4 /* of an orbit's size */
+#define ROUNDINGS                                                                                  \
+    1e3 /* of the state: an orbit that moves less in a step has lost its way in them */
 
 /* A variable that is next to nothing beside the others may be their rounding. */
 static void read_roughness(const outcome *o, step_evidence *e) {
@@ -88,14 +91,17 @@ static void measure_growth(outcome *o, motion_evidence *motion) {
     }
 }
 
+static double rounding_of(const outcome *o) {
+    return o->lane.precision == PRECISION_SINGLE ? FLT_EPSILON : DBL_EPSILON;
+}
+
 /* At its last speed it would get nowhere in the whole run, or its steps round to nothing. */
 static bool is_standing(const outcome *o, const double *state) {
     double size = o->trial->forecast.scale;
     for (int i = 0; i < o->spec->model->dimension; i++)
         size = fmax(size, fabs(state[i]));
-    const double rounding = o->lane.precision == PRECISION_SINGLE ? FLT_EPSILON : DBL_EPSILON;
     return lane_cell(o->lane, o->lane.row->speed) <=
-           size * fmax(1e-3 / ((double)o->trial->steps * o->spec->periods), 2 * rounding);
+           size * fmax(1e-3 / ((double)o->trial->steps * o->spec->periods), 2 * rounding_of(o));
 }
 
 /* Of a flow that goes on from an earlier run: it is within CLOSE of a stable equilibrium. */
@@ -165,6 +171,22 @@ static void find_multipliers(outcome *o, const double *state) {
                        &o->multipliers);
 }
 
+/* An equilibrium on a kink has no eigenvalues. Once rounding has ended the approach, the Jacobians
+ * are those of the side that the orbit was left on, and the exponent may be off by the other's. */
+static bool judge_kink(outcome *o, const double *state) {
+    const run_spec *r = o->spec;
+    double size[MAX_DIM], largest = 0;
+    kink found;
+    lane_sizes(o->lane, r, size);
+    if (!kink_find(r, o->trial->point, state, size, &found))
+        return false;
+    for (int i = 0; i < r->model->dimension; i++)
+        largest = fmax(largest, fabs(state[i]));
+    if (lane_cell(o->lane, o->lane.row->speed) <= ROUNDINGS * rounding_of(o) * largest)
+        o->error = fmax(o->error, kink_spread(&found, r->model->dimension));
+    return true;
+}
+
 void outcome_judge(outcome *o, status verdict) {
     const run_spec *r = o->spec;
     const step_evidence *e = &o->evidence;
@@ -200,6 +222,7 @@ void outcome_judge(outcome *o, status verdict) {
     if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
         !r->model->drifts)
         o->error = fmax(o->error, -o->growth / o->time);
-    if (r->lyapunov & WITH_JACOBIAN)
+    const bool on_kink = r->lyapunov && o->regime == REGIME_EQUILIBRIUM && judge_kink(o, state);
+    if (r->lyapunov & WITH_JACOBIAN && !on_kink)
         find_multipliers(o, state);
 }

@@ -4,12 +4,10 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
+#include "solve/kink.h"
 
 #define FIXED_STEP_PRECISION 1e-11
-#define LEAST_SIZE 0x1p-7 /* of a variable's greatest, as the adaptive kernels have it */
 #define VANISHING 1e-3
-#define BESIDE 1e-10     /* a kink */
-#define JUMP 1e-7        /* of the Jacobian across it */
 #define RESOLVED 1e-8    /* a multiplier, as a share of the largest */
 #define HELD 1e-5        /* one below this may be what a switch has left of a direction */
 #define DIFFERENCES 1e-3 /* resolve none below this */
@@ -20,21 +18,6 @@ size_t settle_drop_lanes(size_t *lanes, size_t count) {
         if (lanes[i] != NO_LANE)
             lanes[left++] = lanes[i];
     return left;
-}
-
-void settle_sizes(const pass *p, lane l, double *size) {
-    const int n = p->spec.model->dimension;
-    double common = lane_cell(l, l.row->scale);
-    for (int i = 0; i < n; i++) {
-        size[i] = fabs(lane_cell(l, l.row->state + i));
-        common = size[i] > common ? size[i] : common;
-    }
-    for (int i = 0; i < n; i++) {
-        const double own = p->spec.method->adaptive
-                               ? fmax(size[i], LEAST_SIZE * lane_cell(l, l.row->greatest + i))
-                               : common;
-        size[i] = own > 0 ? own : 1;
-    }
 }
 
 void settle_difference(const model *m, const double *a, const double *b, const double *size,
@@ -72,23 +55,9 @@ bool settle_correct(int n, const double *step, const double *size, double *x) {
 }
 
 bool settle_lies_on_kink(const pass *p, size_t k, const double *state, const double *size) {
-    const model *m = p->spec.model;
-    const int n = m->dimension;
-    point at = *p->attempts[p->owner[k]].next.point;
-    for (int i = 0; i < n && p->spec.lyapunov && m->has_kinks; i++) {
-        double sides[2][MAX_ENTRIES], rates[MAX_DIM];
-        for (int side = 0; side < 2; side++) {
-            point_start_at(&at, m, state);
-            at.start[i] += (2 * side - 1) * BESIDE * size[i];
-            model_jacobian(m, &at, sides[side], rates);
-            matrix_in_units(n, sides[side], size, sides[side]);
-        }
-        for (int e = 0; e < n * n; e++)
-            sides[1][e] -= sides[0][e];
-        if (!(matrix_norm(n * n, sides[1]) <= JUMP * matrix_norm(n * n, sides[0])))
-            return true;
-    }
-    return false;
+    kink found;
+    return p->spec.lyapunov &&
+           kink_find(&p->spec, p->attempts[p->owner[k]].next.point, state, size, &found);
 }
 
 void settle_frame(const pass *p, lane l, frame *f, double *unit) {

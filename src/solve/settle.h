@@ -21,7 +21,6 @@ settle_search settle_forced_cycles, settle_equilibria, settle_flow_cycles;
 size_t settle_drop_lanes(size_t *lanes, size_t count);
 
 /* What they share. Distances are in shares of each variable's size. */
-void settle_sizes(const pass *p, lane l, double *size);
 void settle_difference(const model *m, const double *a, const double *b, const double *size,
                        double *out);
 double settle_distance(const model *m, const double *a, const double *b, const double *size);
@@ -35,8 +34,7 @@ double settle_residue(const run_spec *r);
  * which stays there is then known to. Returns whether any was. */
 bool settle_correct(int n, const double *step, const double *size, double *x);
 
-/* Whether exponents are wanted, and the Jacobian jumps at the state. An orbit that converges onto
- * such a kink has the exponents of neither side. */
+/* Whether exponents are wanted, and the Jacobian jumps at the state. */
 bool settle_lies_on_kink(const pass *p, size_t k, const double *state, const double *size);
 
 /* The lane's basis, or its twin if it has none, and the units that they are in. */

@@ -50,7 +50,7 @@ static void time_cycle(cycle *c, const pass *p, const detour *d, size_t i) {
     const int n = p->spec.model->dimension, period = (int)lane_cell(l, l.row->period);
     const double known = fmin(lane_cell(l, l.row->crossings), 2 * MAX_PERIOD);
     double size[MAX_DIM], more = 0;
-    settle_sizes(p, paused, size);
+    lane_sizes(paused, &p->spec, size);
     int half = 0;
     while (period > 0 && 2 * (half + 1) * period < known &&
            section_gap(p, l, 2 * (half + 1) * period, size) <= settle_precision(&p->spec))
@@ -161,7 +161,7 @@ static void try_to_end(cycle *c, pass *p, const detour *d, size_t first) {
     const int n = r->model->dimension;
     const double allowed = fmax(STATE_ERROR, settle_precision(r));
     double size[MAX_DIM], from[MAX_DIM], to[MAX_DIM], growths[MAX_DIM], error = 0;
-    settle_sizes(p, l, size);
+    lane_sizes(l, &p->spec, size);
     lane_get_rows(l, l.row->state, n, from);
     lane_get_rows(round, round.row->state, n, to);
     if (!comes_back(r->model, from, to, size, allowed) ||

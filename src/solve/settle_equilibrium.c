@@ -59,7 +59,7 @@ static bool find(equilibrium *e, const pass *p, size_t k) {
     const int n = r->model->dimension;
     double state[MAX_DIM], speed[MAX_DIM];
     lane_get_rows(l, l.row->state, n, state);
-    settle_sizes(p, l, e->size);
+    lane_sizes(l, &p->spec, e->size);
     e->at = *p->attempts[p->owner[k]].next.point;
     point_start_at(&e->at, r->model, state);
     if (!locate(e, r, state) || settle_lies_on_kink(p, k, e->at.start, e->size))

@@ -186,7 +186,7 @@ static void gauge(pass *p, const detour *d, size_t i, candidate *c) {
     attempt *a = &p->attempts[p->owner[c->lane]];
     view v;
     double step[MAX_DIM];
-    settle_sizes(p, pass_lane(p, c->lane), v.size);
+    lane_sizes(pass_lane(p, c->lane), &p->spec, v.size);
     const bool found =
         lap_read(&v.lap, d, p, i, c->guess, v.size) && find_step(&v, p->spec.model, step);
     if (found && c->round++ == 0) {
@@ -206,7 +206,7 @@ static void examine(pass *p, const detour *d, size_t i, candidate *c) {
     view v;
     double step[MAX_DIM];
     lane_get_rows(paused, paused.row->state, m->dimension, v.origin);
-    settle_sizes(p, paused, v.size);
+    lane_sizes(paused, &p->spec, v.size);
     c->period = 0, c->periods_run += period;
     if (!lap_read(&v.lap, d, p, i, c->guess, v.size) || !find_step(&v, m, step))
         return;
@@ -245,7 +245,7 @@ static bool run_round(solver *s, pass *p, candidate *all, size_t count, candidat
 #pragma omp parallel for num_threads(s->backend->host_threads) if (taken > WORTH_THREADS)
     for (size_t i = 0; i < (ok ? taken : 0); i++) {
         double size[MAX_DIM];
-        settle_sizes(p, pass_lane(p, chosen[i]->lane), size);
+        lane_sizes(pass_lane(p, chosen[i]->lane), &p->spec, size);
         lap_start(&d, p, i, chosen[i]->guess, size);
     }
     ok = ok && (!gauges || lap_refine(&d, s, p, why)) && detour_run(&d, s, why);

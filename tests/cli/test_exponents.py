@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from harness import UEDA, assert_same_bits
+from harness import UEDA, assert_same_bits, typed
 from tables import column, flags_of, listed, name_of, table
 
 LONG_RUNS = table("lyapunov")
@@ -143,3 +143,26 @@ def test_a_lyapunov_mode_writes_only_its_datasets_and_changes_no_other(run, mode
     assert result.regime == ("chaotic" if kept else "unclear")
     if kept:
         assert result["lyapunov"] == both["lyapunov_twin" if mode == "twin" else "lyapunov"]
+
+
+@pytest.mark.parametrize(
+    ("load", "flags", "sharp"),
+    [
+        ("0", "--time 1000", True),
+        ("0", "--time 3000", False),
+        ("1", "--time 1000", False),
+        ("1", "--time 1000 --dt 0.01", False),
+        ("1", "--time 1000 --precision single", False),
+        ("1", "--time 1000 --lyapunov twin", False),
+        ("0*sin(omega*t)", "--omega 1", False),
+    ],
+)
+def test_the_error_bar_covers_an_equilibrium_on_a_kink(run, load, flags, sharp):
+    """Half a turn is made under each damping, until rounding leaves the orbit on one side."""
+    dampings = np.array([0.4, 1.3])
+    exact = -np.average(dampings / 2, weights=1 / np.sqrt(1 - dampings**2 / 4))
+    equation = f"x'' + 0.4*x' + 0.9*max(x', 0) + x = {load}"
+    result = run(f"{typed(equation, x0=2)} {flags}")
+    assert result.regime == "equilibrium"
+    assert abs(result["lyapunov"] - exact) < result["lyapunov_error"] < (0.01 if sharp else 0.5)
+    assert "twin" in flags or np.isnan(result["multiplier_real"]).all()
