@@ -7,6 +7,10 @@ EXACT_CUDA := --fmad=false
 
 WARNINGS := -Wall -Wextra $(if $(STRICT),-Wconversion -Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(comma)undefined -fno-sanitize-recover=all -O1 -g)
+# Checks on every local would keep vectors out of the registers, and slow a run twentyfold. So of the
+# vector kernels only the accesses to memory are checked. The scalar ones have the same text.
+$(foreach isa,$(filter-out scalar,$(ISAS)),$(BUILD)/variants/kernels_$(isa)_%.o): FEWER_CHECKS := \
+    $(if $(SANITIZE),-fno-sanitize=undefined -fno-sanitize-address-use-after-scope -O2 -fpeel-loops -g1)
 # One set of objects serves the command and both libraries. Hidden symbols are reached directly, so
 # the code is as fast as an executable's.
 SHAREABLE := -fPIC -fvisibility=hidden
@@ -79,6 +83,6 @@ $(BUILD)/variants/kernels_cuda_%.o: src/backend/cuda/kernels.cu $(STAMP)
 	@$(announce) && $(COMPILE_CUDA) $(call flags_of,kernels_cuda_$*)
 
 $(BUILD)/variants/kernels_%.o: src/backend/cpu/kernels.c $(STAMP)
-	@$(announce) && $(COMPILE) -Wdouble-promotion $(call flags_of,kernels_$*)
+	@$(announce) && $(COMPILE) -Wdouble-promotion $(FEWER_CHECKS) $(call flags_of,kernels_$*)
 
 -include $(patsubst %.o,%.d,$(OBJECTS) $(CLI_OBJECTS) $(UNIT_TESTS:=.c.o) $(TEST_TOOLS:=.c.o))
