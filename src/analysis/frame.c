@@ -9,7 +9,7 @@
 #define LOG_OF_2 0.6931471805599453
 
 /* Brings entries that lie `stride` apart to a length near 1, exactly. Returns the doublings. */
-static double rescale(double *entries, int count, ptrdiff_t stride) {
+SIZED double rescale(double *entries, int count, ptrdiff_t stride) {
     double largest = 0;
     for (int i = 0; i < count; i++)
         largest = fabs(entries[i * stride]) > largest ? fabs(entries[i * stride]) : largest;
@@ -22,10 +22,10 @@ static double rescale(double *entries, int count, ptrdiff_t stride) {
     return doublings;
 }
 
-static double dot_columns(const frame *f, int one, int other) {
+SIZED double dot_columns(int n, int columns, const double *basis, int one, int other) {
     double sum = 0;
-    for (int i = 0; i < f->dimension; i++)
-        sum += f->basis[i * f->columns + one] * f->basis[i * f->columns + other];
+    for (int i = 0; i < n; i++)
+        sum += basis[i * columns + one] * basis[i * columns + other];
     return sum;
 }
 
@@ -41,17 +41,24 @@ void frame_copy(frame *to, const frame *from) {
 }
 
 /* A vector that rounding has wiped out stays 0, and is then never the one that has grown most. */
-void frame_map(frame *f, const double *matrix) {
-    matrix_multiply(f->dimension, f->columns, matrix, f->basis, f->basis);
-    for (int k = 0; k < f->columns; k++) {
-        f->doublings[k] += rescale(f->basis + k, f->dimension, f->columns);
-        const double square = k + 1 < f->columns ? dot_columns(f, k, k) : 0;
-        for (int later = k + 1; square > 0 && later < f->columns; later++) {
-            const double share = dot_columns(f, k, later) / square;
-            for (int i = 0; i < f->dimension; i++)
-                f->basis[i * f->columns + later] -= share * f->basis[i * f->columns + k];
+SIZED void map(int n, int columns, frame *f, const double *matrix) {
+    matrix_multiply_sized(n, columns, matrix, f->basis, f->basis);
+    for (int k = 0; k < columns; k++) {
+        f->doublings[k] += rescale(f->basis + k, n, columns);
+        const double square = k + 1 < columns ? dot_columns(n, columns, f->basis, k, k) : 0;
+        for (int later = k + 1; square > 0 && later < columns; later++) {
+            const double share = dot_columns(n, columns, f->basis, k, later) / square;
+            for (int i = 0; i < n; i++)
+                f->basis[i * columns + later] -= share * f->basis[i * columns + k];
         }
     }
+}
+
+void frame_map(frame *f, const double *matrix) {
+    if (f->dimension == PLANAR && f->columns == PLANAR)
+        map(PLANAR, PLANAR, f, matrix);
+    else
+        map(f->dimension, f->columns, f, matrix);
 }
 
 void frame_repeat(frame *f, powers *p, long long count) {
@@ -71,6 +78,6 @@ void frame_repeat(frame *f, powers *p, long long count) {
 }
 
 double frame_length(const frame *f, int column) {
-    const double square = dot_columns(f, column, column);
+    const double square = dot_columns(f->dimension, f->columns, f->basis, column, column);
     return square > 0 ? f->doublings[column] * LOG_OF_2 + same_log(square) / 2 : -INFINITY;
 }

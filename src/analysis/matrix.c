@@ -12,15 +12,12 @@ void matrix_identity(int n, double *a) {
 }
 
 void matrix_multiply(int n, int columns, const double *a, const double *b, double *c) {
-    double product[MAX_ENTRIES];
-    for (int i = 0; i < n; i++)
-        for (int j = 0; j < columns; j++) {
-            double sum = 0;
-            for (int k = 0; k < n; k++)
-                sum += a[i * n + k] * b[k * columns + j];
-            product[i * columns + j] = sum;
-        }
-    memcpy(c, product, (size_t)(n * columns) * sizeof *c);
+    if (n == PLANAR && columns == PLANAR)
+        matrix_multiply_sized(PLANAR, PLANAR, a, b, c);
+    else if (n == PLANAR && columns == 1)
+        matrix_multiply_sized(PLANAR, 1, a, b, c);
+    else
+        matrix_multiply_sized(n, columns, a, b, c);
 }
 
 void matrix_transpose(int n, const double *a, double *out) {
@@ -48,7 +45,7 @@ static void subtract_row(int columns, double *a, int row, double share, int othe
 }
 
 /* By Gauss-Jordan elimination, with the largest pivot of each column. */
-bool matrix_solve(int n, int columns, const double *a, double *b) {
+SIZED bool solve(int n, int columns, const double *a, double *b) {
     double left[MAX_ENTRIES];
     memcpy(left, a, (size_t)(n * n) * sizeof *left);
     for (int k = 0; k < n; k++) {
@@ -69,6 +66,10 @@ bool matrix_solve(int n, int columns, const double *a, double *b) {
     return isfinite(matrix_norm(n * columns, b));
 }
 
+bool matrix_solve(int n, int columns, const double *a, double *b) {
+    return n == PLANAR && columns == 1 ? solve(PLANAR, 1, a, b) : solve(n, columns, a, b);
+}
+
 double matrix_norm(int count, const double *entries) {
     double sum = 0;
     for (int e = 0; e < count; e++)
@@ -76,15 +77,22 @@ double matrix_norm(int count, const double *entries) {
     return sqrt(sum);
 }
 
-void matrix_power(int n, const double *a, long long exponent, double *out) {
+SIZED void power(int n, const double *a, long long exponent, double *out) {
     double square[MAX_ENTRIES];
     memcpy(square, a, (size_t)(n * n) * sizeof *square);
     matrix_identity(n, out);
     for (; exponent > 0; exponent /= 2) {
         if (exponent % 2)
-            matrix_multiply(n, n, square, out, out);
-        matrix_multiply(n, n, square, square, square);
+            matrix_multiply_sized(n, n, square, out, out);
+        matrix_multiply_sized(n, n, square, square, square);
     }
+}
+
+void matrix_power(int n, const double *a, long long exponent, double *out) {
+    if (n == PLANAR)
+        power(PLANAR, a, exponent, out);
+    else
+        power(n, a, exponent, out);
 }
 
 int matrix_exponential(int n, const double *a, double time, double *out) {

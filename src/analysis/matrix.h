@@ -3,15 +3,33 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "kernels/job.h"
 
 enum { MAX_ENTRIES = MAX_DIM * MAX_DIM };
 
+/* Most forced systems are planar, and a GPU settles a million of them in a second. So what the host
+ * does most for those has a second copy with constant sizes, in which it unrolls. */
+enum { PLANAR = 2 };
+#define SIZED static inline __attribute__((always_inline))
+
 void matrix_identity(int n, double *a);
 
 /* c = a b, where b and c have `columns`. c may be either of the others. */
 void matrix_multiply(int n, int columns, const double *a, const double *b, double *c);
+
+SIZED void matrix_multiply_sized(int n, int columns, const double *a, const double *b, double *c) {
+    double product[MAX_ENTRIES];
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < columns; j++) {
+            double sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += a[i * n + k] * b[k * columns + j];
+            product[i * columns + j] = sum;
+        }
+    memcpy(c, product, (size_t)(n * columns) * sizeof *c);
+}
 
 void matrix_transpose(int n, const double *a, double *out);
 
