@@ -19,7 +19,7 @@ double gpu_compile_seconds(const kernel_order *order) {
     const bool cached = source && cache_holds(source);
     free(source);
     return cached ? 0
-                  : (order->adaptive ? 4 : 1.5) *
+                  : (order->adaptive ? 2 : 1.5) *
                         (order->dimension > LARGEST_DIM_IN_ONE_THREAD ? 3 : 1);
 }
 
