@@ -9,7 +9,7 @@
 
 enum { MAX_ENTRIES = MAX_DIM * MAX_DIM };
 
-/* Most forced systems are planar, and a GPU settles a million of them in a second. So what the host
+/* Most forced systems are planar, and a sweep may settle millions of them. So what the host
  * does most for those has a second copy with constant sizes, in which it unrolls. */
 enum { PLANAR = 2 };
 #define SIZED static inline __attribute__((always_inline))

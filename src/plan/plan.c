@@ -207,17 +207,20 @@ char *plan_config(const plan *p) {
     return config_text(&resolved, kind_of(p));
 }
 
+const char *const *axis_flags(const axis *a) {
+    return a->id == AXIS_DIRECTION ? direction_names : NULL;
+}
+
 column axis_scale(const plan *p, const axis *a) {
     column c = {
         .long_name = {axis_is_start(a) ? "value at the start" : "constant of the equation"}};
     if (a->id == AXIS_MEMBER)
         c = (column){.long_name = {"member of the ensemble"}, .type = TYPE_INT32};
     else if (a->id == AXIS_DIRECTION)
-        c = (column){.long_name = {"direction of the continuation"},
-                     .type = TYPE_INT8,
-                     .flags = direction_names};
+        c = (column){.long_name = {"direction of the continuation"}, .type = TYPE_INT8};
     else if (p->model.built_in || a->id == PARAMETER_NOISE)
         c.long_name[0] = options[a->id].help;
+    c.flags = axis_flags(a);
     snprintf(c.name, sizeof c.name, "%s", a->name);
     return c;
 }

@@ -54,6 +54,13 @@ static inline size_t plan_width(const plan *p, column_id id) {
 /* How an axis is stored. */
 column axis_scale(const plan *p, const axis *a);
 
+/* The words for its values, or NULL if they are numbers. */
+const char *const *axis_flags(const axis *a);
+
+/* A set of axes is a mask, with bit a for axis a. `ordinal` counts row-major through the axes of a
+ * set, and the result is their part of the flat index. */
+size_t plan_spread_over(const plan *p, unsigned set, size_t ordinal);
+
 /* NULL if the sweep has no such axis. */
 const axis *plan_axis(const plan *p, int id);
 

@@ -1,9 +1,7 @@
 /* The order of a plan's points: as chains of links, and as slices of starts. */
 #include "plan/plan.h"
 
-/* A set of axes is a mask, with bit a for axis a. `ordinal` counts row-major through the axes of a
- * set, and the result is their part of the flat index. */
-static size_t spread_over(const plan *p, unsigned set, size_t ordinal) {
+size_t plan_spread_over(const plan *p, unsigned set, size_t ordinal) {
     size_t index = 0;
     for (int a = p->rank - 1; a >= 0; a--)
         if (set >> a & 1) {
@@ -38,7 +36,7 @@ size_t plan_chain_index(const plan *p, size_t chain, size_t link) {
     const axis *a = p->chained;
     if (!a)
         return chain;
-    const size_t first = spread_over(p, chain_set(p), chain);
+    const size_t first = plan_spread_over(p, chain_set(p), chain);
     if (link < a->count)
         return first + link * a->stride + DIRECTION_UP;
     return first + (2 * a->count - 1 - link) * a->stride + DIRECTION_DOWN;
@@ -57,7 +55,7 @@ size_t plan_starts(const plan *p) {
 }
 
 size_t plan_slice_index(const plan *p, size_t slice, size_t start) {
-    return spread_over(p, ~p->start_axes, slice) + spread_over(p, p->start_axes, start);
+    return plan_spread_over(p, ~p->start_axes, slice) + plan_spread_over(p, p->start_axes, start);
 }
 
 size_t plan_slice_of(const plan *p, size_t index) {

@@ -29,13 +29,7 @@ size_t selection_points(const selection *s, const plan *p) {
 }
 
 size_t selection_index(const selection *s, const plan *p, size_t k) {
-    size_t index = s->index;
-    for (int a = p->rank - 1; a >= 0; a--)
-        if (!(s->fixed >> a & 1)) {
-            index += k % p->axes[a].count * p->axes[a].stride;
-            k /= p->axes[a].count;
-        }
-    return index;
+    return s->index + plan_spread_over(p, ~s->fixed, k);
 }
 
 /* Naming a parameter that is not swept is harmless, so long as the value is its own. */

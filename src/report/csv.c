@@ -62,7 +62,7 @@ static void print_row(const scan *s, size_t i, FILE *out) {
     const size_t index = scan_index(s, i);
     const char *comma = "";
     for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
-        print_cell(comma, axis_scale(p, a).flags, plan_axis_value(p, a, axis_index(a, index)), out);
+        print_cell(comma, axis_flags(a), plan_axis_value(p, a, axis_index(a, index)), out);
     for (column_id id = 0; id < p->columns.count; id++)
         for (size_t k = 0; k < s->width[id]; k++, comma = ",")
             print_cell(comma, p->columns.at[id].flags, scan_value(s, id, i, k), out);

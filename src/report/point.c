@@ -130,8 +130,7 @@ static void print_multipliers(const facts *f, const plan *p, size_t index, FILE 
 static bool ended_early(const facts *f, const plan *p, size_t index) {
     point at;
     plan_point(p, index, &at);
-    const double unit = p->model.kind->segmented ? 1 : spec_period(&p->spec, &at);
-    return *f->of[COLUMN_TIME_RUN] < (p->spec.early_time + p->spec.time) * unit * (1 - 1e-12);
+    return *f->of[COLUMN_TIME_RUN] < spec_duration(&p->spec, &at) * (1 - 1e-12);
 }
 
 static void print_status(const facts *f, const plan *p, size_t index, FILE *out) {

@@ -52,8 +52,8 @@ static void fill_spectrum(const outcome *o, double *to) {
 }
 
 static void fill_monodromy(const outcome *o, double *to) {
-    for (int e = 0; e < o->spec->model->dimension * o->spec->model->dimension; e++)
-        to[e] = lane_cell(o->lane, ROW(monodromy) + e);
+    const int n = o->spec->model->dimension;
+    lane_get_rows(o->lane, ROW(monodromy), n * n, to);
 }
 
 static void fill_state(const outcome *o, double *to) {

@@ -189,7 +189,7 @@ static bool run_further(const solver *s, pass *p, const further_run *q, const si
 }
 
 bool conclude_batch(const solver *s, pass *p, results *out, failure *why) {
-    const size_t lanes = (size_t)p->batch.group_count * p->width;
+    const size_t lanes = pass_lanes(p);
     const job *j = &p->batch.job;
     double steps = 0, spared = 0;
     size_t waiting = 0;

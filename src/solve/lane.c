@@ -55,6 +55,13 @@ void lane_states(lane l, const model *m, int first, int stride, size_t count, do
     }
 }
 
+double lane_volume_growth(lane l, int n) {
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += lane_cell(l, l.row->growth + i);
+    return sum;
+}
+
 void lane_sizes(lane l, const run_spec *r, double *size) {
     const int n = r->model->dimension;
     double common = lane_cell(l, l.row->scale);

@@ -51,6 +51,9 @@ void lane_get_rows(lane l, int row, int rows, double *values);
 void lane_set_rows(lane l, int row, int rows, const double *values);
 void lane_copy(lane to, int to_row, lane from, int from_row, int rows);
 
+/* The sum of the growths of its n basis vectors. */
+double lane_volume_growth(lane l, int n);
+
 /* What a change of each variable is to be measured against. */
 void lane_sizes(lane l, const run_spec *r, double *size);
 

@@ -157,7 +157,7 @@ static void continue_evidence(const lap *l, const pass *p, lane to, int steps) {
              lane_cell(from, l->job->own.accepted) / l->period * p->spec.periods);
 }
 
-void lap_finish_run(const lap *l, const pass *p, lane to, const double *remainder) {
+void lap_finish_run(const lap *l, const pass *p, lane to, int steps, const double *remainder) {
     const job *whole = &p->batch.job;
     const job_rows *row = to.row;
     const int n = l->dimension, samples = whole->samples * n;
@@ -165,8 +165,7 @@ void lap_finish_run(const lap *l, const pass *p, lane to, const double *remainde
         continue_history(l, p, to);
     if (p->spec.lyapunov & WITH_JACOBIAN)
         put_monodromy(l, whole, to);
-    continue_evidence(l, p, to,
-                      p->groups[to.first / (p->width * (size_t)p->batch.host_rows)].steps);
+    continue_evidence(l, p, to, steps);
     lane_copy(to, row->amplitude, l->lane, l->lane.row->amplitude, 1);
     lane_copy(to, row->speed, l->lane, l->lane.row->speed, 1);
     lane_set(to, row->period, l->period);

@@ -38,4 +38,4 @@ bool lap_read(lap *l, const detour *d, const pass *p, size_t i, const double *st
 
 /* Writes to the paused lane the close of a run that goes round the lap from there to its end, and
  * the history on the way. `remainder` is what is then left of the approach. */
-void lap_finish_run(const lap *l, const pass *p, lane to, const double *remainder);
+void lap_finish_run(const lap *l, const pass *p, lane to, int steps, const double *remainder);

@@ -7,8 +7,8 @@
 #include "solve/kink.h"
 
 #define CLOSE 1e-4 /* of an orbit's size */
-#define ROUNDINGS                                                                                  \
-    1e3 /* of the state: an orbit that moves less in a step has lost its way in them */
+/* An orbit that moves by fewer roundings of its state in a step has ended its approach. */
+#define ROUNDINGS 1e3
 
 /* A variable that is next to nothing beside the others may be their rounding. */
 static void read_roughness(const outcome *o, step_evidence *e) {
@@ -31,12 +31,10 @@ static void read_roughness(const outcome *o, step_evidence *e) {
 void outcome_read(outcome *o) {
     const lane l = o->lane;
     step_evidence e = {.steps = o->trial->steps, .exponent_sum = NAN};
-    double growth = 0;
+    const double growth = lane_volume_growth(l, o->spec->model->dimension);
     o->time = trial_measured_time(o->trial, o->spec);
-    for (int i = 0; i < o->spec->model->dimension; i++) {
+    for (int i = 0; i < o->spec->model->dimension; i++)
         e.overflowed |= !(fabs(lane_cell(l, l.row->state + i)) < ESCAPE_SIZE);
-        growth += lane_cell(l, l.row->growth + i);
-    }
     /* If the twin or the basis overflows beside a finite orbit, the step cannot follow them. */
     const bool lost = !isfinite(growth + lane_cell(l, l.row->twin_growth));
     const double size = fmax(lane_cell(l, l.row->size), lane_cell(l, l.row->scale));
@@ -162,8 +160,7 @@ static void find_multipliers(outcome *o, const double *state) {
     const bool repeats = o->regime == REGIME_PERIODIC || o->regime == REGIME_EQUILIBRIUM;
     if (r->model->kind->segmented ? !r->lap : !repeats)
         return;
-    for (int e = 0; e < n * n; e++)
-        matrix[e] = lane_cell(o->lane, o->lane.row->monodromy + e);
+    lane_get_rows(o->lane, o->lane.row->monodromy, n * n, matrix);
     const double damping = o->trial->forecast.damping;
     const double rate = isnan(damping) ? o->evidence.exponent_sum : -damping;
     stability_of_cycle(n, matrix,

@@ -57,6 +57,11 @@ static inline run_spec attempt_spec(const pass *p, const attempt *a) {
     return r;
 }
 
+/* The spare ones included. */
+static inline size_t pass_lanes(const pass *p) {
+    return (size_t)p->batch.group_count * p->width;
+}
+
 static inline lane pass_lane(const pass *p, size_t k) {
     return batch_lane(&p->batch, k);
 }

@@ -85,16 +85,12 @@ bool saving_find_checkpoints(sink *d, pass *p, failure *why) {
     return ok;
 }
 
-static size_t lane_count(const pass *p) {
-    return (size_t)p->batch.group_count * p->width;
-}
-
 bool saving_restore(sink *d, pass *p, failure *why) {
     transfer c;
     bool ok = transfer_create(&c, d, why);
     const size_t most = c.room / c.whole;
-    for (size_t first = 0; ok && first < lane_count(p); first += most) {
-        const size_t count = size_min(most, lane_count(p) - first), *owner = p->owner + first;
+    for (size_t first = 0; ok && first < pass_lanes(p); first += most) {
+        const size_t count = size_min(most, pass_lanes(p) - first), *owner = p->owner + first;
         for (size_t k = 0; k < count; k++)
             transfer_add(&c, p->points[owner[k]].index, p->attempts[owner[k]].copy, c.whole);
         ok = transfer_fetch(&c, why);
@@ -114,7 +110,7 @@ bool saving_checkpoint(sink *d, pass *p, long long window, failure *why) {
     const size_t first_closing = (size_t)batch_first_closing(&p->batch, window) * p->width;
     transfer c;
     bool ok = transfer_create(&c, d, why);
-    for (size_t k = 0; ok && k < lane_count(p); k++) {
+    for (size_t k = 0; ok && k < pass_lanes(p); k++) {
         attempt *a = &p->attempts[p->owner[k]];
         if (pass_is_spare(p, k) ||
             a->saved >= window_in_run(p->part, batch_windows(&p->batch, a->next.steps)))

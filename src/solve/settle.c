@@ -125,7 +125,7 @@ static bool is_lost(const pass *p, lane l) {
 /* A flow's lane may have got to the end of its run before it could pause. */
 static size_t list_under_way(pass *p, size_t *lanes) {
     size_t count = 0;
-    for (size_t k = 0; k < (size_t)p->batch.group_count * p->width; k++) {
+    for (size_t k = 0; k < pass_lanes(p); k++) {
         attempt *a = &p->attempts[p->owner[k]];
         if (pass_is_spare(p, k) || a->ended)
             continue;
@@ -142,7 +142,7 @@ bool settle_batch(solver *s, pass *p, failure *why) {
     static settle_search *const searches[MODEL_KINDS][3] = {
         [MODEL_FORCED] = {settle_forced_cycles},
         [MODEL_FLOW] = {settle_equilibria, settle_flow_cycles}};
-    size_t *lanes = malloc((size_t)p->batch.group_count * p->width * sizeof *lanes);
+    size_t *lanes = malloc(pass_lanes(p) * sizeof *lanes);
     bool ok = lanes || NO_MEMORY(why);
     for (settle_search *const *search = searches[p->spec.model->kind->id]; ok && *search; search++)
         ok = (*search)(s, p, lanes, list_under_way(p, lanes), why);

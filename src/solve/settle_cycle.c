@@ -79,10 +79,6 @@ static void set_duration(const detour *d, size_t i, double time) {
     lane_set(l, l.row->step, time / d->groups->steps);
 }
 
-static double trajectory_time(const run_spec *r) {
-    return r->trajectory * r->time / r->periods;
-}
-
 /* The shortest time to the same phase that is not next to nothing. */
 static double same_phase(const cycle *c, double time) {
     const double part = fmod(fmax(time, 0), c->time);
@@ -128,14 +124,12 @@ static void continue_history(const cycle *c, const pass *p, lane round) {
 
 static bool is_stable(const cycle *c, const pass *p, lane round, double *growths, double *error) {
     const int n = p->spec.model->dimension;
-    double monodromy[MAX_ENTRIES], log_determinant = 0;
+    double monodromy[MAX_ENTRIES];
     multiplier_list found;
     lane_get_rows(round, round.row->monodromy, n * n, monodromy);
     stability_of_cycle(n, monodromy, NAN, &found);
-    for (int i = 0; i < n; i++)
-        log_determinant += lane_cell(round, round.row->growth + i);
     const double off = fabs(found.real[0] - 1) + fabs(found.imaginary[0]);
-    if (!(off < TRIVIAL) || !settle_growths(p, &found, log_determinant, growths))
+    if (!(off < TRIVIAL) || !settle_growths(p, &found, lane_volume_growth(round, n), growths))
         return false;
     const double decay = n > 1 ? 1 - same_exp(growths[1]) : 1;
     growths[0] = 0, *error = (off + p->spec.tolerance) / c->time;
@@ -179,7 +173,7 @@ static void try_to_end(cycle *c, pass *p, const detour *d, size_t first) {
     c->settled = true;
     settle_point(p, c->lane, growths, c->time,
                  (settlement){r->early_time + r->time - c->left + fmin(laps, c->left), error,
-                              trajectory_time(r) > c->left});
+                              spec_trajectory_time(r) > c->left});
 }
 
 static bool run_laps(solver *s, pass *p, cycle *all, size_t count, size_t *lanes, failure *why) {
@@ -193,7 +187,7 @@ static bool run_laps(solver *s, pass *p, cycle *all, size_t count, size_t *lanes
         set_duration(&d, i * COPIES + ONCE_ROUND, c->time);
         set_duration(&d, i * COPIES + TO_THE_END, same_phase(c, c->left));
         set_duration(&d, i * COPIES + TO_THE_SAMPLES,
-                     same_phase(c, c->left - trajectory_time(&p->spec)));
+                     same_phase(c, c->left - spec_trajectory_time(&p->spec)));
     }
     ok = ok && detour_run(&d, s, why);
 #pragma omp parallel for num_threads(s->backend->host_threads) if (count > WORTH_THREADS)
@@ -213,7 +207,7 @@ static bool run_trajectories(solver *s, pass *p, const cycle *all, size_t count,
     bool ok = detour_fill(&d, s, p, lanes, count, p->batch.job.row.inputs_end, why);
     for (size_t i = 0; ok && i < count; i++) {
         lane_set_rows(detour_lane(&d, i), d.batch.job.row.state, n, all[i].start);
-        set_duration(&d, i, trajectory_time(&p->spec));
+        set_duration(&d, i, spec_trajectory_time(&p->spec));
     }
     ok = ok && detour_run(&d, s, why);
     for (size_t i = 0; ok && i < count; i++) {

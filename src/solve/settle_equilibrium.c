@@ -18,6 +18,7 @@ enum { NEWTON_ROUNDS = 4 };
 typedef struct {
     point at; /* which starts at the equilibrium */
     double size[MAX_DIM], jacobian[MAX_ENTRIES], offset[MAX_DIM];
+    double last_offset[MAX_DIM]; /* at the end of the run */
     multiplier_list rates;
     double now, left; /* times */
 } equilibrium;
@@ -72,8 +73,8 @@ static bool find(equilibrium *e, const pass *p, size_t k) {
             return false;
     if (matrix_norm(n * n, e->jacobian) * r->time > LONGEST)
         return false;
-    offset_after(e, n, e->left, speed);
-    matrix_multiply(n, 1, e->jacobian, speed, speed);
+    offset_after(e, n, e->left, e->last_offset);
+    matrix_multiply(n, 1, e->jacobian, e->last_offset, speed);
     return matrix_norm(n, speed) * r->time < STANDING;
 }
 
@@ -117,10 +118,9 @@ static void put_orbit(const equilibrium *e, const run_spec *r, int closing, lane
         matrix_multiply(n, 1, step, offset, offset);
         put_state(e, n, offset, l, l.row->trajectory + k * n);
     }
-    offset_after(e, n, e->left, offset);
-    put_state(e, n, offset, l, l.row->state);
+    put_state(e, n, e->last_offset, l, l.row->state);
     if (samples > 0)
-        put_state(e, n, offset, l, l.row->trajectory + (samples - 1) * n);
+        put_state(e, n, e->last_offset, l, l.row->trajectory + (samples - 1) * n);
     offset_after(e, n, fmax(e->left - r->time / r->periods * closing, 0), offset);
     lane_set(l, l.row->amplitude,
              fmax(fabs(lane_cell(l, l.row->state)), fabs(e->at.start[0] + offset[0] * e->size[0])));
@@ -166,7 +166,7 @@ static void try_to_end(pass *p, size_t k, const detour *closed, size_t i) {
     settle_point(p, k, e.rates.real, 1,
                  (settlement){.time_run = e.now,
                               .error = 1e-12 * matrix_norm(n * n, e.jacobian),
-                              .lacks_detail = r->trajectory * r->time / r->periods > e.left});
+                              .lacks_detail = spec_trajectory_time(r) > e.left});
 }
 
 /* An event may wait for a variable to get closer yet. */

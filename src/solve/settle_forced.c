@@ -142,19 +142,17 @@ static void try_to_end(view *v, pass *p, candidate *c) {
     const job *whole = &p->batch.job;
     const trial *t = &p->attempts[p->owner[c->lane]].next;
     const int measured = (int)fmax(fmin(MAX_PERIOD, whole->periods / 8.0), 2 * l->period);
-    double growths[MAX_DIM], remainder[MAX_DIM], log_determinant = 0;
-    for (int i = 0; i < l->dimension; i++)
-        log_determinant += lane_cell(l->lane, l->lane.row->growth + i);
+    double growths[MAX_DIM], remainder[MAX_DIM];
     settle_difference(p->spec.model, v->origin, lap_section(l, 0), v->size, v->offset);
     if (!sections_are_distinct(v, p) || !has_arrived(v, p, measured) ||
         !is_bound_to_arrive(v, p, c) ||
-        !settle_growths(p, &v->multipliers, log_determinant, growths) ||
+        !settle_growths(p, &v->multipliers, lane_volume_growth(l->lane, l->dimension), growths) ||
         settle_lies_on_kink(p, c->lane, lap_section(l, 0), v->size))
         return;
     const int kept = (int)fmax(p->spec.poincare, p->spec.trajectory);
     const double time = t->forecast.period * l->period;
     find_remainder(v, whole, remainder);
-    lap_finish_run(l, p, pass_lane(p, c->lane), remainder);
+    lap_finish_run(l, p, pass_lane(p, c->lane), t->steps, remainder);
     settle_point(p, c->lane, growths, time,
                  (settlement){.time_run = t->forecast.period * (whole->end + c->periods_run),
                               .error = growth_error(v, p, t, time) / time,
@@ -235,8 +233,9 @@ static bool run_round(solver *s, pass *p, candidate *all, size_t count, candidat
     detour d;
     lap_plan(&d, p, all->period);
     const bool gauges = d.fine = all->radius > 0;
+    const size_t room = detour_room(&d) / copies;
     size_t taken = 0;
-    for (candidate *c = all; c < all + count && taken < detour_room(&d) / copies; c++)
+    for (candidate *c = all; c < all + count && taken < room; c++)
         if (c->period == all->period && (c->radius > 0) == gauges)
             chosen[taken++] = c;
     for (size_t k = 0; k < taken * copies; k++)

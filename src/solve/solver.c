@@ -123,8 +123,7 @@ static bool form_groups(solver *s, pass *p, failure *why) {
 }
 
 static size_t block_bytes(const pass *p, int rows) {
-    return (size_t)p->batch.group_count * p->width * (size_t)rows *
-           scalar_size(p->batch.kernels.precision);
+    return pass_lanes(p) * (size_t)rows * scalar_size(p->batch.kernels.precision);
 }
 
 void *blocks_reserve(block_memory *m, size_t bytes) {
@@ -154,7 +153,7 @@ static void choose_kernels(pass *p, bool simplest, bool noisy) {
 }
 
 static void pack(const backend *on, pass *p) {
-    const size_t lanes = (size_t)p->batch.group_count * p->width;
+    const size_t lanes = pass_lanes(p);
     bool simplest = true, noisy = false;
 #pragma omp parallel for num_threads(on->host_threads) if (lanes > WORTH_THREADS)                  \
     reduction(&& : simplest) reduction(|| : noisy)

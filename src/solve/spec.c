@@ -63,6 +63,10 @@ double spec_period(const run_spec *r, const point *p) {
                                      : FULL_TURN / p->constants[r->model->frequency];
 }
 
+double spec_duration(const run_spec *r, const point *p) {
+    return (r->early_time + r->time) * (r->model->kind->segmented ? 1 : spec_period(r, p));
+}
+
 forecast spec_forecast(const run_spec *r, const point *p) {
     return r->model->rules->foresee(r->model, p, spec_period(r, p), spec_length(r));
 }

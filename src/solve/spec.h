@@ -65,6 +65,14 @@ static inline const method *spec_fallback(const run_spec *r, const method *after
 /* The length in time of one measured period. */
 double spec_period(const run_spec *r, const point *p);
 
+/* That of the whole run, as `time_run` counts it. */
+double spec_duration(const run_spec *r, const point *p);
+
+/* What the trajectory of a flow covers. */
+static inline double spec_trajectory_time(const run_spec *r) {
+    return r->trajectory * r->time / r->periods;
+}
+
 forecast spec_forecast(const run_spec *r, const point *p);
 
 /* A moment in periods since the start, in the file's unit of time. */

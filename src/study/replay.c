@@ -29,11 +29,10 @@ run_spec replay_spec(const reader *file, size_t index, double time_run) {
     const run_spec *whole = &file->plan.spec;
     point p;
     plan_point(&file->plan, index, &p);
-    const double unit = whole->model->kind->segmented ? 1 : spec_period(whole, &p);
     run_spec r = *whole;
     for (int cuts = 1; cuts < target_pilot(whole); cuts++) {
         const run_spec shorter = target_spec(whole, cuts);
-        if (fabs((shorter.early_time + shorter.time) * unit - time_run) <= 1e-12 * time_run)
+        if (fabs(spec_duration(&shorter, &p) - time_run) <= 1e-12 * time_run)
             r = shorter;
     }
     r.planned = 0, r.target = 0, r.settles = false;

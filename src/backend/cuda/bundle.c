@@ -58,8 +58,8 @@ bool bundle_compile(const nvrtc_target *target, const char *source, const char *
     for (part *p = parts; p < parts + BUNDLE_PARTS; p++) {
         if (p->threaded)
             pthread_join(p->thread, NULL);
-        if (ok && !p->code)
-            ok = false, *why = p->why;
+        if (!p->code)
+            failure_gather(&ok, why, &p->why);
     }
     ok = ok && write_bundle(parts, product, why);
     for (part *p = parts; p < parts + BUNDLE_PARTS; p++) {
