@@ -4,6 +4,8 @@ is 0, 1 or -1 throughout a run."""
 
 from harness import typed
 
+TABLE = typed("x'' = a*sin(omega*t) - 1; when x < 0: x' = -0.6*x'")
+LAG = typed("x' = k*(cos(omega*t) - x)") + " --omega 1 --transient 5 --periods 20"
 LORENZ = typed("x' = 10*(y-x); y' = x*(rho-z)-y; z' = x*y-8/3*z", rho=28, x0=1, y0=1, z0=1)
 ROSSLER = typed("x' = -y-z; y' = x+0.2*y; z' = 0.2+z*(x-5.7)", x0=1, y0=1)
 PENDULUM = typed("x'' = -delta*x' - sin(x) + gamma*sin(omega*t)", dx0=2)

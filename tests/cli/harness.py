@@ -3,8 +3,10 @@
 import functools
 import itertools
 import os
+import resource
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
 import h5py
@@ -159,3 +161,15 @@ def printed(output, label):
     lines = [line for line in output.splitlines() if line.startswith(f"{label} ")]
     assert lines, f"no line starts with {label!r} in\n{output}"
     return lines[0].removeprefix(label).strip()
+
+
+def wait_for(condition, process):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert process.poll() is None, "the run ended before it could be cut off"
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def limited(kind, most):
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (most, most))}

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from equations import LORENZ
+from equations import LAG, LORENZ
 from harness import assert_same_bits, printed, typed
 
-LAG = typed("x' = k*(cos(omega*t) - x)") + " --omega 1 --transient 5 --periods 20"
 HOPF = "x' = x*(a - x^2 - y^2) - w*y; y' = y*(a - x^2 - y^2) + w*x"
 
 

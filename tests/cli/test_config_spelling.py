@@ -1,13 +1,13 @@
 """Configs, values and paths as people save and type them."""
 
 import shlex
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from desk import needs_gnuplot
 from harness import BRIEF, PROGRAM, Duffing, assert_same_bits, execute
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -224,7 +224,7 @@ def test_a_path_in_a_config_is_not_respelt(duffing, text, name):
     assert set(duffing.files()) == {"study.ini", name}
 
 
-@pytest.mark.skipif(not shutil.which("gnuplot"), reason="gnuplot is not installed")
+@needs_gnuplot
 @pytest.mark.parametrize(
     "name", ["<touch ran", "-a b", "`touch ran` $(touch ran) $HOME", 'it\'s "Ωü" a_b^c @d %s']
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from equations import LAG
 from harness import (
     BUILD,
     DOUBLE_WELL,
@@ -19,9 +20,9 @@ from harness import (
     backends,
     environment,
     execute,
+    wait_for,
 )
-from test_auto import LAG
-from test_resume import GROWING, has_done_points, wait_for
+from test_resume import GROWING, has_done_points
 
 MPI_PROGRAM = BUILD / "duffing-mpi"
 SWEEPS = [

@@ -1,8 +1,8 @@
 """Today's numbers, to the bit. Backends that agree with each other could still all change.
 
 `python3 test_digests.py` prints the table for the build under test. A row may change only for a
-corrected result or a new method. The `state` of the built-in equation never may, since `plot --at`
-replays the files of every release.
+corrected result, a new method or a change in when points settle. Without settling, the `state` of
+the built-in equation never may, since `plot --at` replays the files of every release.
 """
 
 import csv

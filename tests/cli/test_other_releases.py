@@ -1,16 +1,15 @@
 """A file has the datasets of the release that wrote it, and the reader believes the file."""
 
 import csv
-import shutil
 
 import h5py
 import numpy as np
 import pytest
 
+from desk import GNUPLOT, needs_gnuplot
 from harness import BRIEF, ROOT, Result
 
 RELEASED = sorted((ROOT / "tests" / "fixtures").glob("*.h5"))
-draws = pytest.mark.skipif(not shutil.which("gnuplot"), reason="there is no gnuplot")
 
 
 def table(duffing, path, warning=""):
@@ -33,7 +32,7 @@ def test_a_released_file_is_shown_whole(duffing, path):
         np.testing.assert_array_equal(np.array(shown[name], float), stored[name].ravel())
 
 
-@draws
+@needs_gnuplot
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
 def test_a_released_file_is_drawn(duffing, path):
     assert duffing.call(f"plot {path} --quiet").stderr == ""
@@ -50,7 +49,7 @@ def test_a_dataset_that_a_file_lacks_leaves_the_others(duffing, sweep, name):
     rest = {key: values for key, values in whole.items() if not key.startswith(name)}
     assert table(duffing, sweep.path, "taken on trust") == rest
     commands = ["show", "show --at omega=1"]
-    commands += ["plot", "plot --at omega=1"] if shutil.which("gnuplot") else []
+    commands += ["plot", "plot --at omega=1"] if GNUPLOT else []
     for command in commands:
         assert duffing.call(f"{command} {sweep.path}").stderr.count("\n") == 1
 

@@ -8,7 +8,7 @@ import signal
 import h5py
 import pytest
 
-from harness import BRIEF, PATIENCE, Duffing, Result, typed
+from harness import BRIEF, PATIENCE, Duffing, Result, limited, typed, wait_for
 
 QUICK = f"--backend cpu --no-plot {BRIEF}"
 ENDLESS = "--omega 1:2:64 --periods 1e9 --threads 1"
@@ -114,7 +114,7 @@ def test_a_run_that_cannot_write_it_all_leaves_the_existing_file_intact(duffing,
     done = duffing.call(
         f"--omega 1:2:500 {QUICK} --output kept.h5",
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        **limited(resource.RLIMIT_FSIZE, limit),
     )
     assert done.stderr == "duffing: cannot write kept.h5: File too large\n"
     assert is_intact(duffing, earlier)
@@ -192,8 +192,7 @@ def test_resuming_moves_a_result_of_other_settings_aside(duffing, earlier):
 def unfinished(duffing):
     """The bytes of a.h5.partial and its state, by name."""
     with running(duffing, "--output a.h5") as process:
-        while "a.h5.partial.state" not in duffing.files():
-            assert process.poll() is None
+        wait_for(lambda: "a.h5.partial.state" in duffing.files(), process)
         process.terminate()
         process.wait(PATIENCE)
     return contents(duffing)
@@ -210,7 +209,7 @@ def test_a_run_that_fails_gives_an_earlier_partial_file_its_place_back(duffing, 
     duffing.call(
         f"--omega 1:2:500 {QUICK} --output a.h5",
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        **limited(resource.RLIMIT_FSIZE, 2000),
     )
     assert contents(duffing) == unfinished
     duffing.call(f"--omega 1 {QUICK} --output a.h5")
@@ -238,8 +237,7 @@ def test_ctrl_c_ends_a_run_that_is_stuck(duffing):
     compiler.write_text("#!/bin/sh\ntouch began\nwhile [ -e began ]; do sleep 0.1; done\n")
     compiler.chmod(0o755)
     with duffing.start(typed("x' = -8.25*x") + " --time 1", DUFFING_CC=compiler) as process:
-        while "began" not in duffing.files():
-            assert process.poll() is None
+        wait_for(lambda: "began" in duffing.files(), process)
         process.send_signal(signal.SIGINT)
         status = process.wait(PATIENCE)
         (duffing.folder / "began").unlink()

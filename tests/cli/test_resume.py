@@ -4,7 +4,6 @@ import random
 import resource
 import shutil
 import signal
-import time
 
 import h5py
 import numpy as np
@@ -19,7 +18,9 @@ from harness import (
     assert_same_bits,
     backends,
     is_sanitized,
+    limited,
     printed,
+    wait_for,
 )
 from killing import SWEEPS, kill_until_done
 
@@ -28,14 +29,6 @@ PERIODS = 150 if is_sanitized() else 3000
 GROWING = f"--omega 1 --x0 0.1:6:96:log --steps 512 --periods {PERIODS} --transient 0 --poincare 3"
 LONG = f"--omega 1.88,1.9 --transient 0 --periods {20 * PERIODS} --trajectory 0"
 PENDING = 3
-
-
-def wait_for(condition, process):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert process.poll() is None, "the run ended before it could be cut off"
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def has_done_points(path):
@@ -220,10 +213,6 @@ def test_the_search_for_attractors_goes_on_if_the_file_has_its_labels(duffing, s
     done = duffing.call(f"{line} --backend cpu --no-plot --resume")
     assert ("the search for attractors had saved" in done.stderr) != spoilt
     assert_same_bits(Result(duffing.folder / "cut.h5"), unbroken)
-
-
-def limited(kind, most):
-    return {"preexec_fn": lambda: resource.setrlimit(kind, (most, most))}
 
 
 def test_a_disk_that_fills_up_leaves_a_run_to_resume(duffing):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from equations import CHAIN, GENERAL, LORENZ, PENDULUM
+from equations import CHAIN, GENERAL, LORENZ, PENDULUM, TABLE
 from harness import (
     DOUBLE_WELL,
     FIVE_BASINS,
@@ -21,7 +21,6 @@ RELAXATION = typed("x'' = mu*(1 - x^2)*x' - x + cos(omega*t)")
 VALVE = typed(
     "x'' = p - 1.25*x' - x - 10; p' = 20*(q - x*sqrt(p)); when x < 0: x' = -0.8*x'", x0=0.2
 )
-TABLE = typed("x'' = a*sin(omega*t) - 1; when x < 0: x' = -0.6*x'")
 ENDINGS = typed("x' = a*x^2 - 1; y' = sqrt(x + 0.9)*sin(y)/y; when y > 2.5: stop")
 TARGET = f"--omega 1.2 {GENERAL} --gamma 0:9:19"
 MODES = ("both", "twin", "jacobian", "none")

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from equations import LORENZ, PENDULUM
+from equations import LORENZ, PENDULUM, TABLE
 from harness import DOUBLE_WELL, FIVE_BASINS, Duffing, assert_same_bits, printed, typed
 
 CHART = "--omega 0.5:2.5:7 --gamma 0.5:10:9 --delta 0.1"
 VAN_DER_POL = typed("x'' = mu*(1 - x^2)*x' - x")
-TABLE = typed("x'' = a*sin(omega*t) - 1; when x < 0: x' = -0.6*x'")
 LINEAR = "--omega 1.3 --alpha 1 --beta 0"
 
 SWEEPS = {
