@@ -13,7 +13,7 @@ PREBUILT_METHODS := rk4 split6
 # A set has a name such as avx2_cubic_rk4_double, and each word of it adds its flags.
 sets_of = $(foreach model,cubic duffing,$(foreach method,$(PREBUILT_METHODS),\
     $(addprefix $(1)_$(model)_$(method)_,double single)))
-CPU_SETS := $(foreach isa,$(ISAS),$(call sets_of,$(isa)))
+CPU_SETS := $(foreach isa,$(ISAS),$(call sets_of,$(isa)) $(isa)_duffing_shot_double)
 GPU_SETS := $(if $(NVCC),$(call sets_of,cuda))
 $(foreach isa,$(ISAS),$(eval FLAGS_$(isa) := -DTARGET='"kernels/target/$(isa).h"' $(call isa_flags,$(isa))))
 $(foreach model,cubic duffing,$(eval FLAGS_$(model) := -DMODEL='"kernels/model/$(model).h"'))
@@ -21,6 +21,7 @@ $(foreach method,$(PREBUILT_METHODS),$(eval FLAGS_$(method) := -DMETHOD='"kernel
 ADAPTIVE_METHODS := dop853 rosenbrock
 ADAPTIVE_SETS := $(foreach isa,$(ISAS),$(ADAPTIVE_METHODS:%=$(isa)_duffing_%_double))
 $(foreach method,$(ADAPTIVE_METHODS),$(eval FLAGS_$(method) := -DADAPTIVE -DMETHOD='"kernels/method/$(method).h"'))
+FLAGS_shot := -DSHOTS -DMETHOD='"kernels/method/dop853.h"'
 FLAGS_split6 += -DDAMPING_APART
 FLAGS_single := -DSINGLE
 flags_of = -DENTRY=$(1) $(foreach word,$(subst _, ,$(1)),$(FLAGS_$(word)))

@@ -277,8 +277,8 @@ FN mask lies_on(const real *surface, const real *y, real blur) {
 }
 
 /* An event is armed unless its condition holds already. */
-FN void start_switches(const job *j, scalar *block, mask all, equation *e, const real *y) {
-    real t = splat(0), surface[SURFACE_ROWS], none[SOME_SWITCHES];
+FN void start_switches(const job *j, scalar *block, mask all, equation *e, real t, const real *y) {
+    real surface[SURFACE_ROWS], none[SOME_SWITCHES];
     EACH (k, SWITCHES)
         e->c[FIRST_SIDE + k] = splat(1), none[k] = not_a_number();
     find_sides(j, block, all, e, t, y, none);

@@ -41,9 +41,10 @@ int batch_first_closing(const batch *b, long long windows) {
 
 int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order) {
     loaded_module *m = modules;
-    while (m->library && (m->features != order->features || strcmp(m->method, order->method) != 0))
+    while (m->library && (m->features != order->features || m->shots != order->shots ||
+                          strcmp(m->method, order->method) != 0))
         m++;
     assert(m < modules + MAX_MODULES - 1);
-    m->method = order->method, m->features = order->features;
+    m->method = order->method, m->features = order->features, m->shots = order->shots;
     return (int)(m - modules);
 }

@@ -94,6 +94,7 @@ extern const backend_driver cpu_driver, cuda_driver;
 typedef struct {
     const char *method;
     int features;
+    bool shots;
     void *library;
 } loaded_module;
 

@@ -20,23 +20,28 @@ _Static_assert(COUNT_OF(kernel_headers) <= MAX_KERNEL_HEADERS, "compilers get th
 
 char *source_text(const kernel_order *order, const char *target, const char *driver,
                   const char *prologue) {
-    return text_format(
-        "%s%s%s"
-        "#define TARGET \"kernels/target/%s.h\"\n"
-        "#define METHOD \"kernels/method/%s.h\"\n"
-        "#define MODEL_FEATURE_SETS(X) X(%d)\n"
-        "#include \"kernels/math/functions.h\"\n"
-        "%s"
-        "#include \"kernels/driver/%s%s.h\"\n",
-        prologue, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
-        order->dimension > LARGEST_DIM_IN_ONE_THREAD ? "#define LARGE_MATRICES\n" : "", target,
-        order->method, order->features, order->model, order->adaptive ? "adaptive_" : "", driver);
+    return text_format("%s%s%s"
+                       "#define TARGET \"kernels/target/%s.h\"\n"
+                       "#define METHOD \"kernels/method/%s.h\"\n"
+                       "#define MODEL_FEATURE_SETS(X) X(%d)\n"
+                       "#include \"kernels/math/functions.h\"\n"
+                       "%s"
+                       "#include \"kernels/driver/%s%s.h\"\n",
+                       prologue, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
+                       order->dimension > LARGEST_DIM_IN_ONE_THREAD ? "#define LARGE_MATRICES\n"
+                                                                    : "",
+                       target, order->method, order->features, order->model,
+                       order->shots      ? "shot_"
+                       : order->adaptive ? "adaptive_"
+                                         : "",
+                       driver);
 }
 
 bool source_is_prebuilt_as(const kernel_order *order, const char *target, const char *name) {
     phrase own = {0};
     if (order->prebuilt)
-        phrase_add(&own, "%s_%s_%s_%s", target, order->prebuilt, order->method,
+        phrase_add(&own, "%s_%s_%s_%s", target, order->prebuilt,
+                   order->shots ? "shot" : order->method,
                    order->precision == PRECISION_SINGLE ? "single" : "double");
     return strcmp(own.text, name) == 0;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const char *method;   /* a header in kernels/method */
     int dimension, precision, features;
     bool adaptive;
+    bool shots; /* in place of whole runs: see kernels/shot.h */
 } kernel_order;
 
 typedef struct {

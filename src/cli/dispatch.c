@@ -56,7 +56,13 @@ static bool answer_at_once(char **words) {
 static int dispatch(char **words, const struct ranks *others) {
     if (answer_at_once(words))
         return EXIT_DONE;
+    if (*words && strcmp(*words, "follow") == 0) {
+        *words = "--follow";
+        return command_run(words, others);
+    }
     suggestion meant = {.wrong = *words};
+    if (*words)
+        suggest(&meant, "follow");
     for (size_t i = 0; *words && i < COUNT_OF(commands); i++) {
         if (strcmp(*words, commands[i].name) == 0)
             return commands[i].carry_out(words + 1);

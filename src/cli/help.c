@@ -11,6 +11,7 @@ const char help_usage[] =
     "Is x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase) chaotic?\n"
     "\n"
     "Usage: duffing [CONFIG.ini] [options]     run a sweep; flags override the config\n"
+    "       duffing follow [CONFIG.ini] [options]   unstable orbits and bifurcations\n"
     "       duffing show FILE [--at omega=1.88] [--csv | --config]\n"
     "       duffing plot FILE [--at omega=1.88] [--format TYPE] [--plots DIR]\n"
     "       duffing bench [--csv] [--threads N] [--backend cpu] [--no-plot]\n"

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MAX_SEGMENTS 1e9
+#define FOLLOWED_TIME 1000       /* for the search of a flow's branches, unless it is given */
 #define MOST_FREE_SEGMENTS 65536 /* where they do not set the step, and so may be long */
 
 enum { FEWEST_STEPS = 64, MOST_STEPS = 4096 }; /* in a segment of a long run */
@@ -35,11 +36,11 @@ static int steps_in_segment(const run_spec *r, double dt) {
 /* No step is longer than --dt, and it is that itself where it fits. */
 static bool cut_segments(run_spec *r, const settings *s, failure *why) {
     const double dt = s->dt;
-    if (!(s->time > 0))
+    if (!(s->time > 0) && !s->follow)
         return REFUSE(why, "--time is required: an equation without both t and omega has no "
                            "forcing period to count in");
-    r->time = s->time;
-    r->early_time = settings_given(s, "transient") ? s->transient : s->time / 10;
+    r->time = s->time > 0 ? s->time : FOLLOWED_TIME;
+    r->early_time = settings_given(s, "transient") ? s->transient : r->time / 10;
     r->steps = AUTOMATIC;
     if (dt > 0 && (r->time + r->early_time) / dt > MAX_SEGMENTS * FEWEST_STEPS)
         return REFUSE(why, "--time %g in steps of %g is over the limit of %g steps", r->time, dt,

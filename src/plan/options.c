@@ -99,6 +99,10 @@ const option options[] = {
            "end a point once it has converged"),
     REAL("target-error", TOPIC_RUN, FOR_ALL, target_error, NULL, "E", 1e-100, 1e100,
          "end a point once its error bar is at most E"),
+    OTHER("follow", TOPIC_STUDY, FOR_ALL, OPTION_SWITCH, follow, NULL, "",
+          "follow branches and bifurcations, as duffing follow does"),
+    WHOLE("max-period", TOPIC_STUDY, FOR_ALL, max_period, NULL, 1, MAX_PERIOD,
+          "the longest period to follow [8]"),
 };
 
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "settings.given has a bit for each option");

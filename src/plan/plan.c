@@ -8,6 +8,7 @@
 #include "plan/binding.h"
 #include "plan/config.h"
 #include "plan/length.h"
+#include "plan/table.h"
 
 enum { HISTORY = 16, CHEAP_RATES = 64 /* instructions */ };
 
@@ -38,6 +39,8 @@ static bool check_options(const plan *p, failure *why) {
     if (s->target_error > 0 && !s->lyapunov)
         return REFUSE(why, "--target-error is for the exponent's error bar, and --lyapunov none "
                            "has none; leave one out");
+    if (s->max_period > 0 && !s->follow)
+        return REFUSE(why, "--max-period applies only to duffing follow");
     return s->spread == 0 || s->ensemble ||
            REFUSE(why, "--spread scatters the starts of an ensemble; add --ensemble N");
 }
@@ -136,6 +139,12 @@ static bool choose_method(const plan *p, run_spec *r, failure *why) {
                   fixing, r->method->name);
 }
 
+/* Branches are shot by one method, whatever the sweep behind their figure takes. */
+static void choose_shots(run_spec *r) {
+    r->method = &methods[METHOD_DOP853], r->automatic = false;
+    r->tolerance = USUAL_TOLERANCE, r->lyapunov = WITH_JACOBIAN;
+}
+
 static bool write_spec(plan *p, failure *why) {
     const settings *s = p->settings;
     run_spec *r = &p->spec;
@@ -146,6 +155,8 @@ static bool write_spec(plan *p, failure *why) {
                     .target = s->target_error};
     if (!choose_method(p, r, why) || !length_choose(r, s, why))
         return false;
+    if (s->follow)
+        choose_shots(r);
     size_t tier = 0;
     while ((double)p->points > default_detail[tier].points)
         tier++;
@@ -188,7 +199,7 @@ bool plan_make(plan *p, const settings *s, failure *why) {
                       !p->model.code.conservative && s->parameters[PARAMETER_NOISE].from == 0;
     p->basins = p->start_axes && !p->model.code.conservative && !p->model.drifts &&
                 s->parameters[PARAMETER_NOISE].from == 0;
-    ok = ok && plan_list_columns(p, why);
+    ok = ok && plan_list_columns(p, why) && (!s->follow || table_plan(p, why));
     if (!ok)
         plan_free(p);
     return ok;
@@ -200,9 +211,11 @@ void plan_free(plan *p) {
 
 char *plan_config(const plan *p) {
     settings resolved = *p->settings;
-    resolved.poincare = p->spec.poincare;
-    resolved.trajectory = p->spec.trajectory;
-    resolved.method = p->spec.automatic ? METHOD_AUTO : 1 + (int)(p->spec.method - methods);
+    if (!resolved.follow) {
+        resolved.poincare = p->spec.poincare;
+        resolved.trajectory = p->spec.trajectory;
+        resolved.method = p->spec.automatic ? METHOD_AUTO : 1 + (int)(p->spec.method - methods);
+    }
     resolved.transient = p->spec.early_time;
     return config_text(&resolved, kind_of(p));
 }
@@ -216,6 +229,8 @@ column axis_scale(const plan *p, const axis *a) {
         .long_name = {axis_is_start(a) ? "value at the start" : "constant of the equation"}};
     if (a->id == AXIS_MEMBER)
         c = (column){.long_name = {"member of the ensemble"}, .type = TYPE_INT32};
+    else if (a->id == AXIS_POINT)
+        c = (column){.long_name = {"row of the table"}, .type = TYPE_INT32};
     else if (a->id == AXIS_DIRECTION)
         c = (column){.long_name = {"direction of the continuation"}, .type = TYPE_INT8};
     else if (p->model.built_in || a->id == PARAMETER_NOISE)

@@ -1,12 +1,13 @@
-/* A sweep with every choice made: its axes, and the point at each index. Only its columns change,
- * once the attractors have been counted. */
+/* A sweep with every choice made: its axes, and the point at each index. Only its sizes change,
+ * once the attractors or a table's rows have been counted. */
 #pragma once
 
 #include "plan/settings.h"
 #include "solve/columns.h"
 
 /* An axis runs over a parameter, or over one of these. */
-enum { AXIS_MEMBER = MAX_PARAMETERS, AXIS_DIRECTION, MAX_AXES = 16 };
+enum { AXIS_MEMBER = MAX_PARAMETERS, AXIS_POINT, AXIS_DIRECTION, MAX_AXES = 16 };
+enum { MAX_FOLLOWED = 2 };
 enum { DIRECTION_UP, DIRECTION_DOWN };
 
 extern const char *const direction_names[3]; /* ends with NULL */
@@ -34,6 +35,18 @@ typedef struct {
     size_t points;
     bool basins;  /* attractors are looked for */
     bool thinned; /* less is kept of each orbit than in a small sweep */
+    /* Under follow the plan is that of a table: see table.h. Else there is no followed axis. */
+    int followed_count;
+    axis followed[MAX_FOLLOWED];
+    column_id first_own_column;
+    char point_name[NAME_SIZE];
+    struct {
+        axis axes[MAX_AXES];
+        int rank;
+        unsigned start_axes;
+        size_t points;
+        run_spec spec;
+    } grid;
 } plan;
 
 /* A plan points into itself, and so cannot be copied. */

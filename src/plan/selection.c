@@ -42,6 +42,8 @@ static bool check_unswept(const plan *p, const char *name, const char *text, fai
     phrase names = {0};
     for (int a = 0; a < p->rank; a++)
         phrase_add(&names, "%s%s", a ? ", " : "", p->axes[a].name);
+    for (int c = 0; p->followed_count > 0 && c < TABLE_AXIS + p->followed_count; c++)
+        phrase_add(&names, ", %s", p->columns.at[table_column_id(p, (table_column)c)].name);
     if (p->rank == 0)
         return REFUSE(why, "%.60s is not swept in this file, which holds a single point", name);
     return REFUSE(why, "%.60s is not swept in this file; choose from %s", name, names.text);
@@ -63,11 +65,29 @@ static size_t nearest(const plan *p, const axis *a, double wanted, const listene
     return best;
 }
 
+static bool pick(selection *s, const plan *p, int c, const char *text, const listener *to,
+                 failure *why) {
+    s->picked |= 1U << c;
+    if (!parse_value(text, &s->picks[c], why))
+        return false;
+    const axis *a = c >= TABLE_AXIS ? &p->followed[c - TABLE_AXIS] : NULL;
+    const value *v = a ? &p->settings->parameters[a->id] : NULL;
+    const double within = v ? fmin(fmax(s->picks[c], v->from), v->to) : s->picks[c];
+    if (a && within != s->picks[c])
+        tell(to, DUFFING_WARNING, "%s = %g lies outside the interval; the nearest value is %g",
+             a->name, s->picks[c], within);
+    s->picks[c] = within;
+    return true;
+}
+
 static bool narrow_one(selection *s, const plan *p, char *text, const listener *to, failure *why) {
     const char *name = text_trim(strsep(&text, "="));
     if (!text)
         return REFUSE(why, "write NAME=VALUE, as in omega=1.88, with commas only between such");
     text = text_trim(text);
+    for (int c = 0; p->followed_count > 0 && c < TABLE_AXIS + p->followed_count; c++)
+        if (strcmp(p->columns.at[table_column_id(p, (table_column)c)].name, name) == 0)
+            return pick(s, p, c, text, to, why);
     const axis *a = p->axes;
     while (a < p->axes + p->rank && strcmp(a->name, name) != 0)
         a++;

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "base/listener.h"
-#include "plan/plan.h"
+#include "plan/table.h"
 
 /* All zero selects the whole sweep. */
 typedef struct {
     unsigned fixed; /* bit a for axis a */
     size_t index;   /* of the selection's first point */
+    /* Of a table: a bit for the branch and for each axis, by their table_column, and their values.
+     */
+    unsigned picked;
+    double picks[TABLE_KIND];
 } selection;
 
 /* Narrows it by "omega=1.88" or "gamma=0.3,direction=down", to the nearest values there are. */

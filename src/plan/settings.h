@@ -29,7 +29,8 @@ typedef struct {
     int settle;
     int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
     int poincare, trajectory;
-    char *chained; /* what --continue names */
+    char *chained;          /* what --continue names */
+    int follow, max_period; /* the latter is 0 unless set */
     int ensemble;
     double spread;
     uint64_t seed;

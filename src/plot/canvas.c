@@ -28,8 +28,10 @@ static const struct {
     double size;          /* of a point */
 } pens[] = {
     [PEN_LINE] = {"1:2", "lines lw 1.3", "lines lt 1", "lc", 0},
+    [PEN_BOLD] = {"1:2", "lines lw 2", "lines lt 1", "lc", 0},
     [PEN_HAIRLINE] = {"1:2", "lines lw 0.7", "lines lt 1", NULL, 0},
     [PEN_DASHES] = {"1:2", "lines lw 1.5 dt 2", "lines lt 2", "lc", 0},
+    [PEN_SHORT_DASHES] = {"1:2", "lines lw 1.1 dt (5,4)", "lines lt 2", "lc", 0},
     [PEN_BAND] = {"1:2:3", "filledcurves fs solid noborder", NULL, "lc", 0},
     [PEN_BARS] = {"1:2:(0):($3-$2)", "vectors nohead lw 4", NULL, "lc", 0},
     [PEN_BLOCKS] = {"1:3:1:2:3:4", "boxxyerror fs solid border lc 'white'", "boxxyerror", "fc", 0},
@@ -41,6 +43,10 @@ static const struct {
     [PEN_DISCS] = {"1:2", "points pt 7", NULL, "lc", 3.2},
     [PEN_RINGS] = {"1:2", "points pt 6", "points pt '@'", "lc", 3.2},
     [PEN_CROSSES] = {"1:2", "points pt 2", "points pt 'x'", "lc", 1},
+    [PEN_CIRCLES] = {"1:2", "points pt 7", "points pt 'F'", "lc", 1.5},
+    [PEN_TRIANGLES] = {"1:2", "points pt 9", "points pt 'D'", "lc", 1.8},
+    [PEN_SQUARES] = {"1:2", "points pt 5", "points pt 'B'", "lc", 1.4},
+    [PEN_DIAMONDS] = {"1:2", "points pt 13", "points pt 'O'", "lc", 2},
     [PEN_NUMBERS] = {"1:2:(sprintf('{/*0.75 %d}',int($3)))", "labels", NULL, "tc", 0},
 };
 
@@ -127,6 +133,7 @@ void canvas_key(canvas *c, key_place place) {
     static const char *const places[] = {
         [KEY_ABOVE] = "at graph 1,1.012 right bottom vertical maxrows 1 samplen 2",
         [KEY_BESIDE] = "at graph 1.01,1 left top vertical samplen 1 spacing 1.2",
+        [KEY_OF_LINES] = "at graph 1.01,1 left top vertical samplen 2.5 spacing 1.2",
         [KEY_AT_FOOT] = "at screen 0.54,0.005 center bottom horizontal samplen 1",
     };
     if (c->medium->text && place == KEY_ABOVE) /* a row of text is too tall for that gap */
@@ -205,12 +212,23 @@ void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
     c->rows = c->visible_rows = 0;
 }
 
-void canvas_swatch(canvas *c, ink colour, const char *title) {
+static void begin_entry(canvas *c) {
     if (c->layers == 0) { /* gnuplot fails on a panel that has nothing but a key */
         canvas_layer(c);
         canvas_say(c, "NaN notitle");
     }
     canvas_layer(c);
+}
+
+void canvas_explain(canvas *c, pen with, ink colour, const char *title) {
+    begin_entry(c);
+    canvas_say(c, "keyentry");
+    say_pen(c, with, colour);
+    canvas_quote(c, " title", title, "");
+}
+
+void canvas_swatch(canvas *c, ink colour, const char *title) {
+    begin_entry(c);
     if (c->medium->text)
         canvas_say(c, "keyentry with points pt '%c'", INK_GLYPH(colour));
     else

@@ -47,13 +47,15 @@ typedef uint32_t ink;
 #define ACROSS_PAGE(bottom, top) ((box){PAGE_LEFT, PAGE_RIGHT, bottom, top})
 #define WHOLE_PAGE ACROSS_PAGE(PAGE_BOTTOM, PAGE_TOP)
 
-typedef enum { KEY_ABOVE, KEY_BESIDE, KEY_AT_FOOT } key_place;
+typedef enum { KEY_ABOVE, KEY_BESIDE, KEY_OF_LINES, KEY_AT_FOOT } key_place;
 
 /* A row is x and y, but where it says otherwise. A row with NaN breaks a line. */
 typedef enum {
     PEN_LINE,
+    PEN_BOLD,
     PEN_HAIRLINE,
     PEN_DASHES,
+    PEN_SHORT_DASHES,
     PEN_BAND,   /* x, low, high */
     PEN_BARS,   /* x, low, high */
     PEN_BLOCKS, /* left, right, bottom, top */
@@ -64,6 +66,10 @@ typedef enum {
     PEN_DISCS,
     PEN_RINGS,
     PEN_CROSSES,
+    PEN_CIRCLES,
+    PEN_TRIANGLES,
+    PEN_SQUARES,
+    PEN_DIAMONDS,
     PEN_NUMBERS /* x, y, number */
 } pen;
 
@@ -93,7 +99,8 @@ void canvas_row(canvas *c, const double row[4]);
 /* Makes a layer of the rows since the last one, if there are any. The title may be NULL. */
 void canvas_draw(canvas *c, pen with, ink colour, const char *title);
 
-/* An entry in the key alone. */
+/* Each is an entry in the key alone. */
+void canvas_explain(canvas *c, pen with, ink colour, const char *title);
 void canvas_swatch(canvas *c, ink colour, const char *title);
 
 /* Begins a layer that the caller words. */

@@ -16,3 +16,6 @@ figure_function figure_hysteresis, figure_ensemble;
 
 /* Over two. */
 figure_function figure_lyapunov_chart, figure_period_chart, figure_basins;
+
+/* Of a table. */
+figure_function figure_branches, figure_response, figure_boundaries, figure_cycles;

@@ -38,6 +38,8 @@ static phrase name_place(const subject *s) {
 
 static phrase name_start(const plan *p) {
     phrase out = {0};
+    if (p->followed_count > 0) /* a branch owes nothing to a start */
+        return out;
     phrase_add(&out, "%sfrom %s%s", p->chained ? "continued " : "",
                p->settings->spread > 0 ? "near " : "", wording_start(p).text);
     return notation_rename(p, out.text);
@@ -85,7 +87,7 @@ void heading_draw(canvas *c, const subject *s, const char *title) {
     phrase_add(&line, "%s", title);
     if (s->members)
         phrase_add(&line, ", %zu members", s->members->count);
-    if (!s->across && !s->members)
+    if (!s->across && !s->members && s->file->plan.followed_count == 0)
         phrase_add(&line, ": %s", heading_finding(&s->point).text);
     draw_lines(c, s, line.text);
 }

@@ -40,6 +40,12 @@ ink palette_numbered(size_t number, char glyph) {
                  1 / (1 + 0.7 * (double)(round % 4)), glyph);
 }
 
+ink palette_strong(size_t number) {
+    static const uint32_t strong[] = {0x0b5394, 0xd55e00, 0xaa3377, 0x009e73, 0x8c6d1f,
+                                      0x33a3d9, 0x6b7f00, 0xe69f00, 0x6a3d9a};
+    return INK('1' + number % COUNT_OF(strong), strong[number % COUNT_OF(strong)]);
+}
+
 ink palette_tint(ink colour, double strength) {
     return blend(INK_PAPER, colour, strength, " .:*#"[(int)ceil(4 * strength)]);
 }

@@ -16,6 +16,9 @@ ink palette_kind(kind k);
 /* For things that are counted from 0, such as attractors. */
 ink palette_numbered(size_t number, char glyph);
 
+/* The same for lines. */
+ink palette_strong(size_t number);
+
 /* From the paper at 0 to the colour at 1. */
 ink palette_tint(ink colour, double strength);
 

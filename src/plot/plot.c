@@ -38,6 +38,10 @@ static const figure figures[] = {
     {"hysteresis", "Response, swept up and down", figure_hysteresis, CHAIN, 0, FIRST_AXIS | CHAIN},
     {"basins", "Basins of attraction", figure_basins, BASINS, 0, BASINS},
     {"ensemble", "Ensemble", figure_ensemble, MEMBERS, 0, FIRST_AXIS | MEMBERS},
+    {"response", "Amplitude of each branch", figure_response, BRANCHES, 0, 0},
+    {"branches", "Branches and bifurcations", figure_branches, BRANCHES, 0, 0},
+    {"curves", "Curves of bifurcations", figure_boundaries, BOUNDARIES, 0, 0},
+    {"orbits", "Orbits of the branches", figure_cycles, ROWS, 0, 0},
 };
 
 enum { FIGURE_COUNT = COUNT_OF(figures) };
@@ -98,7 +102,7 @@ static bool start_figures(const reader *file, const plot_request *request, gnupl
         tell(request->listener, DUFFING_NOTE,
              "no basins yet: they are found at the end of the run");
     const unsigned traits = subject_traits(&s, &request->at);
-    if (!(traits & (SWEPT | ORBIT)))
+    if (!(traits & (SWEPT | ORBIT)) && file->plan.followed_count == 0)
         tell(request->listener, DUFFING_WARNING, "no plots: %s",
              s.point.kind == KIND_ESCAPED
                  ? "the point escaped, so there is no orbit to draw; to see its way out, end "

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plan/wording.h"
+#include "report/table.h"
 
 static bool is_free(const plan *p, const selection *at, const axis *a) {
     return a && a->count > 1 && !(at->fixed >> (a - p->axes) & 1);
@@ -50,6 +51,8 @@ bool subject_choose(subject *s, const reader *file, const selection *at, unsigne
                     failure *why) {
     const plan *p = &file->plan;
     *s = (subject){.file = file, .at = *at};
+    if (p->followed_count > 0)
+        return true;
     choose_axes(s, shows);
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         if (is_free(p, at, a) && a != s->across && a != s->up && a != s->members &&
@@ -60,6 +63,8 @@ bool subject_choose(subject *s, const reader *file, const selection *at, unsigne
 
 unsigned subject_traits(const subject *s, const selection *at) {
     const plan *p = &s->file->plan;
+    if (p->followed_count > 0)
+        return table_picks_rows(at) ? ROWS : p->followed_count > 1 ? BOUNDARIES : BRANCHES;
     subject all = {.file = s->file, .at = *at}, starts = all;
     choose_axes(&all, FIRST_AXIS | SECOND_AXIS | MEMBERS);
     choose_axes(&starts, BASINS);
@@ -83,5 +88,9 @@ phrase subject_tag(const plan *p, const selection *at) {
         if (at->fixed >> (a - p->axes) & 1)
             phrase_add(&out, "-%s=%s", a->name, words.text);
     }
+    for (table_column c = 0; c < TABLE_KIND; c++)
+        if (at->picked >> c & 1)
+            phrase_add(&out, "-%s=%s", p->columns.at[table_column_id(p, c)].name,
+                       text_number(at->picks[c]).text);
     return out;
 }

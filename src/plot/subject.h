@@ -21,7 +21,11 @@ enum {
     CHAIN = 1 << 3,  /* the continued parameter, and both directions */
     BASINS = 1 << 4, /* free starts, whose attractors are known */
     EXPONENTS = 1 << 5,
-    ORBIT = 1 << 6 /* its first point stayed finite */
+    ORBIT = 1 << 6, /* its first point stayed finite */
+    /* A table has one of these alone. */
+    BRANCHES = 1 << 7,
+    BOUNDARIES = 1 << 8,
+    ROWS = 1 << 9
 };
 
 /* Keeps the free axes that the traits in `shows` stand for, and fixes the others: parameters at

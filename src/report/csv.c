@@ -3,6 +3,7 @@
 
 #include "report/report.h"
 #include "report/scan.h"
+#include "report/table.h"
 
 typedef struct {
     char text[96];
@@ -24,6 +25,11 @@ static void print_heading(phrase name, heading *taken, size_t *count, FILE *out)
     snprintf(taken[(*count)++].text, sizeof taken->text, "%.95s", name.text);
 }
 
+/* A table's own columns come first. */
+static column_id column_at(const plan *p, size_t place) {
+    return (column_id)((place + p->first_own_column) % p->columns.count);
+}
+
 static bool print_header(const reader *file, FILE *out, failure *why) {
     const plan *p = &file->plan;
     size_t count = 0, most = (size_t)p->rank;
@@ -37,7 +43,8 @@ static bool print_header(const reader *file, FILE *out, failure *why) {
         phrase_add(&name, "%s", a->name);
         print_heading(name, taken, &count, out);
     }
-    for (const column *c = p->columns.at; c < p->columns.at + p->columns.count; c++) {
+    for (size_t place = 0; place < p->columns.count; place++) {
+        const column *c = &p->columns.at[column_at(p, place)];
         const size_t inner = p->columns.extents[c->extents[1]];
         for (size_t k = 0; column_is_brief(c) && k < c->width; k++) {
             phrase name = {0};
@@ -63,21 +70,35 @@ static void print_row(const scan *s, size_t i, FILE *out) {
     const char *comma = "";
     for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
         print_cell(comma, axis_flags(a), plan_axis_value(p, a, axis_index(a, index)), out);
-    for (column_id id = 0; id < p->columns.count; id++)
+    for (size_t place = 0; place < p->columns.count; place++) {
+        const column_id id = column_at(p, place);
         for (size_t k = 0; k < s->width[id]; k++, comma = ",")
             print_cell(comma, p->columns.at[id].flags, scan_value(s, id, i, k), out);
+    }
     fputc('\n', out);
 }
 
-static bool print_batch(void *out, const scan *s) {
+typedef struct {
+    FILE *out;
+    const bool *picked; /* the rows of a table; NULL for a sweep */
+} listing;
+
+static bool print_batch(void *user, const scan *s) {
+    const listing *l = user;
     for (size_t i = 0; i < s->count; i++)
-        print_row(s, i, out);
-    return !ferror(out);
+        if (!l->picked || l->picked[scan_index(s, i)])
+            print_row(s, i, l->out);
+    return !ferror(l->out);
 }
 
 bool report_csv(const reader *file, const selection *at, FILE *out, failure *why) {
     uint64_t columns = 0;
     for (column_id id = 0; id < file->plan.columns.count; id++)
         columns |= column_is_brief(&file->plan.columns.at[id]) ? SCAN_OF(id) : 0;
-    return print_header(file, out, why) && scan_file(file, at, columns, print_batch, out, why);
+    table t = {0};
+    const bool ok = (file->plan.followed_count == 0 || table_read(&t, file, at, why)) &&
+                    print_header(file, out, why) &&
+                    scan_file(file, at, columns, print_batch, &(listing){out, t.picked}, why);
+    table_free(&t);
+    return ok;
 }

@@ -105,6 +105,20 @@ static multiplier_list multipliers_of(const facts *f, const plan *p, size_t inde
     return found;
 }
 
+phrase report_multipliers(const multiplier_list *m, int n, bool steady) {
+    phrase line = {0};
+    phrase_add(&line, "%s%s", steady ? "eigenvalue" : "Floquet multiplier", plural((size_t)n));
+    for (int i = 0; i < n; i += 1 + (m->imaginary[i] != 0)) {
+        const bool last = i + 1 + (m->imaginary[i] != 0) == n;
+        phrase_add(&line, "%s %.6g", i == 0 ? "" : last ? " and" : ",", m->real[i]);
+        if (m->imaginary[i] != 0)
+            phrase_add(&line, " +- %.6gi", m->imaginary[i]);
+    }
+    if (n == 2 && m->imaginary[0] != 0 && !steady)
+        phrase_add(&line, ", of modulus %.6g", hypot(m->real[0], m->imaginary[0]));
+    return line;
+}
+
 static void print_multipliers(const facts *f, const plan *p, size_t index, FILE *out) {
     const multiplier_list m = multipliers_of(f, p, index);
     const int n = p->model.dimension;
@@ -113,18 +127,8 @@ static void print_multipliers(const facts *f, const plan *p, size_t index, FILE 
     plan_point(p, index, &at);
     const bool steady = *f->of[COLUMN_REGIME] == REGIME_EQUILIBRIUM &&
                         model_jacobian(&p->model, &at, jacobian, rates);
-    phrase line = {0};
-    phrase_add(&line, "%s%s", steady ? "eigenvalue" : "Floquet multiplier", plural((size_t)n));
-    for (int i = 0; i < n; i += 1 + (m.imaginary[i] != 0)) {
-        const bool last = i + 1 + (m.imaginary[i] != 0) == n;
-        phrase_add(&line, "%s %.6g", i == 0 ? "" : last ? " and" : ",", m.real[i]);
-        if (m.imaginary[i] != 0)
-            phrase_add(&line, " +- %.6gi", m.imaginary[i]);
-    }
-    if (n == 2 && m.imaginary[0] != 0 && !steady)
-        phrase_add(&line, ", of modulus %.6g", hypot(m.real[0], m.imaginary[0]));
     if (!isnan(m.real[0]))
-        report_line(out, "stability", "%s", line.text);
+        report_line(out, "stability", "%s", report_multipliers(&m, n, steady).text);
 }
 
 static bool ended_early(const facts *f, const plan *p, size_t index) {

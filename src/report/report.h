@@ -19,10 +19,14 @@ bool report_intervals(const reader *file, const selection *at, const axis *along
                       failure *why);
 bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
                        failure *why);
+bool report_branches(const reader *file, const selection *at, FILE *out, failure *why);
 bool report_basins(const reader *file, const selection *at, FILE *out, failure *why);
 
 /* "0.1034 +- 0.0040", with as many digits as the error supports. */
 phrase report_estimate(double estimate, double error);
+
+/* "Floquet multipliers 0.5 and 0.1", or eigenvalues if the orbit is `steady`. */
+phrase report_multipliers(const multiplier_list *m, int n, bool steady);
 
 PRINTF_LIKE(3) void report_line(FILE *out, const char *label, const char *format, ...);
 

@@ -105,6 +105,8 @@ bool report_summary(const reader *file, const selection *at, FILE *out, failure 
     const plan *p = &file->plan;
     const size_t points = selection_points(at, p);
     survey s;
+    if (p->followed_count > 0)
+        return report_branches(file, at, out, why);
     if (!survey_take(file, at, &s, why))
         return false;
     if (s.beyond_target > 0)

@@ -55,5 +55,5 @@ static void keep(void *user, const finding *f) {
 }
 
 bool walk_to(const reader *file, size_t index, finding *out, failure *why) {
-    return walk(file, &(selection){ALL_AXES, index}, keep, out, why);
+    return walk(file, &(selection){.fixed = ALL_AXES, .index = index}, keep, out, why);
 }

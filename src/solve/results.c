@@ -5,17 +5,22 @@
 
 #include "base/checksum.h"
 
-bool results_create(results *out, const run_spec *r, size_t points, failure *why) {
-    column_list *list = malloc(sizeof *list);
+bool results_allocate(results *out, const column_list *list, size_t points, failure *why) {
     *out = (results){.columns = list};
-    if (!list)
-        return NO_MEMORY(why);
-    columns_make(list, r, false);
     for (column_id id = 0; id < list->count; id++)
         if (list->at[id].bytes * points > 0 &&
             !(out->data[id] = malloc(list->at[id].bytes * points)))
             return NO_MEMORY(why);
     return true;
+}
+
+bool results_create(results *out, const run_spec *r, size_t points, failure *why) {
+    column_list *list = malloc(sizeof *list);
+    *out = (results){0};
+    if (!list)
+        return NO_MEMORY(why);
+    columns_make(list, r, false);
+    return results_allocate(out, list, points, why);
 }
 
 void results_free(results *out) {
@@ -31,19 +36,17 @@ static double canonical(double x) {
 }
 
 /* The checksum is over the numbers as doubles, which is how a reader gets them. */
-void results_fill(results *r, size_t i, const outcome *o) {
-    uint64_t sum = o->trial->point->index + 1;
+static inline void fill_entries(results *r, size_t i, size_t index, entry_filler *fill,
+                                const void *user) {
+    uint64_t sum = index + 1;
     for (column_id id = 0; id < r->columns->count; id++) {
         const column *c = &r->columns->at[id];
-        if (!r->data[id] || !c->fill)
+        if (!r->data[id] || id == COLUMN_CHECKSUM)
             continue;
         double whole = 0, *to = c->type == TYPE_DOUBLE ? results_doubles(r, id, i) : &whole;
-        const bool blank = o->lost && c->type == TYPE_DOUBLE && !c->outlasts_orbit &&
-                           !(c->outlasts_stop && o->status == STATUS_STOPPED);
-        if (!blank)
-            c->fill(o, to);
+        fill(user, id, to);
         for (size_t k = 0; k < c->width; k++)
-            to[k] = blank ? NAN : canonical(to[k]);
+            to[k] = canonical(to[k]);
         sum = checksum_numbers(sum, to, c->width);
         if (c->type == TYPE_INT32)
             *results_int32(r, id, i) = (int32_t)whole;
@@ -51,6 +54,30 @@ void results_fill(results *r, size_t i, const outcome *o) {
             *results_int8(r, id, i) = (int8_t)whole;
     }
     *results_int32(r, COLUMN_CHECKSUM, i) = (int32_t)checksum_half(sum);
+}
+
+typedef struct {
+    const column_list *columns;
+    const outcome *outcome;
+} solved_point;
+
+static inline void fill_from_outcome(const void *user, column_id id, double *to) {
+    const column *c = &((const solved_point *)user)->columns->at[id];
+    const outcome *o = ((const solved_point *)user)->outcome;
+    const bool blank = o->lost && c->type == TYPE_DOUBLE && !c->outlasts_orbit &&
+                       !(c->outlasts_stop && o->status == STATUS_STOPPED);
+    for (size_t k = 0; blank && k < c->width; k++)
+        to[k] = NAN;
+    if (!blank)
+        c->fill(o, to);
+}
+
+void results_fill(results *r, size_t i, const outcome *o) {
+    fill_entries(r, i, o->trial->point->index, fill_from_outcome, &(solved_point){r->columns, o});
+}
+
+void results_fill_by(results *r, size_t index, entry_filler *fill, const void *user) {
+    fill_entries(r, index, index, fill, user);
 }
 
 results results_from(const results *all, size_t first) {

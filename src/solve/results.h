@@ -13,8 +13,15 @@ typedef struct {
 bool results_create(results *out, const run_spec *r, size_t points, failure *why);
 void results_free(results *out);
 
+/* With a list that it borrows. The caller frees the data, whatever the outcome. */
+bool results_allocate(results *out, const column_list *list, size_t points, failure *why);
+
 /* Writes entry i of every column. */
 void results_fill(results *r, size_t i, const outcome *o);
+
+/* The same for results that hold all points, with each column's numbers from `fill`. */
+typedef void entry_filler(const void *user, column_id id, double *to);
+void results_fill_by(results *r, size_t index, entry_filler *fill, const void *user);
 
 /* The same memory, from point `first` on. */
 results results_from(const results *all, size_t first);

@@ -82,10 +82,10 @@ double spec_moment(const run_spec *r, double periods) {
 kernel_order spec_kernels(const run_spec *r, bool simplest, bool noisy) {
     const model *m = r->model;
     return (kernel_order){
-        m->code.header,     simplest && !noisy ? m->rules->simplest : m->rules->prebuilt,
-        r->method->name,    m->dimension,
-        r->precision,       r->lyapunov | (noisy ? WITH_NOISE : 0),
-        r->method->adaptive};
+        m->code.header,      simplest && !noisy ? m->rules->simplest : m->rules->prebuilt,
+        r->method->name,     m->dimension,
+        r->precision,        r->lyapunov | (noisy ? WITH_NOISE : 0),
+        r->method->adaptive, false};
 }
 
 /* The Jacobian's entries are worked out once, and serve every column. */

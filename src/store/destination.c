@@ -14,6 +14,9 @@
 static char *default_name(const plan *p) {
     if (p->settings->config_path)
         return path_stem(p->settings->config_path);
+    if (p->followed_count > 0)
+        return text_format("follow-%s%s%s", p->followed[0].name, p->followed_count > 1 ? "-" : "",
+                           p->followed_count > 1 ? p->followed[1].name : "");
     char *name = strdup(p->rank ? p->axes[0].name : "point");
     for (int a = 1; name && a < p->rank && axis_is_parameter(&p->axes[a]); a++) {
         char *longer = text_format("%s-%s", name, p->axes[a].name);

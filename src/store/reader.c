@@ -11,6 +11,7 @@
 #include "analysis/limit_sets.h"
 #include "base/file.h"
 #include "plan/config.h"
+#include "plan/table.h"
 #include "store/checksums.h"
 
 static bool check_signature(const char *path, failure *why) {
@@ -92,6 +93,13 @@ static void believe_extents(reader *r) {
     columns_resize(&r->plan.columns, EXTENT_ATTRACTOR, (size_t)fmax(1, attractors));
 }
 
+static void believe_rows(reader *r) {
+    hsize_t size[H5S_MAX_RANK];
+    if (stored_size(r->handle, r->plan.columns.at[COLUMN_POINCARE].name, size) == 3 &&
+        size[0] > 0 && (double)size[0] <= MAX_POINTS && size[1] > 0 && size[1] <= MAX_PERIOD)
+        table_resize(&r->plan, size[0], (int)size[1]);
+}
+
 /* Any other dataset counts if it has a plain name, a long_name, and a number for each point. */
 static void adopt_foreign(reader *r) {
     column_list *list = &r->plan.columns;
@@ -116,8 +124,11 @@ static void adopt_foreign(reader *r) {
 /* A file has the datasets of the release that wrote it, which need not be ours. */
 static bool find_columns(reader *r, failure *why) {
     column_list *list = &r->plan.columns;
+    if (r->settings.follow)
+        believe_rows(r);
     const size_t expected = list->solved_bytes;
-    believe_extents(r);
+    if (!r->settings.follow)
+        believe_extents(r);
     for (column *c = list->at; c < list->at + list->count; c++) {
         if (!*c->name || (c->width > 0 && is_stored(r, c)))
             continue;

@@ -1,6 +1,7 @@
 #include "study/notes.h"
 
 #include "base/text.h"
+#include "plan/table.h"
 #include "plan/wording.h"
 #include "solve/steps.h"
 
@@ -23,7 +24,7 @@ static void describe_axis(const plan *p, const axis *a, const listener *to) {
         return;
     }
     if (a->id == AXIS_DIRECTION) {
-        tell(to, DUFFING_PLAN, "%-11s %s goes up and then down", a->name, p->chained->name);
+        tell(to, DUFFING_PLAN, "%-11s %s goes up and then down", a->name, s->chained);
         return;
     }
     const value *v = &s->parameters[a->id];
@@ -37,13 +38,19 @@ static void describe_axis(const plan *p, const axis *a, const listener *to) {
              v->kind == VALUE_RANGE ? value_at(v, 1) - v->from : value_at(v, 1) / v->from);
 }
 
-void notes_describe(const plan *p, const listener *to) {
+static void describe_sweep(const plan *p, const listener *to) {
     const phrase start = wording_start(p);
     const char *most = p->spec.target > 0 ? "at most " : "";
     tell(to, DUFFING_PLAN, "%-11s %s, from %s", "equation", wording_equation(p).text, start.text);
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         describe_axis(p, a, to);
-    if (p->model.kind->segmented)
+    if (p->followed_count > 0)
+        tell(to, DUFFING_PLAN, "%-11s %s, up to the period %d", "follow",
+             p->followed_count > 1      ? "curves of bifurcations"
+             : p->model.kind->segmented ? "equilibria and cycles"
+                                        : "cycles",
+             table_longest_period(p));
+    else if (p->model.kind->segmented)
         tell(to, DUFFING_PLAN,
              "%-11s %zu point%s, measured over %sa time of %.10g after a transient of %.10g", "run",
              p->points, plural(p->points), most, p->spec.time, p->spec.early_time);
@@ -52,6 +59,11 @@ void notes_describe(const plan *p, const listener *to) {
              "%-11s %zu point%s, measured over %s%d period%s after a transient of %d", "run",
              p->points, plural(p->points), most, p->spec.periods, plural((size_t)p->spec.periods),
              p->spec.transient);
+}
+
+void notes_describe(const plan *p, const listener *to) {
+    const plan grid = p->followed_count > 0 ? table_grid(p) : *p;
+    describe_sweep(&grid, to);
 }
 
 static void advise_on_detail(const plan *p, const listener *to) {
@@ -72,7 +84,8 @@ static void advise_on_detail(const plan *p, const listener *to) {
 
 void notes_advise(const plan *p, const listener *to) {
     const settings *s = p->settings;
-    advise_on_detail(p, to);
+    if (!s->follow)
+        advise_on_detail(p, to);
     for (size_t i = 0; i < COUNT_OF(s->doubts); i++)
         if (s->doubts[i])
             tell(to, DUFFING_WARNING, "%s", s->doubts[i]);

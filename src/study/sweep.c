@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/timer.h"
 #include "study/basins.h"
+#include "study/follow/follow.h"
 #include "study/notes.h"
 #include "study/tiles.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     device_set devices;
     monitor *monitor;
     attractor_list attractors;
+    followed_table table;
     run_record *record;
     failure *why;
     bool computed;
@@ -69,7 +71,8 @@ static bool take_tiles(run *r) {
 static bool settle(run *r) {
     const double began = timer_now();
     const bool ok = r->store->settle(r->store, &r->record->saving_seconds, r->why);
-    r->record->saving_seconds += monitor_read(r->monitor, SECONDS_SAVING) / r->devices.count;
+    r->record->saving_seconds +=
+        monitor_read(r->monitor, SECONDS_SAVING) / fmax(r->devices.count, 1);
     r->record->file_seconds += timer_now() - began;
     return ok;
 }
@@ -89,9 +92,9 @@ static bool ends_soon(pthread_t thread) {
 }
 
 /* The work goes to another thread, so that this one is free to report and to hear a stop. */
-static bool compute_and_watch(run *r, const listener *to) {
+static bool compute_and_watch(run *r, void *(*work)(void *), const listener *to) {
     pthread_t thread;
-    const int cause = pthread_create(&thread, NULL, compute, r);
+    const int cause = pthread_create(&thread, NULL, work, r);
     if (cause != 0)
         return FAIL(r->why, "cannot start a thread: %s", strerror(cause));
     do {
@@ -159,18 +162,14 @@ static bool finish(run *r) {
 }
 
 /* Whatever can be refused is tried before anything slow. */
-static bool carry_out(run *r, const listener *to) {
+static bool sweep(run *r, const listener *to) {
     size_t statuses[STATUS_COUNT];
-    if (r->store->complete) {
-        tell(to, DUFFING_NOTE, "the run had finished, so %s is not computed again", r->store->path);
-        return finish(r);
-    }
     if (!open_devices(r, to) || !start_store(r, to))
         return false;
     r->record->points = (double)r->plan.points;
     notes_describe(&r->plan, to);
     notes_advise(&r->plan, to);
-    if (!compute_and_watch(r, to) || !count_statuses(r, statuses))
+    if (!compute_and_watch(r, compute, to) || !count_statuses(r, statuses))
         return false;
     if (r->attractors.recalled > 0)
         tell(to, DUFFING_NOTE,
@@ -184,6 +183,46 @@ static bool carry_out(run *r, const listener *to) {
     return true;
 }
 
+static void *compute_table(void *own) {
+    run *r = own;
+    r->computed = follow_run(&r->plan, r->monitor, &r->table, r->why);
+    r->record->steps = monitor_read(r->monitor, STEPS_TAKEN);
+    r->record->kernel_seconds = monitor_read(r->monitor, SECONDS_BUSY);
+    return NULL;
+}
+
+static bool deliver_table(run *r) {
+    size_t *indices = allocated(malloc(r->plan.points * sizeof *indices), r->why);
+    for (size_t i = 0; indices && i < r->plan.points; i++)
+        indices[i] = i;
+    const bool ok =
+        indices && r->sink->deliver(r->sink, indices, r->plan.points, &r->table.rows, 1, r->why);
+    free(indices);
+    return ok;
+}
+
+/* The file is laid out only once the rows are known. */
+static bool follow(run *r, const listener *to) {
+    notes_describe(&r->plan, to);
+    notes_advise(&r->plan, to);
+    follow_advise(&r->plan, to);
+    if (!(r->monitor = allocated(monitor_create(), r->why)) ||
+        !compute_and_watch(r, compute_table, to))
+        return false;
+    r->record->points = (double)r->plan.points, r->devices.name = r->table.device;
+    if (!start_store(r, to) || !deliver_table(r) || !settle(r) || !finish(r))
+        return false;
+    follow_warn(&r->plan, &r->table, to);
+    return true;
+}
+
+static bool carry_out(run *r, const listener *to) {
+    if (!r->store->complete)
+        return (r->plan.settings->follow ? follow : sweep)(r, to);
+    tell(to, DUFFING_NOTE, "the run had finished, so %s is not computed again", r->store->path);
+    return finish(r);
+}
+
 bool run_sweep(const settings *s, store_opener *open_store, const struct ranks *others,
                const listener *to, run_record *record, failure *why) {
     const double began = timer_now();
@@ -192,6 +231,7 @@ bool run_sweep(const settings *s, store_opener *open_store, const struct ranks *
     const bool ok =
         plan_make(&r.plan, s, why) && (r.store = open_store(&r.plan, to, why)) && carry_out(&r, to);
     attractor_list_free(&r.attractors);
+    follow_free(&r.table);
     monitor_destroy(r.monitor);
     devices_close(&r.devices);
     if (r.store)

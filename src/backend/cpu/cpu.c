@@ -116,6 +116,10 @@ static const cpu_kernels *kernels_for(cpu_backend *cpu, const kernel_order *orde
     return cpu->compiled[i];
 }
 
+const cpu_kernels *cpu_kernels_for(backend *cpu, const kernel_order *order, failure *why) {
+    return kernels_for((cpu_backend *)cpu, order, why);
+}
+
 static bool prepare(backend *self, const kernel_order *order, failure *why) {
     return kernels_for((cpu_backend *)self, order, why) != NULL;
 }
@@ -161,6 +165,13 @@ static void release(backend *self) {
     free(self);
 }
 
+phrase cpu_name(int isa, int threads) {
+    phrase name = {0};
+    phrase_add(&name, "cpu (%s, %d thread%s)", instruction_sets[isa].name, threads,
+               plural((size_t)threads));
+    return name;
+}
+
 backend *cpu_open(int threads, failure *why) {
     int isa = 0;
     if (!cpu_choose_isa(&isa, why))
@@ -182,7 +193,6 @@ backend *cpu_open(int threads, failure *why) {
         .run = run,
         .prepare = prepare,
         .close = release};
-    snprintf(cpu->base.name, sizeof cpu->base.name, "cpu (%s, %d thread%s)",
-             instruction_sets[isa].name, threads, plural((size_t)threads));
+    snprintf(cpu->base.name, sizeof cpu->base.name, "%.99s", cpu_name(isa, threads).text);
     return &cpu->base;
 }

@@ -28,5 +28,11 @@ bool cpu_describe(cpu_info *info, failure *why);
 pace cpu_pace(int isa, int cores);
 int cpu_lanes(int isa, int precision);
 
+/* As a result file has it. */
+phrase cpu_name(int isa, int threads);
+
 /* As cpu_driver opens it. */
 backend *cpu_open(int threads, failure *why);
+
+/* For a caller that runs them itself, while that backend is open. NULL on failure. */
+const cpu_kernels *cpu_kernels_for(backend *cpu, const kernel_order *order, failure *why);

@@ -1,0 +1,23 @@
+/* All the branches along one axis, or all the curves over two. Each is in it once, and their order
+ * does not depend on the threads. */
+#pragma once
+
+#include "study/follow/arc.h"
+
+enum { MOST_BRANCHES = 500 };
+
+typedef struct {
+    branch *branches;
+    size_t count, room;
+} atlas;
+
+/* `starts` is as seeds_find has it. The caller frees the atlas. */
+void atlas_follow_branches(problem *p, size_t starts, int threads, atlas *out);
+void atlas_follow_curves(problem *p, int threads, atlas *out);
+
+/* Takes the branch over. One without rows is dropped. */
+void atlas_add(const problem *p, atlas *a, branch *b);
+
+bool atlas_passes(const problem *p, const atlas *a, const solution *target);
+
+void atlas_free(atlas *a);

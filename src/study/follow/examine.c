@@ -1,0 +1,237 @@
+#include "study/follow/examine.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/dense.h"
+#include "base/portable.h"
+#include "study/follow/transfer.h"
+
+#define RESOLVED 1e-14 /* a multiplier, as a share of the largest */
+
+enum { MOST_CONDITIONS = 2 };
+
+static void find_measures(const linearisation *l) {
+    solution *s = l->solution;
+    findings *f = &s->found;
+    const model *m = l->problem->model;
+    f->amplitude = 0, f->steps = f->busiest = f->leaps = f->period = 0;
+    memcpy(f->least, node_of(s, 0), (size_t)s->dimension * sizeof *f->least);
+    memcpy(f->most, f->least, sizeof f->most);
+    for (const shot *own = l->shots; own < l->shots + s->nodes; own++) {
+        f->amplitude = fmax(f->amplitude, own->amplitude);
+        f->steps += own->steps, f->leaps += own->leaps, f->period += own->crossed;
+        f->busiest = own->steps > f->busiest ? own->steps : f->busiest;
+        for (int v = 0; v < s->dimension; v++) {
+            f->least[v] = fmin(f->least[v], own->least[v]);
+            f->most[v] = fmax(f->most[v], own->most[v]);
+        }
+    }
+    f->period = s->periods > 0 && f->period == 0 ? 1 : f->period;
+    f->time = s->periods == 0 ? NAN
+              : m->kind->segmented
+                  ? solution_span(s)
+                  : s->periods * (FULL_TURN / l->points[0][0].constants[m->frequency]);
+}
+
+/* A forced cycle's sections keep their order as its first node moves on. */
+static void find_sections(const linearisation *l) {
+    solution *s = l->solution;
+    const int n = s->dimension, room = l->problem->longest_period;
+    const bool forced = !l->problem->model->kind->segmented;
+    const size_t bytes = (size_t)n * sizeof *s->sections;
+    int count = 0;
+    for (const shot *own = l->shots; own < l->shots + s->nodes; own++)
+        for (int k = 0; k < own->kept && count < room; k++, count++) {
+            const int place = forced ? (count + (int)s->phase) % s->periods : count;
+            memcpy(s->sections + (ptrdiff_t)place * n, own->crossings + (ptrdiff_t)k * (1 + n) + 1,
+                   bytes);
+        }
+    if (s->periods == 0)
+        memcpy(s->sections, node_of(s, count++), bytes);
+    s->found.sections = count;
+    solution_find_centre(l->problem, s);
+}
+
+/* Once round. Returns the log of the determinant, or NaN unless that is positive. */
+static double go_round(const linearisation *l, int variant, transfer *whole) {
+    double log_determinant = 0;
+    int sign = 1;
+    transfer_start(transfer_dimension(l), whole);
+    for (int i = 0; i < l->solution->nodes; i++) {
+        transfer own;
+        transfer_of_segment(l, variant, i, &own);
+        transfer_compose(transfer_dimension(l), whole, &own, whole);
+        const double determinant =
+            variant == 0 ? dense_determinant(transfer_dimension(l), own.matrix) : 0;
+        log_determinant += determinant == 0 ? NAN : same_log(fabs(determinant));
+        sign = determinant < 0 ? -sign : sign;
+    }
+    return sign > 0 ? log_determinant : NAN;
+}
+
+static void find_multipliers(const linearisation *l, const double *matrix, double log_determinant,
+                             multiplier_list *out) {
+    const int d = transfer_dimension(l);
+    if (d == 0)
+        return;
+    if (l->solution->periods == 0) {
+        stability_of_equilibrium(d, matrix, out);
+        return;
+    }
+    stability_of_cycle(d, matrix, log_determinant, out);
+    const double noise = RESOLVED * (fabs(out->real[0]) + fabs(out->imaginary[0]));
+    for (int i = 1; noise > 1e-3 && i < d - !isnan(log_determinant); i++)
+        if (fabs(out->real[i]) + fabs(out->imaginary[i]) < noise)
+            out->real[i] = out->imaginary[i] = 0;
+}
+
+/* What is singular at a fold. */
+static void shift_matrix(const linearisation *l, const transfer *whole, double *out) {
+    const int d = transfer_dimension(l);
+    const solution *s = l->solution;
+    for (int e = 0; e < d * d; e++)
+        out[e] =
+            s->periods > 0 ? whole->matrix[e] - (e % (d + 1) == 0) : whole->matrix[e] / s->rate;
+}
+
+static double find_gap(const linearisation *l) {
+    const solution *s = l->solution;
+    double widest = 0;
+    for (int r = 1; r <= s->nodes * l->width; r++)
+        widest = fmax(widest, fabs(l->system.blocks[r * l->columns - 1]));
+    return s->periods > 0 ? widest : widest / s->rate;
+}
+
+static double find_exposure(const linearisation *l) {
+    const int d = l->width, columns = l->columns;
+    const double *closing = l->system.closing;
+    double transposed[MOST_DENSE * MOST_DENSE], left[MOST_DENSE], pulls[MAX_FOLLOWED] = {0};
+    for (int e = 0; e < d * d; e++)
+        transposed[e] = closing[e % d * columns + e / d];
+    if (!dense_null_vector(d, transposed, left))
+        return NAN;
+    for (int a = 0; a < l->moved_axes; a++)
+        for (int r = 0; r < d; r++)
+            pulls[a] += left[r] * closing[r * columns + d + a];
+    return matrix_norm(MAX_FOLLOWED, pulls);
+}
+
+bool examine_solution(const linearisation *l) {
+    solution *s = l->solution;
+    findings *f = &s->found;
+    transfer whole;
+    find_measures(l);
+    find_sections(l);
+    const double log_determinant = go_round(l, 0, &whole);
+    find_multipliers(l, whole.matrix, log_determinant, &f->multipliers);
+    if (s->periods == 0 && s->free == 0)
+        s->rate = fmax(matrix_norm(s->dimension, f->multipliers.real),
+                       matrix_norm(s->dimension, f->multipliers.imaginary));
+    criticality_find(transfer_dimension(l), &f->multipliers, s->periods > 0 ? 0 : s->rate,
+                     &f->critical);
+    f->gap = find_gap(l);
+    f->exposure = s->curve == ROW_FOLD ? find_exposure(l) : NAN;
+    return isfinite(f->critical.test[TEST_FOLD] + f->critical.test[TEST_PAIR]) &&
+           (s->periods > 0 || s->rate > 0);
+}
+
+test_id examine_test_of(row_kind kind) {
+    return kind == ROW_DOUBLING                    ? TEST_FLIP
+           : kind == ROW_TORUS || kind == ROW_HOPF ? TEST_PAIR
+                                                   : TEST_FOLD;
+}
+
+bool examine_null_vectors(const linearisation *l) {
+    solution *s = l->solution;
+    transfer whole;
+    double matrix[MAX_ENTRIES], transposed[MAX_ENTRIES];
+    go_round(l, 0, &whole);
+    shift_matrix(l, &whole, matrix);
+    matrix_transpose(transfer_dimension(l), matrix, transposed);
+    if (!dense_null_vector(transfer_dimension(l), matrix, s->right) ||
+        !dense_null_vector(transfer_dimension(l), transposed, s->left))
+        return false;
+    transfer_lift(l, s->left);
+    return true;
+}
+
+/* At a branch point no change of the parameters moves the solution off along the left null vector.
+ * This determinant is that pull, across the curve. */
+static double find_pull(const linearisation *l, const transfer *whole) {
+    const int d = transfer_dimension(l);
+    const solution *s = l->solution;
+    double matrix[MAX_ENTRIES], bordered[MOST_DENSE * MOST_DENSE], *next = bordered;
+    shift_matrix(l, whole, matrix);
+    for (int r = 0; r <= d; r++) {
+        memcpy(next, r < d ? matrix + (ptrdiff_t)r * d : s->right, (size_t)d * sizeof *next);
+        next[d] = r < d ? whole->shift[r] / (s->periods > 0 ? 1 : s->rate) : 0;
+        next += d + 1;
+    }
+    return dense_determinant(d + 1, bordered);
+}
+
+static void evaluate(const linearisation *l, const transfer *whole, double *values) {
+    const solution *s = l->solution;
+    multiplier_list multipliers;
+    criticality critical;
+    find_multipliers(l, whole->matrix, NAN, &multipliers);
+    criticality_find(transfer_dimension(l), &multipliers, s->periods > 0 ? 0 : s->rate, &critical);
+    values[0] = critical.test[examine_test_of(s->curve)];
+    values[1] = s->curve == ROW_BRANCHING ? find_pull(l, whole) : 0;
+}
+
+static void note_slopes(const linearisation *l, const transfer *moved, const double *values,
+                        double step, double *gradient) {
+    double others[MOST_CONDITIONS];
+    evaluate(l, moved, others);
+    for (int c = 0; c < l->solution->free - 1; c++)
+        gradient[(size_t)c * l->solution->length] = (others[c] - values[c]) / step;
+}
+
+/* Segment i is replaced by each of its variants, between what comes before it and after. */
+static void note_node(const linearisation *l, int i, const transfer *before, const transfer *after,
+                      const double *values, double *room) {
+    const solution *s = l->solution;
+    for (int variant = 1 + l->moved_axes, v = 0; variant < l->variants; variant++, v++) {
+        transfer moved;
+        transfer_of_segment(l, variant, i, &moved);
+        transfer_compose(transfer_dimension(l), before, &moved, &moved);
+        transfer_compose(transfer_dimension(l), &moved, after, &moved);
+        note_slopes(l, &moved, values,
+                    l->moves[variant] * (v < s->dimension ? s->size[v] : span_of(s, i)),
+                    node_in(s, room, i) + v);
+    }
+}
+
+bool examine_conditions(const linearisation *l, double *room, condition_row *out) {
+    const solution *s = l->solution;
+    const int m = s->nodes, d = transfer_dimension(l);
+    transfer *after = problem_keep(l->problem, malloc((size_t)(m + 1) * sizeof *after)), own;
+    if (!after)
+        return false;
+    transfer_start(d, &after[m]);
+    for (int i = m - 1; i >= 0; i--) {
+        transfer_of_segment(l, 0, i, &own);
+        transfer_compose(d, &own, &after[i + 1], &after[i]);
+    }
+    double values[MOST_CONDITIONS];
+    evaluate(l, &after[0], values);
+    memset(room, 0, (size_t)(s->free - 1) * s->length * sizeof *room);
+    for (int a = 0; a < l->moved_axes; a++) {
+        go_round(l, 1 + a, &own);
+        note_slopes(l, &own, values, l->moves[1 + a], room + a);
+    }
+    transfer before;
+    transfer_start(d, &before);
+    for (int i = 0; i < m; i++) {
+        note_node(l, i, &before, &after[i + 1], values, room);
+        transfer_of_segment(l, 0, i, &own);
+        transfer_compose(d, &before, &own, &before);
+    }
+    for (int c = 0; c < s->free - 1 && c < MOST_CONDITIONS; c++)
+        out[c] = (condition_row){room + (size_t)c * s->length, values[c]};
+    free(after);
+    return true;
+}

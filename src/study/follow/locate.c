@@ -1,0 +1,212 @@
+#include "study/follow/locate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/dense.h"
+#include "study/follow/examine.h"
+#include "study/follow/newton.h"
+
+#define CYCLE_NOISE 1e-7 /* of a test's factor */
+#define EQUILIBRIUM_NOISE 1e-11
+#define CRITICAL 1e-5 /* the most that such a factor may be at a root */
+#define UPRIGHT 1e-8  /* of a tangent along the axes: its sign is then noise */
+#define CLOSED_GAP 1e-8
+#define COINCIDENT 2e-5 /* sections, at the birth of a doubled cycle */
+#define SHORT_STEP 1e-3 /* in which a count of multipliers may change for several reasons */
+
+static double test_value(const step_function *f, const solution *s) {
+    return s->found.critical.test[f->index];
+}
+
+static double growth_value(const step_function *f, const solution *s) {
+    const double lift = f->a->periods > 0 ? 2e-9 : 0; /* above a conservative system's noise */
+    return s->found.critical.growth[f->index] - lift;
+}
+
+static double turning_value(const step_function *f, const solution *s) {
+    (void)f;
+    return s->found.critical.turning;
+}
+
+static double headway(const solution *a, const solution *b) {
+    return dense_dot(MAX_FOLLOWED, a->tangent, b->tangent);
+}
+
+static double headway_value(const step_function *f, const solution *s) {
+    return headway(f->a, s);
+}
+
+static bool is_upright(const solution *a, const solution *b) {
+    return fmax(headway(a, a), headway(b, b)) < UPRIGHT * UPRIGHT;
+}
+
+bool locate_turns_back(const solution *a, const solution *b) {
+    return headway(a, b) < 0 && !is_upright(a, b);
+}
+
+bool locate_test_counts(const solution *a, const solution *b, test_id id) {
+    return fmax(a->found.critical.nearest[id], b->found.critical.nearest[id]) >
+           (a->periods > 0 ? CYCLE_NOISE : EQUILIBRIUM_NOISE);
+}
+
+static bool test_flips(const solution *a, const solution *b, test_id id) {
+    return roots_bracketed(&(step_function){test_value, (int)id, a, b}) &&
+           locate_test_counts(a, b, id);
+}
+
+void marks_free(mark_set *set) {
+    while (set->count > 0)
+        free(set->at[--set->count].row);
+}
+
+/* False, and the row is freed, unless it is `sound` and lies within the axes. */
+static bool add_mark(const problem *p, mark_set *set, mark m, bool sound, row_kind kind) {
+    for (int a = 0; sound && a < p->axis_count; a++) {
+        sound = fabs(m.row->z[a] - 0.5) <= 0.5 + 1e-9;
+        m.row->z[a] = fmin(fmax(m.row->z[a], 0), 1);
+    }
+    if (!sound) {
+        free(m.row);
+        return false;
+    }
+    int place = set->count++;
+    for (; place > 0 && set->at[place - 1].s > m.s; place--)
+        set->at[place] = set->at[place - 1];
+    set->at[place] = m, m.row->kind = kind;
+    return true;
+}
+
+static bool is_critical(const solution *s, test_id id) {
+    return s && s->found.critical.nearest[id] < CRITICAL;
+}
+
+static row_kind oscillatory_kind(const solution *s) {
+    return s->periods > 0 ? ROW_TORUS : ROW_HOPF;
+}
+
+/* A pair of real multipliers whose product is 1 is no bifurcation. */
+static bool locate_regular(const problem *p, const step_function *f, row_kind kind, mark_set *out) {
+    const mark m = roots_find(p, f);
+    const bool sound = is_critical(m.row, (test_id)f->index);
+    if (sound && f->index == TEST_PAIR && !(m.row->found.critical.turning > 0)) {
+        free(m.row);
+        return true;
+    }
+    return add_mark(p, out, m, sound, kind);
+}
+
+static double node_spread(const problem *p, const solution *s) {
+    double spread = 0;
+    for (int i = 1; i < s->nodes; i++)
+        spread = fmax(spread, problem_gap(p, node_of(s, i), node_of(s, 0), s->size));
+    return spread;
+}
+
+/* Beyond its birth a cycle would only retrace itself, half a turn on. */
+static bool check_singular(const problem *p, solution *row, const solution *beside) {
+    if (solution_is_autonomous(p, row) && node_spread(p, row) < 0.1 * node_spread(p, beside)) {
+        solution_collapse(p, row);
+        row->reason = REASON_JUNCTION;
+        return true;
+    }
+    if (!newton_examine(p, row, true) || !(row->found.gap < CLOSED_GAP))
+        return false;
+    const int sections = row->found.sections;
+    if (sections > 1 && 2 * solution_repeats_after(p, row, COINCIDENT) == sections)
+        row->reason = REASON_JUNCTION;
+    return row->curve != ROW_REGULAR || is_critical(row, TEST_FOLD);
+}
+
+static void free_stencil(solution **around) {
+    for (int i = 0; i < STENCIL; i++)
+        free(around[i]);
+}
+
+static bool locate_branch_point(const problem *p, const step_function *f, mark_set *out) {
+    solution *around[STENCIL] = {0};
+    const mark m = roots_interpolate(p, f, around);
+    const bool sound = m.row && check_singular(p, m.row, around[0]);
+    free_stencil(around);
+    return add_mark(p, out, m, sound, sound && m.row->reason ? ROW_END : ROW_BRANCHING);
+}
+
+/* Under a symmetry several multipliers cross together, and no test changes sign. */
+static bool locate_by_count(const problem *p, const solution *a, const solution *b, mark_set *out) {
+    const solution *more = b->found.critical.unstable > a->found.critical.unstable ? b : a;
+    const step_function f = {growth_value, (more == a ? b : a)->found.critical.unstable, a, b};
+    const multiplier_list *list = &more->found.multipliers;
+    if (!roots_bracketed(&f))
+        return true;
+    const bool real = fabs(list->imaginary[f.index]) <= 1e-6 * fabs(list->real[f.index]);
+    if (real && list->real[f.index] > 0)
+        return locate_branch_point(p, &f, out);
+    const mark m = roots_find(p, &f);
+    return add_mark(p, out, m, m.row && fabs(growth_value(&f, m.row)) < 100 * CRITICAL,
+                    real ? ROW_DOUBLING : oscillatory_kind(a));
+}
+
+static bool locate_on_branch(const problem *p, const solution *a, const solution *b,
+                             mark_set *out) {
+    const bool folds = test_flips(a, b, TEST_FOLD), flips = test_flips(a, b, TEST_FLIP);
+    const bool turns = locate_turns_back(a, b), pairs = test_flips(a, b, TEST_PAIR);
+    const int change = abs(b->found.critical.unstable - a->found.critical.unstable);
+    const int explained = folds + flips + 2 * pairs;
+    step_function f = {test_value, TEST_FOLD, a, b};
+    if (change > explained && explained > 0 && a->reach > SHORT_STEP)
+        return false;
+    bool ok = true;
+    if (folds && (turns || is_upright(a, b)))
+        ok = locate_regular(p, &f, ROW_FOLD, out);
+    else if (folds)
+        ok = locate_branch_point(p, &f, out);
+    else if (turns)
+        ok = locate_branch_point(p, &(step_function){headway_value, 0, a, b}, out);
+    f.index = TEST_FLIP;
+    ok = ok && (!flips || locate_regular(p, &f, ROW_DOUBLING, out));
+    f.index = TEST_PAIR;
+    ok = ok &&
+         (!pairs || change + folds + flips == 0 || locate_regular(p, &f, oscillatory_kind(a), out));
+    return ok && (change == 0 || out->count > 0 || locate_by_count(p, a, b, out));
+}
+
+/* Two curves of folds also meet in a point where they are mirror images, at a pitchfork that turns
+ * from supercritical to subcritical. No parameter unfolds that one. */
+static bool locate_tip(const problem *p, const solution *a, const solution *b, mark_set *out) {
+    solution *around[STENCIL] = {0};
+    const mark m = roots_interpolate(p, &(step_function){headway_value, 0, a, b}, around);
+    bool sound = m.row != NULL, tip = false, cusp = false;
+    if (sound) {
+        const solution *first = around[0], *last = around[STENCIL - 1];
+        tip = headway(first, last) < -0.9 * sqrt(headway(first, first) * headway(last, last));
+        cusp = a->curve == ROW_FOLD && around[1]->found.exposure + around[2]->found.exposure >
+                                           0.8 * (first->found.exposure + last->found.exposure);
+        sound = !tip || check_singular(p, m.row, first);
+    }
+    free_stencil(around);
+    if (sound && !tip) {
+        free(m.row);
+        return true;
+    }
+    return add_mark(p, out, m, sound, sound && cusp && !m.row->reason ? ROW_CUSP : a->curve);
+}
+
+/* A curve of torus or Hopf points ends where its pair turns real. */
+static bool locate_on_curve(const problem *p, const solution *a, const solution *b, mark_set *out) {
+    const step_function f = {turning_value, 0, a, b};
+    if (examine_test_of(a->curve) == TEST_PAIR && roots_bracketed(&f)) {
+        const mark m = roots_find(p, &f);
+        if (m.row)
+            m.row->reason = REASON_RESONANCE;
+        return add_mark(p, out, m, m.row != NULL, a->curve);
+    }
+    return !locate_turns_back(a, b) || locate_tip(p, a, b, out);
+}
+
+bool locate_marks(const problem *p, const solution *a, const solution *b, mark_set *out) {
+    out->count = 0;
+    if ((a->curve == ROW_REGULAR ? locate_on_branch : locate_on_curve)(p, a, b, out))
+        return true;
+    marks_free(out);
+    return false;
+}

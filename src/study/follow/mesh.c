@@ -1,0 +1,169 @@
+#include "study/follow/mesh.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "study/follow/newton.h"
+
+#define CLEARANCE 0.25 /* of the time between two leaps */
+#define GRAIN 0x1p-36  /* of a forced cycle's spans, which then add up exactly */
+#define LEAST_MOTION 1e-5
+
+/* With their neighbours for a parameter, four segments fill the widest vector. */
+enum { SEGMENT_STEPS = 24, NODES_IN_VECTOR = 4, STEPS_BETWEEN_LEAPS = 12, MOST_LOGGED = 1 << 17 };
+
+static int wanted_nodes(int steps) {
+    const int vectors =
+        (steps + SEGMENT_STEPS * NODES_IN_VECTOR / 2) / (SEGMENT_STEPS * NODES_IN_VECTOR);
+    return (int)fmin(fmax(vectors, 1) * NODES_IN_VECTOR, MOST_NODES);
+}
+
+bool mesh_is_due(const solution *s) {
+    const findings *f = &s->found;
+    const int wanted = wanted_nodes(f->steps);
+    if (s->periods == 0)
+        return false;
+    bool shrinks = false; /* a span may be about to vanish */
+    for (int i = 0; i < s->nodes; i++)
+        shrinks = shrinks || span_of(s, i) + 0.1 * node_in(s, s->tangent, i)[s->dimension] < 0;
+    return f->leaps > 0 || shrinks || wanted > s->nodes * 3 / 2 || wanted < s->nodes / 2 ||
+           f->busiest > 3 * f->steps / (2 * s->nodes) + 4;
+}
+
+/* The ends of the steps once round, with their positions counted from the first node. */
+typedef struct {
+    double *entries;
+    int count, width;
+    double span;
+} path;
+
+static double *entry_of(const path *t, int k) {
+    return t->entries + (ptrdiff_t)k * t->width;
+}
+
+static void aim_log(const problem *p, const solution *s, const point *at, shot *shots, int room,
+                    path *t) {
+    const findings *f = &s->found;
+    double from = s->phase;
+    for (int i = 0; i < s->nodes; from += span_of(s, i++)) {
+        shots[i] = (shot){.at = at,
+                          .size = s->size,
+                          .from = p->model->kind->segmented ? 0 : from,
+                          .span = span_of(s, i),
+                          .first_step = span_of(s, i) / f->busiest / 2,
+                          .longest_step = t->span / (STEPS_BETWEEN_LEAPS * (1 + f->leaps)),
+                          .log = entry_of(t, i * room)};
+        memcpy(shots[i].start, node_of(s, i), (size_t)s->dimension * sizeof(double));
+    }
+}
+
+static bool take_path(const problem *p, const solution *s, path *t) {
+    const findings *f = &s->found;
+    const int room =
+        (int)fmin(4.0 * f->busiest + 2 * STEPS_BETWEEN_LEAPS * (2 + f->leaps), (double)MOST_LOGGED);
+    const shot_order order = {.tolerance = p->tolerance,
+                              .differentiates = true,
+                              .log_room = room,
+                              .most_attempts = 4 * room};
+    *t = (path){.width = LOG_STATE + s->dimension, .span = solution_span(s)};
+    t->entries = problem_keep(p, malloc((size_t)(s->nodes * room * t->width) * sizeof(double)));
+    shot *shots = problem_keep(p, malloc((size_t)s->nodes * sizeof *shots));
+    point at;
+    problem_point(p, s->z, &at);
+    bool ok = t->entries && shots;
+    if (ok)
+        aim_log(p, s, &at, shots, room, t);
+    ok = ok && problem_fire(p, &order, shots, (size_t)s->nodes);
+    double before = 0;
+    for (int i = 0; ok && i < s->nodes; before += span_of(s, i++)) {
+        ok = shots[i].arrived && shots[i].steps <= room;
+        for (int k = 0; ok && k < shots[i].steps; k++) {
+            double *entry = entry_of(t, t->count++);
+            memmove(entry, entry_of(t, i * room + k), (size_t)t->width * sizeof *entry);
+            entry[LOG_POSITION] += before;
+        }
+    }
+    free(shots);
+    return ok;
+}
+
+/* The time from entry k to the nearest leap that way round. */
+static double time_to_leap(const path *t, int k, int way) {
+    for (int steps = 0; steps < t->count; steps++) {
+        const int other = k + way * steps, laps = (other + t->count) / t->count - 1;
+        const double *entry = entry_of(t, other - laps * t->count);
+        if (entry[LOG_LEAP] != 0)
+            return way * (entry[LOG_POSITION] + laps * t->span - entry_of(t, k)[LOG_POSITION]);
+    }
+    return INFINITY;
+}
+
+/* A chatter of leaps leaves room for nodes only in its longer flights. */
+static bool is_clear(const path *t, int k) {
+    const double back = time_to_leap(t, k, -1), ahead = time_to_leap(t, k, 1);
+    return fmin(back, ahead) >= CLEARANCE * (back + ahead) && back + ahead > 1e-3 * t->span;
+}
+
+/* The last entry is the first node, which stays where it can. Returns how many are chosen. */
+static int choose_entries(const path *t, bool leaps, int *chosen) {
+    const int wanted = wanted_nodes(t->count), spacing = t->count / wanted;
+    int count = 0;
+    for (int i = 1; i <= wanted; i++) {
+        const int aim = (int)((long long)t->count * i / wanted) - 1;
+        for (int offset = 0; offset <= spacing; offset++) {
+            const int k = aim + (offset % 2 ? -(offset + 1) / 2 : offset / 2);
+            const int own = (k + t->count) % t->count;
+            if (k >= 0 && k < t->count && (count == 0 || own > chosen[count - 1]) &&
+                (!leaps || is_clear(t, own))) {
+                chosen[count++] = own;
+                break;
+            }
+        }
+    }
+    for (int k = 0; count == 0 && k < t->count; k++)
+        if (is_clear(t, k))
+            chosen[count++] = k;
+    return count;
+}
+
+/* Of the tangent only the places and the whole span mean the same on any nodes. They are enough to
+ * tell which way it points. */
+static solution *place_nodes(const problem *p, const solution *s, const path *t, const int *chosen,
+                             int count) {
+    const bool forced = !p->model->kind->segmented;
+    const int n = s->dimension;
+    solution *out = solution_like(p, s, count);
+    double positions[MOST_NODES + 1], stretch = 0;
+    for (int i = 0; i < s->nodes; i++)
+        stretch += node_in(s, s->tangent, i)[n];
+    for (int i = 0; out && i < count; i++) {
+        const double *entry = entry_of(t, chosen[(i + count - 1) % count]);
+        const double position = entry[LOG_POSITION] - (i == 0 ? t->span : 0);
+        positions[i] = forced ? round(position / GRAIN) * GRAIN : position;
+        memcpy(node_of(out, i), entry + LOG_STATE, (size_t)n * sizeof *entry);
+    }
+    if (!out)
+        return NULL;
+    positions[count] = positions[0] + t->span;
+    for (int i = 0; i < count; i++) {
+        node_of(out, i)[n] = positions[i + 1] - positions[i];
+        node_in(out, out->tangent, i)[n] = stretch / count;
+    }
+    out->phase = forced ? fmod(s->phase + positions[0] + s->periods, s->periods) : 0;
+    out->found.busiest = t->count / count + 1;
+    return out;
+}
+
+solution *mesh_renew(const problem *p, const solution *s) {
+    path t;
+    int chosen[MOST_NODES];
+    const int count = take_path(p, s, &t) ? choose_entries(&t, s->found.leaps > 0, chosen) : 0;
+    solution *out = count > 0 ? place_nodes(p, s, &t, chosen, count) : NULL;
+    free(t.entries);
+    if (out && solution_dot(out, out->tangent, out->tangent) > LEAST_MOTION * LEAST_MOTION &&
+        newton_examine(p, out, false))
+        return out;
+    free(out);
+    return NULL;
+}

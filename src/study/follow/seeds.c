@@ -1,0 +1,186 @@
+#include "study/follow/seeds.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/checksum.h"
+#include "base/portable.h"
+#include "study/follow/mesh.h"
+#include "study/follow/newton.h"
+#include "study/follow/sieve.h"
+
+#define NEGLIGIBLE 1e-12 /* beside the largest variable */
+#define NEAR_CRITICAL 1e-5
+
+/* A block of the axis is searched by one thread. */
+enum { BLOCK_STARTS = 64, MOST_DRAWN = 32, MOST_GIVEN = 4096 };
+
+/* The boxes that starts are drawn from: about 0 or about a given start, and how many scales wide.
+ */
+static const struct {
+    bool about_start;
+    double radius;
+} boxes[] = {{false, 1}, {false, 2.5}, {true, 0.5}, {false, 1.5}, {false, 0.35}};
+
+typedef struct {
+    arc found;
+    double reach[MAX_DIM];
+} block;
+
+typedef struct {
+    problem *problem;
+    size_t given, drawn; /* starts at each point */
+    size_t points, points_in_block, block_count;
+    block *blocks;
+} search;
+
+/* The user's: one for each place on the axes of the starts, and for each member. */
+static unsigned start_axes(const plan *p) {
+    const axis *members = plan_axis(p, AXIS_MEMBER);
+    return p->start_axes | (members ? 1U << (members - p->axes) : 0);
+}
+
+static size_t count_given(const plan *p) {
+    size_t count = 1;
+    for (int a = 0; a < p->rank; a++)
+        count *= start_axes(p) >> a & 1 ? p->axes[a].count : 1;
+    return count;
+}
+
+static void give_start(const search *s, size_t k, double *state) {
+    const plan *p = s->problem->plan;
+    point given;
+    plan_point_after(p, plan_spread_over(p, start_axes(p), k * count_given(p) / s->given), NULL,
+                     &given);
+    memcpy(state, given.start, (size_t)p->model.dimension * sizeof *state);
+}
+
+/* A slice of two axes draws other starts than its neighbours. */
+static void draw_start(const search *s, size_t number, double *state) {
+    const problem *p = s->problem;
+    const size_t kind = number % COUNT_OF(boxes);
+    uint64_t salt = 0;
+    for (int a = 0; a < p->model->system->constant_count; a++)
+        salt = checksum_numbers(salt, &p->base.constants[a], 1);
+    give_start(s, number % s->given, state);
+    for (int v = 0; v < p->model->dimension; v++) {
+        uint32_t words[4];
+        same_philox(p->plan->spec.seed ^ salt, (uint32_t)number, (uint64_t)v, words);
+        const double radius = p->model->angles >> v & 1 ? 1 : boxes[kind].radius;
+        state[v] = (boxes[kind].about_start ? state[v] : 0) +
+                   (words[0] * 0x1p-31 - 1) * radius * p->scale[v];
+    }
+}
+
+static void search_block(const search *s, size_t b, bool drawn) {
+    const problem *p = s->problem;
+    const size_t first = b * s->points_in_block, each = s->given + (drawn ? s->drawn : 0);
+    const size_t count = size_min(s->points_in_block, s->points - first), given = count * s->given;
+    trial_start *starts = problem_keep(p, malloc(count * each * sizeof *starts));
+    for (size_t i = 0; starts && i < count * each; i++) {
+        const size_t at = first + (i < given ? i / s->given : (i - given) / s->drawn);
+        starts[i].place = interval_place(&p->axes[0], value_at(p->axes[0].values, at));
+        starts[i].place = fmin(fmax(starts[i].place, 0), 1);
+        if (i < given)
+            give_start(s, i % s->given, starts[i].state);
+        else
+            draw_start(s, first * s->drawn + i - given, starts[i].state);
+    }
+    block *own = &s->blocks[b];
+    if (starts)
+        sieve_sweep(p, starts + (drawn ? given : 0), drawn ? count * s->drawn : given, &own->found,
+                    own->reach);
+    if (starts && drawn)
+        sieve_solve(p, starts, count * each, &own->found);
+    free(starts);
+}
+
+/* A variable that has stayed at 0 gets the scale of the others. */
+static void set_scales(const search *s) {
+    problem *p = s->problem;
+    const int n = p->model->dimension;
+    double scale[MAX_DIM] = {0}, state[MAX_DIM], largest = 0;
+    for (size_t k = 0; k < s->given; k++) {
+        give_start(s, k, state);
+        for (int v = 0; v < n; v++)
+            scale[v] = fmax(scale[v], fabs(state[v]));
+    }
+    for (const block *b = s->blocks; b < s->blocks + s->block_count; b++)
+        for (int v = 0; v < n; v++) {
+            scale[v] = fmax(scale[v], b->reach[v]);
+            for (size_t i = 0; i < b->found.count; i++) {
+                const findings *f = &b->found.rows[i]->found;
+                scale[v] = fmax(scale[v], fmax(fabs(f->least[v]), fabs(f->most[v])));
+            }
+        }
+    for (int v = 0; v < n; v++)
+        largest = fmax(largest, scale[v]);
+    for (int v = 0; v < n; v++)
+        p->scale[v] = p->model->angles >> v & 1         ? FULL_TURN / 2
+                      : scale[v] > NEGLIGIBLE * largest ? scale[v]
+                      : largest > 0                     ? largest
+                                                        : 1;
+}
+
+/* Short periods come first, since the longer ones are born from those. A seed on an edge or next to
+ * a bifurcation is a poor start. */
+static int rank_of(const solution *s) {
+    const criticality *c = &s->found.critical;
+    const bool poor = s->z[0] == 0 || s->z[0] == 1 ||
+                      fmin(c->nearest[TEST_FOLD],
+                           fmin(c->nearest[TEST_FLIP], c->nearest[TEST_PAIR])) < NEAR_CRITICAL;
+    return 4 * s->found.period + 2 * poor + (c->unstable > 0);
+}
+
+static void gather(const search *s, arc *out) {
+    for (int rank = 0; rank < 4 * (s->problem->longest_period + 1); rank++)
+        for (block *b = s->blocks; b < s->blocks + s->block_count; b++)
+            for (size_t i = 0; i < b->found.count; i++)
+                if (b->found.rows[i] && rank_of(b->found.rows[i]) == rank) {
+                    arc_add(s->problem, out, b->found.rows[i]);
+                    b->found.rows[i] = NULL;
+                }
+}
+
+/* The given starts tell the scales, from which the others are drawn. */
+void seeds_find(problem *p, size_t starts, int threads, arc *out) {
+    search s = {.problem = p,
+                .given = size_min(count_given(p->plan), MOST_GIVEN),
+                .points = p->axes[0].values->count};
+    s.drawn = size_min((starts + s.points - 1) / s.points, MOST_DRAWN);
+    s.points_in_block = size_max(BLOCK_STARTS / (s.given + s.drawn), s.given > 1 ? 1 : 8);
+    s.block_count = (s.points + s.points_in_block - 1) / s.points_in_block;
+    if (!(s.blocks = problem_keep(p, calloc(s.block_count, sizeof *s.blocks))))
+        return;
+    for (int drawn = 0; drawn <= 1; drawn++) {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+        for (size_t b = 0; b < s.block_count; b++)
+            search_block(&s, b, drawn);
+        if (!drawn)
+            set_scales(&s);
+    }
+    gather(&s, out);
+    for (size_t b = 0; b < s.block_count; b++)
+        arc_free(&s.blocks[b].found);
+    free(s.blocks);
+}
+
+solution *seeds_refine(const problem *p, const solution *seed) {
+    enum { FINER_STEPS = 3 }; /* for each of a seed's */
+    solution *s = solution_copy(p, seed);
+    if (!s)
+        return NULL;
+    s->free = 1, s->tangent[0] = 1, s->found.busiest *= FINER_STEPS;
+    problem_sizes(p, s->found.least, s->found.most, s->size);
+    if (s->periods > 0) {
+        solution *cut = mesh_renew(p, s);
+        free(s);
+        s = cut;
+    }
+    if (s && newton_correct(p, s, (correction){0, ROW_PRECISION, 0.01, true}))
+        return s;
+    free(s);
+    return NULL;
+}
