@@ -6,10 +6,11 @@
 #include "kernels/shot.h"
 
 /* Multipliers are to be about as good as the orbit, even where that stands still. */
-#define TANGENT_SLACK 100 /* times the tolerance */
-#define LEAST_SHARE 0.1   /* of its scale: a variable that passes through 0 counts as that large */
-#define JUMP 1e-6         /* of a rate: a switch that changes it by less is a kink */
-#define ESCAPE_RATIO 1e9  /* to a variable's scale */
+#define TANGENT_SLACK 100  /* times the tolerance */
+#define LEAST_SHARE 0.1    /* of its scale: a variable that passes through 0 counts as that large */
+#define CROSSING_SLACK 300 /* times the tolerance, as a share of a step */
+#define PEAK_PRECISION 1e-4 /* of a step: the height is then good to the square of that */
+#define JUMP 1e-6           /* of a rate: a switch that changes it by less is a kink */
 
 FN const shot_job *shot_of(const job *j) {
     return (const shot_job *)j;
@@ -61,7 +62,7 @@ LONG_FN void count_leaps(const job *j, scalar *block, mask where, real t, const 
 
 FN void record(const job *j, scalar *block, mask where, const departure *from, real t,
                const arrival *to, const real *slope, const orbit *o) {
-    if (FLOW)
+    if (FLOW && shot_of(j)->keeps_crossings)
         record_crossing(j, block, where, &o->stage, &o->e, from,
                         section_at(&o->e, from->t, from->y), section_at(&o->e, t, to->y));
     if (shot_of(j)->measures)
@@ -79,6 +80,29 @@ RARE_FN void log_step(const job *j, scalar *block, mask where, const orbit *o) {
              smaller(get(block, s->leapt) + switches_held(&o->e), splat(1)));
     EACH (i, DIM)
         put_each(block, where, row + splat(LOG_STATE + i), o->y[i]);
+    real growth = splat(0);
+    EACH_LINE (e, DIM * DIM)
+        growth = larger(growth, magnitude(get(block, j->own.lap + e)) *
+                                    get(block, j->row.greatest + e % DIM) /
+                                    get(block, j->row.greatest + e / DIM));
+    put_each(block, where, row + splat(LOG_GROWTH), growth);
+    put_each(block, where, row + splat(LOG_SWELLING), get(block, s->swelling));
+}
+
+FN void extend_jacobian(const job *j, scalar *block, mask where, const departure *from,
+                        neighbours *n, const orbit *o) {
+    real whole[DIM * DIM];
+    if (SWITCHES > 0)
+        hold_neighbours(j, block, where, &o->e, o->t, o->y, from->size, n);
+    get_matrix(DIM, block, j->own.lap, whole);
+    multiply_onto(n->jacobian, whole);
+    put_matrix_where(block, where, j->own.lap, whole);
+    real stiffness, trace;
+    force_set force;
+    force_at(&o->e, o->t, force);
+    model_gauge(o->e.c, force, o->y, &stiffness, &trace);
+    put_where(block, both(where, trace > splat(0)), shot_of(j)->swelling,
+              FMA(trace, from->h, get(block, shot_of(j)->swelling)));
 }
 
 FN void move_neighbours(const job *j, scalar *block, mask where, const departure *from,
@@ -88,16 +112,10 @@ FN void move_neighbours(const job *j, scalar *block, mask where, const departure
         put(block, s->least + i, smaller(get(block, s->least + i), o->y[i]));
         put(block, s->most + i, larger(get(block, s->most + i), o->y[i]));
     }
+    if (s->differentiates)
+        extend_jacobian(j, block, where, from, n, o);
     if (s->log_room > 0)
         log_step(j, block, where, o);
-    if (!s->differentiates)
-        return;
-    if (SWITCHES > 0)
-        hold_neighbours(j, block, where, &o->e, o->t, o->y, from->size, n);
-    real whole[DIM * DIM];
-    get_matrix(DIM, block, j->own.lap, whole);
-    multiply_onto(n->jacobian, whole);
-    put_matrix_where(block, where, j->own.lap, whole);
 }
 
 FN void aim_stage(const job *j, const scalar *block, real first, orbit *o) {
@@ -165,15 +183,16 @@ RARE_FN void finish_shot(const job *j, scalar *block, orbit *o) {
     put(block, j->own.reached, o->stage.first + o->t / o->stage.period);
     mask sound = get(block, j->own.fault) == splat(FAULT_NONE);
     mask turned = both(sound, get(block, j->own.peak_stage + PEAK_HEIGHT) > splat(0));
-    find_zero(&o->e, block, turned, splat(j->own.peak_stage + PEAK_STEP), 1, y);
+    find_zero(&o->e, block, turned, splat(j->own.peak_stage + PEAK_STEP), 1, PEAK_PRECISION, y);
     put_where(block, turned, j->row.amplitude,
               larger(get(block, j->row.amplitude), magnitude(y[0])));
-    for (int k = 0; FLOW && k < j->sections; k++) {
+    for (int k = 0; FLOW && shot_of(j)->keeps_crossings && k < j->sections; k++) {
         const int row = j->row.ring + k * KEPT_ROWS;
         mask made = both(sound, get(block, j->row.crossings) > splat(k));
         if (!any_lane(made))
             return;
-        put(block, row + KEPT_TIME, find_zero(&o->e, block, made, splat(row), 0, y));
+        put(block, row + KEPT_TIME,
+            find_zero(&o->e, block, made, splat(row), 0, CROSSING_SLACK * j->tolerance, y));
         put_rows(block, row + KEPT_STATE, DIM, y);
     }
 }
@@ -190,7 +209,7 @@ static void shoot(const job *j, int group, int wide, const job_slice *slice) {
         mask escapes = unless(o.running, o.running);
         EACH (i, DIM)
             escapes = either(escapes, magnitude(o.y[i]) >
-                                          get(block, j->row.greatest + i) * splat(ESCAPE_RATIO));
+                                          get(block, j->row.greatest + i) * splat(s->escape));
         end_early(j, block, both(o.running, escapes), splat(FAULT_ESCAPED), &o);
         o.running = both(o.running, get(block, j->row.crossings) < splat(s->most_crossings));
     }

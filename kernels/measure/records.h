@@ -97,8 +97,9 @@ RARE_FN void retake(const equation *e, departure d, real part, real *y) {
 }
 
 /* Where the section's function passes through 0 within a kept step, or for a `peak` the slope of x.
- * This is regula falsi, with the Illinois rule. Returns the time. */
-FN real find_zero(equation *e, const scalar *block, mask where, real row, int peak, real *y) {
+ * This is regula falsi, with the Illinois rule, to that share of the step. Returns the time. */
+FN real find_zero(equation *e, const scalar *block, mask where, real row, int peak,
+                  double precision, real *y) {
     departure d;
     d.t = get_each(block, where, row + splat(KEPT_TIME));
     EACH (i, DIM)
@@ -110,7 +111,10 @@ FN real find_zero(equation *e, const scalar *block, mask where, real row, int pe
     ROLLED
     for (int round = 0; round < SEARCH_ROUNDS && any_lane(where); round++) {
         real at[DIM], slope[DIM];
-        retake(e, d, part, at);
+        EACH (i, DIM)
+            at[i] = d.y[i];
+        if (round > 0)
+            retake(e, d, part, at);
         slope_at(e, d.t + part, at, slope);
         real value = peak ? slope[0] : section_at(e, d.t + part, at);
         EACH (i, DIM)
@@ -122,7 +126,7 @@ FN real find_zero(equation *e, const scalar *block, mask where, real row, int pe
         last = part, last_value = value;
         part = round == 0 ? length : part - value * (part - kept) / (value - kept_value);
         part = smaller(length, larger(splat(0), part));
-        where = both(where, magnitude(part - last) > length * splat(1e-13));
+        where = both(where, magnitude(part - last) > length * splat(precision));
     }
     return d.t + found;
 }
@@ -152,7 +156,8 @@ FN void finish_zeros(const job *j, job_group group, scalar *block, equation *e) 
             peak ? get(block, j->own.peak_stage + PEAK_HEIGHT) > splat(0) : number >= splat(0);
         enter_stage(j, block, group, peak ? get(block, j->own.peak_stage) : splat(j->transient), e);
         real row = peak ? splat(j->own.peak_stage + PEAK_STEP) : row_of_crossing(j, number);
-        put_each(block, made, row + splat(KEPT_TIME), find_zero(e, block, made, row, peak, y));
+        put_each(block, made, row + splat(KEPT_TIME),
+                 find_zero(e, block, made, row, peak, 1e-13, y));
         if (peak)
             put(block, j->row.amplitude, larger(get(block, j->row.amplitude), magnitude(y[0])));
         EACH (i, peak ? 0 : DIM)

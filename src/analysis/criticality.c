@@ -4,6 +4,7 @@
 
 #define NEUTRAL_MULTIPLIER 1e-8
 #define NEUTRAL_EIGENVALUE 1e-12
+#define LARGEST_IN_PAIR 100
 #define TINY_PRODUCT 1e-200
 
 typedef struct {
@@ -30,8 +31,14 @@ static bool multiply(number *product, double *nearest, number factor) {
     return least;
 }
 
+/* Beside a huge multiplier the least may be rounding, and their product would be noise about 1. */
+static number capped(number a) {
+    const double share = fmin(1, LARGEST_IN_PAIR / sqrt(squared(a)));
+    return (number){a.real * share, a.imaginary * share};
+}
+
 static number pair_factor(number a, number b, bool multipliers) {
-    const number product = times(a, b);
+    const number product = times(capped(a), capped(b));
     return multipliers ? (number){1 - product.real, -product.imaginary}
                        : (number){a.real + b.real, a.imaginary + b.imaginary};
 }
@@ -40,13 +47,16 @@ void criticality_find(int count, const multiplier_list *list, double rate, criti
     const bool multipliers = rate == 0;
     const double unit = multipliers ? 1 : rate;
     number all[MAX_DIM], products[TEST_COUNT] = {{1, 0}, {1, 0}, {1, 0}};
-    *out = (criticality){.nearest = {INFINITY, INFINITY, INFINITY}};
+    *out = (criticality){
+        .count = count, .nearest = {INFINITY, INFINITY, INFINITY}, .next_to_fold = INFINITY};
     for (int i = 0; i < count; i++) {
         const number a = all[i] = (number){list->real[i] / unit, list->imaginary[i] / unit};
         out->growth[i] = multipliers ? sqrt(squared(a)) - 1 : a.real;
         out->unstable += out->growth[i] > (multipliers ? NEUTRAL_MULTIPLIER : NEUTRAL_EIGENVALUE);
-        multiply(&products[TEST_FOLD], &out->nearest[TEST_FOLD],
-                 (number){multipliers - a.real, -a.imaginary});
+        const number to_fold = {multipliers - a.real, -a.imaginary};
+        out->next_to_fold =
+            fmin(out->next_to_fold, fmax(out->nearest[TEST_FOLD], sqrt(squared(to_fold))));
+        multiply(&products[TEST_FOLD], &out->nearest[TEST_FOLD], to_fold);
         if (multipliers)
             multiply(&products[TEST_FLIP], &out->nearest[TEST_FLIP],
                      (number){1 + a.real, a.imaginary});

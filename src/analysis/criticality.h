@@ -16,8 +16,10 @@
 typedef enum { TEST_FOLD, TEST_FLIP, TEST_PAIR, TEST_COUNT } test_id;
 
 typedef struct {
+    int count; /* of multipliers */
     double test[TEST_COUNT];
     double nearest[TEST_COUNT]; /* the size of its least factor */
+    double next_to_fold;        /* that of the second least, in TEST_FOLD */
     /* The real part of -(m - m')^2 for the pair with that factor: above 0 if they are conjugate. */
     double turning;
     double frequency;       /* the size of their imaginary parts */

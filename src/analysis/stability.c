@@ -22,11 +22,8 @@ static double real_part(double real, double imaginary) {
 }
 
 /* By falling `rank`. Equals keep their order, and so pairs stay together. */
-static void find_sorted(int n, const double *matrix, double (*rank)(double, double),
-                        multiplier_list *out) {
+static void sort_by(int n, double (*rank)(double, double), multiplier_list *out) {
     double *re = out->real, *im = out->imaginary;
-    if (!eigenvalues(n, matrix, re, im))
-        stability_unknown(n, out);
     for (int i = 1; i < n; i++) {
         const double real = re[i], imaginary = im[i];
         int place = i;
@@ -34,6 +31,17 @@ static void find_sorted(int n, const double *matrix, double (*rank)(double, doub
             re[place] = re[place - 1], im[place] = im[place - 1];
         re[place] = real, im[place] = imaginary;
     }
+}
+
+static void find_sorted(int n, const double *matrix, double (*rank)(double, double),
+                        multiplier_list *out) {
+    if (!eigenvalues(n, matrix, out->real, out->imaginary))
+        stability_unknown(n, out);
+    sort_by(n, rank, out);
+}
+
+void stability_sort_multipliers(int n, multiplier_list *list) {
+    sort_by(n, squared_modulus, list);
 }
 
 void stability_of_equilibrium(int n, const double *jacobian, multiplier_list *out) {

@@ -41,9 +41,10 @@ static void lay_out_rows(shot_job *s, const model *m) {
     adaptive_rows *own = &s->job.own;
     const int n = m->dimension;
     int *const singles[] = {
-        &row->step,    &s->from,       &s->until,       &s->longest,       &own->proposal,
-        &s->leaps,     &s->leapt,      &row->amplitude, &row->crossings,   &own->fault,
-        &own->reached, &own->attempts, &own->accepted,  &own->last_switch, &row->late_crossings};
+        &row->step,      &s->from,        &s->until,         &s->longest,
+        &own->proposal,  &s->leaps,       &s->leapt,         &s->swelling,
+        &row->amplitude, &row->crossings, &own->fault,       &own->reached,
+        &own->attempts,  &own->accepted,  &own->last_switch, &row->late_crossings};
     int *const vectors[] = {&row->state, &row->greatest, &own->slope, &own->relative,
                             &own->unit,  &s->least,      &s->most};
     int next = 0;
@@ -68,7 +69,9 @@ static shot_job job_for(const model *m, const shot_order *order) {
                   .log_room = order->log_room,
                   .differentiates = order->differentiates,
                   .measures = order->measures,
+                  .keeps_crossings = order->crossing_room > 0,
                   .most_attempts = order->most_attempts,
+                  .escape = order->escape > 0 ? order->escape : INFINITY,
                   .most_crossings = order->most_crossings > 0 ? order->most_crossings : INT_MAX};
     lay_out_rows(&s, m);
     return s;
@@ -152,6 +155,7 @@ static void unpack(place p, shot *s) {
     read_rows(p, p.job->most, n, s->most);
     s->amplitude = *cell(p, j->row.amplitude);
     s->attempts = (int)*cell(p, j->own.attempts), s->steps = (int)*cell(p, j->own.accepted);
+    s->swelling = *cell(p, p.job->swelling);
     s->leaps = (int)*cell(p, p.job->leaps);
     s->sound = *cell(p, j->own.fault) == FAULT_NONE && s->steps > 0 && isfinite(*s->end);
     s->arrived = s->sound && *cell(p, j->own.reached) >= *cell(p, p.job->until) * (1 - 1e-14);

@@ -29,6 +29,7 @@ typedef struct {
     bool arrived; /* and no limit has cut the shot short */
     double end[MAX_DIM], slope[MAX_DIM], jacobian[MAX_ENTRIES];
     double least[MAX_DIM], most[MAX_DIM], amplitude;
+    double swelling; /* with the Jacobian: the e-folds that volume has gained on the way */
     int attempts, steps, leaps;
     int crossed, kept; /* crossings: all, and those in the room */
 } shot;
@@ -40,6 +41,7 @@ typedef struct {
     int crossing_room, log_room;
     int most_attempts;
     int most_crossings; /* 0 for no limit */
+    double escape;      /* times a variable's size, beyond which the orbit is lost; likewise */
 } shot_order;
 
 /* The model must locate its switches. The caller closes the shooter, whatever the outcome. */

@@ -63,7 +63,7 @@ static solution *meet(const problem *p, const solution *a, const signature *chor
     if (!met)
         return NULL;
     met->z[axis] = target->z[axis];
-    if (newton_correct(p, met, (correction){axis, ROW_PRECISION, a->reach, false}) &&
+    if (newton_correct(p, met, (correction){axis, ROW_PRECISION, a->reach, false, 0}) &&
         solution_distance(p, met, target) < SAME_SOLUTION)
         return met;
     free(met);

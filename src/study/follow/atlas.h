@@ -4,11 +4,10 @@
 
 #include "study/follow/arc.h"
 
-enum { MOST_BRANCHES = 500 };
-
 typedef struct {
     branch *branches;
     size_t count, room;
+    double steps; /* of one shot round each row */
 } atlas;
 
 /* `starts` is as seeds_find has it. The caller frees the atlas. */
@@ -17,6 +16,9 @@ void atlas_follow_curves(problem *p, int threads, atlas *out);
 
 /* Takes the branch over. One without rows is dropped. */
 void atlas_add(const problem *p, atlas *a, branch *b);
+
+/* Chaos holds branches without end. If this says so, the caller has left one out. */
+bool atlas_is_full(const problem *p, const atlas *a);
 
 bool atlas_passes(const problem *p, const atlas *a, const solution *target);
 

@@ -67,12 +67,12 @@ static bool has_length(const branch *b) {
 
 static void follow_curve(const problem *p, const slice *from, solution *guess, atlas *out) {
     lift(from, guess);
-    if (problem_is_given_up(p) || atlas_passes(p, out, guess))
+    if (problem_is_given_up(p) || atlas_passes(p, out, guess) || atlas_is_full(p, out))
         return;
     solution *start = solution_copy(p, guess);
     branch b = {0};
     if (start && newton_examine(p, start, false) &&
-        newton_correct(p, start, (correction){!from->along, ROW_PRECISION, 0.01, true}) &&
+        newton_correct(p, start, (correction){!from->along, ROW_PRECISION, 0.01, true, 0}) &&
         fabs(start->z[from->along] - 0.5) <= 0.5)
         march_from(p, start, FROM_A_SEED, &b);
     else

@@ -5,23 +5,36 @@
 #include <string.h>
 
 #include "analysis/dense.h"
+#include "analysis/product.h"
 #include "base/portable.h"
 #include "study/follow/transfer.h"
 
-#define RESOLVED 1e-14 /* a multiplier, as a share of the largest */
+#define WIDEST_STRETCH 1e4
+#define RESOLVED 1e-9 /* a multiplier, as a share of the stretch */
 
 enum { MOST_CONDITIONS = 2 };
+
+static double log_growth(const solution *s, const shot *own) {
+    const int n = s->dimension;
+    double most = FREE_GROWTH;
+    for (int e = 0; e < n * n; e++)
+        most = fmax(most, fabs(own->jacobian[e]) * s->size[e % n] / s->size[e / n]);
+    return same_log(most / FREE_GROWTH);
+}
 
 static void find_measures(const linearisation *l) {
     solution *s = l->solution;
     findings *f = &s->found;
     const model *m = l->problem->model;
-    f->amplitude = 0, f->steps = f->busiest = f->leaps = f->period = 0;
+    f->amplitude = f->load = f->heaviest = 0, f->steps = f->busiest = f->leaps = f->period = 0;
     memcpy(f->least, node_of(s, 0), (size_t)s->dimension * sizeof *f->least);
     memcpy(f->most, f->least, sizeof f->most);
     for (const shot *own = l->shots; own < l->shots + s->nodes; own++) {
         f->amplitude = fmax(f->amplitude, own->amplitude);
         f->steps += own->steps, f->leaps += own->leaps, f->period += own->crossed;
+        const double load =
+            own->steps + STEPS_IN_E_FOLD * fmax(log_growth(s, own), own->swelling / 2);
+        f->load += load, f->heaviest = fmax(f->heaviest, load);
         f->busiest = own->steps > f->busiest ? own->steps : f->busiest;
         for (int v = 0; v < s->dimension; v++) {
             f->least[v] = fmin(f->least[v], own->least[v]);
@@ -54,37 +67,50 @@ static void find_sections(const linearisation *l) {
     solution_find_centre(l->problem, s);
 }
 
-/* Once round. Returns the log of the determinant, or NaN unless that is positive. */
+/* Once round. Returns the most that the way there stretches. */
 static double go_round(const linearisation *l, int variant, transfer *whole) {
-    double log_determinant = 0;
-    int sign = 1;
-    transfer_start(transfer_dimension(l), whole);
+    const int d = transfer_dimension(l);
+    double most = 0;
+    transfer_start(d, whole);
     for (int i = 0; i < l->solution->nodes; i++) {
         transfer own;
         transfer_of_segment(l, variant, i, &own);
-        transfer_compose(transfer_dimension(l), whole, &own, whole);
-        const double determinant =
-            variant == 0 ? dense_determinant(transfer_dimension(l), own.matrix) : 0;
-        log_determinant += determinant == 0 ? NAN : same_log(fabs(determinant));
-        sign = determinant < 0 ? -sign : sign;
+        transfer_compose(d, whole, &own, whole);
+        most = fmax(most, matrix_norm(d * d, whole->matrix));
     }
-    return sign > 0 ? log_determinant : NAN;
+    return most;
 }
 
-static void find_multipliers(const linearisation *l, const double *matrix, double log_determinant,
-                             multiplier_list *out) {
+static void multipliers_of(const linearisation *l, const double *matrix, multiplier_list *out) {
     const int d = transfer_dimension(l);
-    if (d == 0)
-        return;
-    if (l->solution->periods == 0) {
+    if (l->solution->periods == 0)
         stability_of_equilibrium(d, matrix, out);
-        return;
+    else if (d > 0)
+        stability_of_cycle(d, matrix, NAN, out);
+}
+
+/* From the product where that has the digits for all of them, and else from its factors. */
+static bool find_multipliers(const linearisation *l, multiplier_list *out) {
+    const solution *s = l->solution;
+    const int d = transfer_dimension(l);
+    transfer own;
+    const double stretch = go_round(l, 0, &own);
+    multipliers_of(l, own.matrix, out);
+    if (s->periods == 0 || d < 2 ||
+        (stretch < WIDEST_STRETCH &&
+         fabs(out->real[d - 1]) + fabs(out->imaginary[d - 1]) > RESOLVED * stretch))
+        return true;
+    const size_t entries = (size_t)d * (size_t)d;
+    double *factors =
+        problem_keep(l->problem, malloc((size_t)s->nodes * entries * sizeof *factors));
+    for (int i = 0; factors && i < s->nodes; i++) {
+        transfer_of_segment(l, 0, i, &own);
+        memcpy(factors + (size_t)i * entries, own.matrix, entries * sizeof *factors);
     }
-    stability_of_cycle(d, matrix, log_determinant, out);
-    const double noise = RESOLVED * (fabs(out->real[0]) + fabs(out->imaginary[0]));
-    for (int i = 1; noise > 1e-3 && i < d - !isnan(log_determinant); i++)
-        if (fabs(out->real[i]) + fabs(out->imaginary[i]) < noise)
-            out->real[i] = out->imaginary[i] = 0;
+    if (factors)
+        product_eigenvalues(d, s->nodes, factors, out);
+    free(factors);
+    return factors != NULL;
 }
 
 /* What is singular at a fold. */
@@ -121,11 +147,10 @@ static double find_exposure(const linearisation *l) {
 bool examine_solution(const linearisation *l) {
     solution *s = l->solution;
     findings *f = &s->found;
-    transfer whole;
     find_measures(l);
     find_sections(l);
-    const double log_determinant = go_round(l, 0, &whole);
-    find_multipliers(l, whole.matrix, log_determinant, &f->multipliers);
+    if (!find_multipliers(l, &f->multipliers))
+        return false;
     if (s->periods == 0 && s->free == 0)
         s->rate = fmax(matrix_norm(s->dimension, f->multipliers.real),
                        matrix_norm(s->dimension, f->multipliers.imaginary));
@@ -176,7 +201,7 @@ static void evaluate(const linearisation *l, const transfer *whole, double *valu
     const solution *s = l->solution;
     multiplier_list multipliers;
     criticality critical;
-    find_multipliers(l, whole->matrix, NAN, &multipliers);
+    multipliers_of(l, whole->matrix, &multipliers);
     criticality_find(transfer_dimension(l), &multipliers, s->periods > 0 ? 0 : s->rate, &critical);
     values[0] = critical.test[examine_test_of(s->curve)];
     values[1] = s->curve == ROW_BRANCHING ? find_pull(l, whole) : 0;

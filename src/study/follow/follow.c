@@ -8,7 +8,7 @@
 #include "plan/binding.h"
 #include "study/follow/rows.h"
 
-enum { STARTS = 512 };
+enum { STARTS = 384 };
 
 static bool refuse_empty(const problem *p, failure *why) {
     if (p->axis_count > 1)
@@ -94,7 +94,7 @@ void follow_warn(const plan *p, const followed_table *t, const listener *to) {
              plural(stalled), p->followed_count > 1 ? "curve" : "branch");
     if (t->overfull)
         tell(to, DUFFING_WARNING,
-             "there are more than %d branches, and the rest are left out; narrow the interval, or "
-             "lower --max-period",
-             MOST_BRANCHES);
+             "there are too many branches to follow all, as is usual in chaos, and some are left "
+             "out; "
+             "narrow the interval, or lower --max-period");
 }

@@ -8,15 +8,23 @@
 #include "base/portable.h"
 #include "study/follow/newton.h"
 
-#define SAME_PLACE 1e-6
-#define SAME_STATE 2e-3
+#define SAME_PLACE 1e-5
+#define SAME_STATE 5e-3
+#define MOST_UNSTABLE                                                                              \
+    1e5 /* beyond this multiplier no orbit could be seen, and cascades have no end */
 #define ASIDE 1e-4
 
 enum { HOPF_NODES = 4, HOPF_STEPS = 12 };
 
-/* The cycles of a conservative flow come in families at one value of the constants. */
+/* Where several multipliers pass 1 together, as under a symmetry, no null vector tells the ways
+ * out. And the cycles of a conservative flow come in families at one value of the constants. */
 bool junction_is_at(const problem *p, const solution *row) {
-    return row->kind == ROW_BRANCHING || (row->kind == ROW_HOPF && !p->model->code.conservative) ||
+    const bool simple = row->found.critical.next_to_fold > (row->periods > 0 ? 1e-6 : 1e-8) ||
+                        p->model->code.conservative;
+    if (row->periods > 0 && row->found.critical.growth[0] > MOST_UNSTABLE)
+        return false;
+    return (row->kind == ROW_BRANCHING && simple) ||
+           (row->kind == ROW_HOPF && !p->model->code.conservative) ||
            (row->kind == ROW_DOUBLING && 2 * row->found.period <= p->longest_period);
 }
 
@@ -139,7 +147,9 @@ void junction_follow(const problem *p, const solution *row, branch *out) {
 solution *junction_guess_parent(const problem *p, const solution *row) {
     const bool hopf = solution_is_autonomous(p, row) && solution_extent(row) == 0;
     const int periods = hopf ? 0 : p->model->kind->segmented ? 1 : row->periods / 2;
-    solution *guess = solution_create(p, 1, periods);
+    const int sections = row->found.sections;
+    const bool doubled = sections > 1 && 2 * solution_repeats_after(p, row, SAME_STATE) == sections;
+    solution *guess = hopf || doubled ? solution_create(p, 1, periods) : NULL;
     if (!guess)
         return NULL;
     guess->z[0] = row->z[0] + (row->z[0] < 0.5 ? ASIDE : -ASIDE);
@@ -148,4 +158,15 @@ solution *junction_guess_parent(const problem *p, const solution *row) {
     memcpy(node_of(guess, 0), node_of(row, 0), (size_t)row->dimension * sizeof *row->z);
     node_of(guess, 0)[row->dimension] = hopf ? 0 : solution_span(row) / 2;
     return guess;
+}
+
+void junction_sharpen(const problem *p, const solution *hopf, solution *end) {
+    const double stretch = FULL_TURN / hopf->found.critical.frequency / solution_span(end);
+    end->z[0] = hopf->z[0];
+    for (int i = 0; i < end->nodes; i++) {
+        memcpy(node_of(end, i), node_of(hopf, 0), (size_t)end->dimension * sizeof *end->z);
+        node_of(end, i)[end->dimension] *= stretch;
+    }
+    solution_collapse(p, end);
+    take_hopf_multipliers(hopf, end);
 }

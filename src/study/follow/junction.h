@@ -14,5 +14,8 @@ bool junction_is_shared(const problem *p, const solution *row, const solution *o
 void junction_follow(const problem *p, const solution *row, branch *out);
 
 /* For a row at which a cycle is born: a guess, without free unknowns, at what it is born from. It
- * lies a little to one side. */
+ * lies a little to one side. NULL for any other row. */
 solution *junction_guess_parent(const problem *p, const solution *row);
+
+/* Gives the end of a cycle that has shrunk to a Hopf point the exact numbers of that. */
+void junction_sharpen(const problem *p, const solution *hopf, solution *end);

@@ -7,10 +7,11 @@
 #include "analysis/dense.h"
 
 #define DIFFERENCE 1e-6
+#define DISPLACEMENT 5e-8 /* of a shot's end, beyond which a difference has needless truncation */
+#define LEAST_SHARE 1e-5  /* of DIFFERENCE */
 #define SIDE_DIFFERENCE 1e-4 /* a central one, whose own derivatives are taken */
+#define ESCAPE 1e6           /* times a variable's size */
 #define FIRST_STEP 0.7       /* of a segment's mean step */
-
-enum { MOST_ATTEMPTS = 1 << 15 };
 
 static void choose_variants(linearisation *l, const problem *p, const solution *s) {
     const bool autonomous = solution_is_autonomous(p, s);
@@ -62,18 +63,26 @@ void linear_free(linearisation *l) {
 double linear_side_difference(const linearisation *l) {
     double least = INFINITY;
     for (int a = 0; a < l->moved_axes; a++)
-        least = fmin(least, fabs(interval_difference(&l->problem->axes[a], l->solution->z[a],
-                                                     SIDE_DIFFERENCE)));
+        least = fmin(least,
+                     interval_difference(&l->problem->axes[a], l->solution->z[a], SIDE_DIFFERENCE));
     return least;
+}
+
+/* Back along the arc, since a grazing may lie ahead; but not over an edge, beyond which the
+ * equation may have no meaning. */
+static double axis_move(const problem *p, const solution *s, int a) {
+    double move = interval_difference(&p->axes[a], s->z[a], DIFFERENCE);
+    if (s->curve != ROW_BRANCHING)
+        move = fmax(fmin(move, DISPLACEMENT / s->sensitivity[a]), move * LEAST_SHARE);
+    move = copysign(move, -s->tangent[a]);
+    return fabs(s->z[a] + move - 0.5) > 0.5 ? copysign(move, 0.5 - s->z[a]) : move;
 }
 
 static void place_points(linearisation *l) {
     const problem *p = l->problem;
     const solution *s = l->solution;
     for (int v = 1; v < l->variants; v++)
-        l->moves[v] = v <= l->moved_axes
-                          ? interval_difference(&p->axes[v - 1], s->z[v - 1], DIFFERENCE)
-                          : DIFFERENCE;
+        l->moves[v] = v <= l->moved_axes ? axis_move(p, s, v - 1) : DIFFERENCE;
     for (int v = 0; v <= l->moved_axes; v++)
         for (int side = 0; side < l->sides; side++) {
             const double aside = side == 0 ? 0 : linear_side_difference(l) * (side == 1 ? 1 : -1);
@@ -111,12 +120,13 @@ void linear_aim(linearisation *l) {
                 aim_segment(l, variant, side, i, from);
 }
 
-bool linear_fire(const problem *p, bool cycles, double tolerance, shot *shots, size_t count) {
-    const shot_order order = {.tolerance = tolerance,
+bool linear_fire(const problem *p, bool cycles, volley how, shot *shots, size_t count) {
+    const shot_order order = {.tolerance = how.tolerance,
                               .differentiates = true,
-                              .measures = true,
-                              .crossing_room = p->longest_period,
-                              .most_attempts = MOST_ATTEMPTS};
+                              .measures = how.measures,
+                              .crossing_room = how.measures ? p->longest_period : 0,
+                              .most_attempts = how.most_attempts,
+                              .escape = ESCAPE};
     if (cycles)
         return problem_fire(p, &order, shots, count);
     problem_take_rates(p, shots, count);
@@ -145,6 +155,14 @@ void linear_rebase(linearisation *l) {
     for (int i = 0; i < s->nodes; i++)
         for (int v = 0; v < n; v++)
             s->normals[(i + 1) % s->nodes * n + v] = l->shots[i].slope[v];
+    for (int a = 0; s->periods > 0 && a < l->moved_axes; a++) {
+        s->sensitivity[a] = 0;
+        for (int i = 0; i < s->nodes; i++)
+            s->sensitivity[a] =
+                fmax(s->sensitivity[a], problem_gap(l->problem, linear_shot(l, 1 + a, 0, i)->end,
+                                                    l->shots[i].end, s->size) /
+                                            fabs(l->moves[1 + a]));
+    }
 }
 
 /* An equilibrium's rates are no angles. */

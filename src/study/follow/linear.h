@@ -47,8 +47,14 @@ void linear_free(linearisation *l);
 /* Aims the shots from the solution as it stands. */
 void linear_aim(linearisation *l);
 
+typedef struct {
+    double tolerance;
+    bool measures; /* else the solution cannot be examined */
+    int most_attempts;
+} volley;
+
 /* Takes the shots of any number of solutions that are all cycles, or all equilibria. */
-bool linear_fire(const problem *p, bool cycles, double tolerance, shot *shots, size_t count);
+bool linear_fire(const problem *p, bool cycles, volley how, shot *shots, size_t count);
 
 static inline const shot *linear_shot(const linearisation *l, int variant, int side, int node) {
     return &l->shots[(variant * l->sides + side) * l->solution->nodes + node];

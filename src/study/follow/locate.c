@@ -8,9 +8,12 @@
 #include "study/follow/newton.h"
 
 #define CYCLE_NOISE 1e-7 /* of a test's factor */
+#define SMALL_CYCLE 0.01 /* a flow's below this has more */
 #define EQUILIBRIUM_NOISE 1e-11
 #define CRITICAL 1e-5 /* the most that such a factor may be at a root */
 #define UPRIGHT 1e-8  /* of a tangent along the axes: its sign is then noise */
+#define STEEP 1e-6    /* a step this short may hold a whole window of a very unstable cycle */
+#define NEARLY_UPRIGHT 1e-5
 #define CLOSED_GAP 1e-8
 #define COINCIDENT 2e-5 /* sections, at the birth of a doubled cycle */
 #define SHORT_STEP 1e-3 /* in which a count of multipliers may change for several reasons */
@@ -46,8 +49,9 @@ bool locate_turns_back(const solution *a, const solution *b) {
 }
 
 bool locate_test_counts(const solution *a, const solution *b, test_id id) {
+    const double extent = a->found.critical.count < a->dimension ? solution_extent(a) : 1;
     return fmax(a->found.critical.nearest[id], b->found.critical.nearest[id]) >
-           (a->periods > 0 ? CYCLE_NOISE : EQUILIBRIUM_NOISE);
+           (a->periods > 0 ? CYCLE_NOISE * fmax(1, SMALL_CYCLE / extent) : EQUILIBRIUM_NOISE);
 }
 
 static bool test_flips(const solution *a, const solution *b, test_id id) {
@@ -88,7 +92,8 @@ static row_kind oscillatory_kind(const solution *s) {
 /* A pair of real multipliers whose product is 1 is no bifurcation. */
 static bool locate_regular(const problem *p, const step_function *f, row_kind kind, mark_set *out) {
     const mark m = roots_find(p, f);
-    const bool sound = is_critical(m.row, (test_id)f->index);
+    const bool sound = is_critical(m.row, (test_id)f->index) ||
+                       (m.row && f->a->reach < STEEP && p->model->code.switches == 0);
     if (sound && f->index == TEST_PAIR && !(m.row->found.critical.turning > 0)) {
         free(m.row);
         return true;
@@ -96,20 +101,8 @@ static bool locate_regular(const problem *p, const step_function *f, row_kind ki
     return add_mark(p, out, m, sound, kind);
 }
 
-static double node_spread(const problem *p, const solution *s) {
-    double spread = 0;
-    for (int i = 1; i < s->nodes; i++)
-        spread = fmax(spread, problem_gap(p, node_of(s, i), node_of(s, 0), s->size));
-    return spread;
-}
-
-/* Beyond its birth a cycle would only retrace itself, half a turn on. */
-static bool check_singular(const problem *p, solution *row, const solution *beside) {
-    if (solution_is_autonomous(p, row) && node_spread(p, row) < 0.1 * node_spread(p, beside)) {
-        solution_collapse(p, row);
-        row->reason = REASON_JUNCTION;
-        return true;
-    }
+/* Beyond its birth a doubled cycle would only retrace itself, half a turn on. */
+static bool check_singular(const problem *p, solution *row) {
     if (!newton_examine(p, row, true) || !(row->found.gap < CLOSED_GAP))
         return false;
     const int sections = row->found.sections;
@@ -126,7 +119,7 @@ static void free_stencil(solution **around) {
 static bool locate_branch_point(const problem *p, const step_function *f, mark_set *out) {
     solution *around[STENCIL] = {0};
     const mark m = roots_interpolate(p, f, around);
-    const bool sound = m.row && check_singular(p, m.row, around[0]);
+    const bool sound = m.row && check_singular(p, m.row);
     free_stencil(around);
     return add_mark(p, out, m, sound, sound && m.row->reason ? ROW_END : ROW_BRANCHING);
 }
@@ -146,17 +139,26 @@ static bool locate_by_count(const problem *p, const solution *a, const solution 
                     real ? ROW_DOUBLING : oscillatory_kind(a));
 }
 
+/* The tangent is then too coarse to tell where the branch turns, and the fold's test alone does. */
+static bool is_steep(const solution *a, const solution *b) {
+    const criticality *before = &a->found.critical, *after = &b->found.critical;
+    return fmax(fabs(a->tangent[0]), fabs(b->tangent[0])) < NEARLY_UPRIGHT && a->periods > 0 &&
+           (a->reach < STEEP || fmin(before->nearest[TEST_FOLD], after->nearest[TEST_FOLD]) > 0.5);
+}
+
 static bool locate_on_branch(const problem *p, const solution *a, const solution *b,
                              mark_set *out) {
     const bool folds = test_flips(a, b, TEST_FOLD), flips = test_flips(a, b, TEST_FLIP);
-    const bool turns = locate_turns_back(a, b), pairs = test_flips(a, b, TEST_PAIR);
+    const bool turns =
+        locate_turns_back(a, b) && locate_test_counts(a, b, TEST_FOLD) && !is_steep(a, b);
+    const bool pairs = test_flips(a, b, TEST_PAIR);
     const int change = abs(b->found.critical.unstable - a->found.critical.unstable);
     const int explained = folds + flips + 2 * pairs;
     step_function f = {test_value, TEST_FOLD, a, b};
     if (change > explained && explained > 0 && a->reach > SHORT_STEP)
         return false;
     bool ok = true;
-    if (folds && (turns || is_upright(a, b)))
+    if (folds && (turns || is_upright(a, b) || is_steep(a, b)))
         ok = locate_regular(p, &f, ROW_FOLD, out);
     else if (folds)
         ok = locate_branch_point(p, &f, out);
@@ -167,28 +169,30 @@ static bool locate_on_branch(const problem *p, const solution *a, const solution
     f.index = TEST_PAIR;
     ok = ok &&
          (!pairs || change + folds + flips == 0 || locate_regular(p, &f, oscillatory_kind(a), out));
-    return ok && (change == 0 || out->count > 0 || locate_by_count(p, a, b, out));
+    return ok && (change == 0 || out->count > 0 || !locate_test_counts(a, b, TEST_FOLD) ||
+                  locate_by_count(p, a, b, out));
 }
 
-/* Two curves of folds also meet in a point where they are mirror images, at a pitchfork that turns
- * from supercritical to subcritical. No parameter unfolds that one. */
+/* A curve of folds also turns back where it meets a curve of branch points or doublings. No step is
+ * to pass that: see ending.h. */
 static bool locate_tip(const problem *p, const solution *a, const solution *b, mark_set *out) {
     solution *around[STENCIL] = {0};
     const mark m = roots_interpolate(p, &(step_function){headway_value, 0, a, b}, around);
-    bool sound = m.row != NULL, tip = false, cusp = false;
+    const bool folds = a->curve == ROW_FOLD;
+    bool sound = m.row != NULL, tip = false;
     if (sound) {
         const solution *first = around[0], *last = around[STENCIL - 1];
         tip = headway(first, last) < -0.9 * sqrt(headway(first, first) * headway(last, last));
-        cusp = a->curve == ROW_FOLD && around[1]->found.exposure + around[2]->found.exposure >
-                                           0.8 * (first->found.exposure + last->found.exposure);
-        sound = !tip || check_singular(p, m.row, first);
+        sound = (!folds || around[1]->found.exposure + around[2]->found.exposure >
+                               0.6 * (a->found.exposure + b->found.exposure)) &&
+                (!tip || check_singular(p, m.row));
     }
     free_stencil(around);
     if (sound && !tip) {
         free(m.row);
         return true;
     }
-    return add_mark(p, out, m, sound, sound && cusp && !m.row->reason ? ROW_CUSP : a->curve);
+    return add_mark(p, out, m, sound, folds ? ROW_CUSP : a->curve);
 }
 
 /* A curve of torus or Hopf points ends where its pair turns real. */

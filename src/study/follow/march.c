@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "study/follow/ending.h"
 #include "study/follow/locate.h"
 #include "study/follow/mesh.h"
 #include "study/follow/newton.h"
@@ -11,25 +12,27 @@
 
 #define MOST_STRAIN 1.8
 #define MOST_GROWTH 2
-#define SHRINKING 0.4 /* not a half, or two shorter steps would end where the long one has failed  \
-                       */
+#define SHRINKING                                                                                  \
+    0.4 /* not a half, or two shorter steps would end where the long one has failed                \
+         */
 #define NEWLY_BORN 0.05 /* how far from 1 a multiplier may be, one step from a junction */
-#define NEAR_AN_EDGE 1e-7
-#define UNBOUNDED 1e6   /* times a variable's scale */
-#define LINGERING 1e-7  /* of a tangent along the axes, while the cycle's time grows */
-#define STANDSTILL 0.05 /* of its mean speed, which is what it slows to */
+#define NOISE 1e-6      /* by which other steps of the method may move an ill-conditioned cycle */
 #define UNFOLDED 1e-7   /* beyond this a curve's point is no solution */
+#define APPROACH 0.6    /* of the way to a vertex */
+#define GRAZING_STRIDE 1e-4
+#define LEAST_HEADWAY 0.02 /* in PATIENCE tries */
 #define SAME_JUNCTION 1e-3
 
-enum { MOST_ROWS = 5000, MOST_TRIES = 4 * MOST_ROWS, LEAPS_IN_CHATTER = 16 };
+enum { MOST_ROWS = 5000, MOST_TRIES = 4 * MOST_ROWS, PATIENCE = 300, LEAPS_IN_CHATTER = 16 };
 
 typedef struct {
     const problem *problem;
     arc *arc;
     outset outset;
     double stride;
-    bool refused;  /* the last try was */
-    double grazed; /* the latest stride in which the number of leaps has changed, or 0 */
+    double covered; /* the length of the arc since the last look at that */
+    bool refused;   /* the last try was */
+    double grazed;  /* the latest stride in which the number of leaps has changed, or 0 */
 } marcher;
 
 static solution *last_row(const marcher *m) {
@@ -60,9 +63,11 @@ static double share_within(const problem *p, const solution *a, const solution *
 }
 
 static bool correct(marcher *m, const solution *a, solution *b, int pinned) {
-    const double farthest = m->stride * (leaves_junction(m) ? 10 : 0.5);
+    const double farthest = m->stride * (leaves_junction(m) ? 10 : 0.5) + NOISE;
     const bool ok =
-        newton_correct(m->problem, b, (correction){pinned, ROW_PRECISION, farthest, true});
+        newton_correct(m->problem, b,
+                       (correction){pinned, ROW_PRECISION, farthest, true,
+                                    leaves_junction(m) ? 0 : m->stride * m->stride / 4});
     const int chatter = LEAPS_IN_CHATTER * a->found.period;
     if (b->found.leaps == a->found.leaps || fmin(a->found.leaps, b->found.leaps) > chatter)
         return ok && fabs(b->z[UNFOLDING]) < UNFOLDED;
@@ -91,29 +96,6 @@ static solution *take_step(marcher *m, const solution *a) {
     if (!ok)
         free(b);
     return ok ? b : NULL;
-}
-
-static bool lingers(const solution *s) {
-    const int n = s->dimension;
-    double stretch = 0, slowest = INFINITY;
-    for (int i = 0; i < s->nodes; i++) {
-        double speed = 0;
-        for (int v = 0; v < n; v++)
-            speed = fmax(speed, fabs(s->normals[i * n + v]) / s->size[v]);
-        stretch += node_in(s, s->tangent, i)[n], slowest = fmin(slowest, speed);
-    }
-    return stretch > 0 && slowest * solution_span(s) < STANDSTILL * solution_extent(s) &&
-           matrix_norm(MAX_FOLLOWED, s->tangent) < LINGERING;
-}
-
-static row_reason reason_to_end(const marcher *m, const solution *s) {
-    const problem *p = m->problem;
-    for (int v = 0; v < s->dimension; v++)
-        if (s->size[v] > UNBOUNDED * p->scale[v])
-            return REASON_UNBOUNDED;
-    if (solution_is_autonomous(p, s) && lingers(s))
-        return REASON_HOMOCLINIC;
-    return m->arc->count >= MOST_ROWS ? REASON_LIMIT : s->reason;
 }
 
 /* Puts the start among the marks, if the step passes it. */
@@ -157,8 +139,19 @@ static bool accept(marcher *m, const solution *a, solution *b, mark_set *set) {
         free(b);
         return ok;
     }
-    b->reason = reason_to_end(m, b);
-    return arc_add(m->problem, m->arc, prepare_onward(m->problem, a, b, bends));
+    const problem *p = m->problem;
+    if (!b->reason)
+        b->reason = m->arc->count >= MOST_ROWS ? REASON_LIMIT : ending_reason(p, b);
+    const double ahead = b->reason || last_row(m) != a ? INFINITY : ending_vertex_ahead(p, a, b);
+    solution *vertex = ending_at_vertex(p, b, ahead);
+    m->stride = fmin(m->stride, APPROACH * ahead);
+    if (!vertex)
+        return arc_add(p, m->arc, prepare_onward(p, a, b, bends));
+    b->reach = ahead;
+    if (b->curve != ROW_REGULAR && solution_extent(vertex) > 0)
+        newton_examine(p, vertex, true);
+    ok = arc_add(p, m->arc, b);
+    return arc_add(p, m->arc, vertex) && ok;
 }
 
 /* Returns the stride to try instead, or 0 if the step is sound. That may be from an earlier row. */
@@ -202,38 +195,31 @@ static void advance(marcher *m) {
         m->stride = instead;
         return;
     }
+    m->covered += a->reach;
     look_for_closure(m, a, b, &set);
     if (!accept(m, a, b, &set))
         m->stride = 0;
 }
 
-static bool heads_out(const problem *p, const solution *s, double margin) {
-    for (int k = 0; k < p->axis_count; k++)
-        if (s->tangent[k] != 0 && fabs(s->z[k] - (s->tangent[k] > 0)) <= margin)
-            return true;
-    return false;
-}
-
-static row_reason reason_for_stall(const marcher *m) {
-    solution *last = last_row(m);
-    if (!heads_out(m->problem, last, NEAR_AN_EDGE))
-        return m->grazed > 0 && m->grazed < 1e4 * SHORTEST_STRIDE ? REASON_GRAZING
-               : m->stride < SHORTEST_STRIDE                      ? REASON_STALLED
-                                                                  : REASON_LIMIT;
-    for (int k = 0; k < m->problem->axis_count; k++)
-        last->z[k] =
-            fabs(last->z[k] - round(last->z[k])) <= NEAR_AN_EDGE ? round(last->z[k]) : last->z[k];
-    return REASON_EDGE;
+static bool is_stuck(marcher *m, int tries) {
+    if (tries % PATIENCE != PATIENCE - 1)
+        return false;
+    const double covered = m->covered;
+    m->covered = 0;
+    return covered < LEAST_HEADWAY;
 }
 
 /* Returns why the arm has ended, which its last row has too unless that is the start. */
 static row_reason march_arm(const problem *p, arc *arm, outset how) {
     marcher m = {.problem = p, .arc = arm, .outset = how, .stride = FIRST_STRIDE};
-    if (how == FROM_A_SEED && heads_out(p, last_row(&m), 0))
+    if (how == FROM_A_SEED && ending_heads_out(p, last_row(&m), 0))
         return REASON_EDGE;
     for (int tries = 0; !last_row(&m)->reason; tries++)
-        if (m.stride < SHORTEST_STRIDE || tries == MOST_TRIES || problem_is_given_up(p))
-            last_row(&m)->reason = reason_for_stall(&m);
+        if (tries == MOST_TRIES || problem_is_given_up(p))
+            last_row(&m)->reason = REASON_LIMIT;
+        else if (m.stride < SHORTEST_STRIDE || is_stuck(&m, tries))
+            last_row(&m)->reason =
+                ending_of_stall(p, last_row(&m), m.grazed > 0 && m.grazed < GRAZING_STRIDE);
         else
             advance(&m);
     last_row(&m)->reach = 0;

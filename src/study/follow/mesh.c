@@ -4,34 +4,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "study/follow/newton.h"
 
-#define CLEARANCE 0.25 /* of the time between two leaps */
-#define GRAIN 0x1p-36  /* of a forced cycle's spans, which then add up exactly */
+#define CLEARANCE 0.25        /* of the time between two leaps */
+#define WIDEST_CLEARANCE 0.04 /* of the whole cycle */
+#define GRAIN 0x1p-36         /* of a forced cycle's spans, which then add up exactly */
 #define LEAST_MOTION 1e-5
 
 /* With their neighbours for a parameter, four segments fill the widest vector. */
 enum { SEGMENT_STEPS = 24, NODES_IN_VECTOR = 4, STEPS_BETWEEN_LEAPS = 12, MOST_LOGGED = 1 << 17 };
 
-static int wanted_nodes(int steps) {
-    const int vectors =
-        (steps + SEGMENT_STEPS * NODES_IN_VECTOR / 2) / (SEGMENT_STEPS * NODES_IN_VECTOR);
+static int wanted_nodes(double load) {
+    const double vectors = round(load / (SEGMENT_STEPS * NODES_IN_VECTOR));
     return (int)fmin(fmax(vectors, 1) * NODES_IN_VECTOR, MOST_NODES);
 }
 
 bool mesh_is_due(const solution *s) {
     const findings *f = &s->found;
-    const int wanted = wanted_nodes(f->steps);
+    const int wanted = wanted_nodes(f->load);
     if (s->periods == 0)
         return false;
     bool shrinks = false; /* a span may be about to vanish */
     for (int i = 0; i < s->nodes; i++)
         shrinks = shrinks || span_of(s, i) + 0.1 * node_in(s, s->tangent, i)[s->dimension] < 0;
     return f->leaps > 0 || shrinks || wanted > s->nodes * 3 / 2 || wanted < s->nodes / 2 ||
-           f->busiest > 3 * f->steps / (2 * s->nodes) + 4;
+           f->heaviest > 1.5 * f->load / s->nodes + 4;
 }
 
-/* The ends of the steps once round, with their positions counted from the first node. */
+/* The ends of the steps once round, with their positions counted from the first node, and the load
+ * since there in place of the growth. */
 typedef struct {
     double *entries;
     int count, width;
@@ -75,13 +77,18 @@ static bool take_path(const problem *p, const solution *s, path *t) {
     if (ok)
         aim_log(p, s, &at, shots, room, t);
     ok = ok && problem_fire(p, &order, shots, (size_t)s->nodes);
-    double before = 0;
+    double before = 0, load = 0;
     for (int i = 0; ok && i < s->nodes; before += span_of(s, i++)) {
+        double greatest = FREE_GROWTH, swollen = 0;
         ok = shots[i].arrived && shots[i].steps <= room;
         for (int k = 0; ok && k < shots[i].steps; k++) {
             double *entry = entry_of(t, t->count++);
             memmove(entry, entry_of(t, i * room + k), (size_t)t->width * sizeof *entry);
             entry[LOG_POSITION] += before;
+            const double growth = fmax(entry[LOG_GROWTH] / greatest, 1);
+            load +=
+                1 + STEPS_IN_E_FOLD * fmax(same_log(growth), (entry[LOG_SWELLING] - swollen) / 2);
+            greatest *= growth, swollen = entry[LOG_SWELLING], entry[LOG_GROWTH] = load;
         }
     }
     free(shots);
@@ -102,21 +109,24 @@ static double time_to_leap(const path *t, int k, int way) {
 /* A chatter of leaps leaves room for nodes only in its longer flights. */
 static bool is_clear(const path *t, int k) {
     const double back = time_to_leap(t, k, -1), ahead = time_to_leap(t, k, 1);
-    return fmin(back, ahead) >= CLEARANCE * (back + ahead) && back + ahead > 1e-3 * t->span;
+    return fmin(back, ahead) >= fmin(CLEARANCE * (back + ahead), WIDEST_CLEARANCE * t->span) &&
+           back + ahead > 1e-3 * t->span;
 }
 
 /* The last entry is the first node, which stays where it can. Returns how many are chosen. */
 static int choose_entries(const path *t, bool leaps, int *chosen) {
-    const int wanted = wanted_nodes(t->count), spacing = t->count / wanted;
+    const double load = entry_of(t, t->count - 1)[LOG_GROWTH];
+    const int wanted = wanted_nodes(load), spacing = t->count / wanted;
     int count = 0;
-    for (int i = 1; i <= wanted; i++) {
-        const int aim = (int)((long long)t->count * i / wanted) - 1;
+    for (int i = 1, aim = 0; i <= wanted; i++) {
+        while (aim + 1 < t->count &&
+               (i == wanted || entry_of(t, aim)[LOG_GROWTH] < load * i / wanted))
+            aim++;
         for (int offset = 0; offset <= spacing; offset++) {
             const int k = aim + (offset % 2 ? -(offset + 1) / 2 : offset / 2);
-            const int own = (k + t->count) % t->count;
-            if (k >= 0 && k < t->count && (count == 0 || own > chosen[count - 1]) &&
-                (!leaps || is_clear(t, own))) {
-                chosen[count++] = own;
+            if (k >= 0 && k < t->count && (count == 0 || k > chosen[count - 1]) &&
+                (!leaps || is_clear(t, k))) {
+                chosen[count++] = k;
                 break;
             }
         }

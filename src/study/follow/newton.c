@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "study/follow/examine.h"
 
 #define NOISE_FLOOR 1e-7    /* a correction below this may stop shrinking */
-#define SEED_PRECISION 1e-5 /* of a cycle; an equilibrium's is the square of that */
-#define LONGEST_SEED_STEP 0.7
-#define FARTHEST_SEED 30 /* times a variable's scale */
+#define SMALLEST_CYCLE 2e-3 /* down to this extent, a flow's cycle is corrected for its own */
+#define LOOSEST_TOLERANCE 1e-8
+#define CONTRACTION 0.7
+#define AMPLIFIED 1e3 /* times: what the error of a shot may come to in the solution */
 
-enum { MOST_ROUNDS = 9, MOST_SEED_ROUNDS = 14, MOST_EQUILIBRIUM_ROUNDS = 40 };
+enum { MOST_ATTEMPTS = 1 << 14 }; /* in a segment */
+enum { MOST_ROUNDS = 9 };
 
 typedef struct {
     linearisation linear;
@@ -38,17 +39,23 @@ static void corrector_free(corrector *c) {
     free(c->change);
 }
 
-static bool shoot(corrector *c) {
+static bool shoot_at(corrector *c, double tolerance) {
     linearisation *l = &c->linear;
     solution *s = l->solution;
     linear_aim(l);
-    if (!linear_fire(l->problem, s->periods > 0, l->problem->tolerance, l->shots, l->shot_count) ||
+    if (!linear_fire(l->problem, s->periods > 0,
+                     (volley){tolerance, tolerance == l->problem->tolerance, MOST_ATTEMPTS},
+                     l->shots, l->shot_count) ||
         !linear_has_arrived(l))
         return false;
     s->found.leaps = 0;
     for (int i = 0; i < s->nodes; i++)
         s->found.leaps += l->shots[i].leaps;
     return true;
+}
+
+static bool shoot(corrector *c) {
+    return shoot_at(c, c->linear.problem->tolerance);
 }
 
 static bool pose(corrector *c) {
@@ -89,21 +96,22 @@ static void turn_across(solution *s) {
         s->across[0] = s->tangent[1] / length, s->across[1] = -s->tangent[0] / length;
 }
 
-/* Returns whether the spans are still positive. */
-static bool apply(solution *s, const double *change, double share) {
-    bool sound = true;
-    for (size_t k = 0; k < s->length; k++)
-        s->z[k] += share * change[k];
-    for (int i = 0; s->periods > 0 && i < s->nodes; i++)
-        sound = sound && span_of(s, i) > 0;
-    return sound;
+/* A correction leaves about its own square, so the shots before it need be no better than that. */
+static double tolerance_for(const problem *p, const solution *s, double expected) {
+    const double enough = fmin(expected * expected, LOOSEST_TOLERANCE);
+    return s->periods > 0 && enough > 10 * p->tolerance ? enough : p->tolerance;
 }
 
 static bool iterate(corrector *c, correction how) {
+    const problem *p = c->linear.problem;
     solution *s = c->linear.solution;
-    double allowed = how.farthest;
+    const double extent =
+        solution_is_autonomous(p, s) ? fmin(fmax(solution_extent(s), SMALLEST_CYCLE), 1) : 1;
+    double allowed = how.farthest, expected = how.expected * extent;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (!shoot(c) || !pose(c))
+        const double tolerance = tolerance_for(p, s, expected);
+        const bool final = tolerance == p->tolerance;
+        if (!shoot_at(c, tolerance) || !pose(c))
             return false;
         set_border(c, how.pinned, 0);
         if (!linear_solve(&c->linear, c->rows, 1, c->change))
@@ -111,11 +119,13 @@ static bool iterate(corrector *c, correction how) {
         if (how.pinned != ACROSS_THE_ARC)
             c->change[how.pinned] = 0;
         const double length = sqrt(solution_dot(s, c->change, c->change));
-        if (length <= how.precision || (round > 0 && length > allowed && length <= NOISE_FLOOR))
-            return apply(s, c->change, 1);
-        if (!(length <= fmax(allowed, NOISE_FLOOR)) || !apply(s, c->change, 1))
+        const bool stagnates = round > 0 && length > allowed && length <= NOISE_FLOOR;
+        if (final && (length <= how.precision * extent || stagnates))
+            return solution_move(s, c->change, 1);
+        if (!(length <= fmax(allowed, NOISE_FLOOR)) || !solution_move(s, c->change, 1))
             return false;
-        allowed = length * 0.7;
+        allowed = fmin(length * CONTRACTION + (final ? 0 : AMPLIFIED * tolerance), how.farthest);
+        expected = fmin(expected, 10 * length * length);
     }
     return false;
 }
@@ -153,76 +163,4 @@ bool newton_turn_off(const problem *p, solution *s) {
     memset(s->bend, 0, s->length * sizeof *s->bend);
     corrector_free(&c);
     return ok;
-}
-
-typedef enum { SEED_LOST, SEED_MOVED, SEED_FOUND } seed_state;
-
-static bool is_within_reach(const problem *p, const solution *s) {
-    bool within = true;
-    for (int v = 0; v < s->dimension; v++)
-        within = within && (p->model->angles >> v & 1 || p->scale[v] == 0 ||
-                            fabs(node_of(s, 0)[v]) <= FARTHEST_SEED * p->scale[v]);
-    return within;
-}
-
-/* A guess may be far off, so its steps are cut short. */
-static seed_state improve_seed(linearisation *l) {
-    solution *s = l->solution;
-    double change[FIRST_NODE + MAX_DIM + 1];
-    if (!linear_has_arrived(l))
-        return SEED_LOST;
-    linear_rebase(l);
-    linear_condense(l);
-    if (!linear_solve(l, NULL, 1, change))
-        return SEED_LOST;
-    const double length = sqrt(solution_dot(s, change, change));
-    if (!apply(s, change, fmin(1, LONGEST_SEED_STEP / length)) || !is_within_reach(l->problem, s))
-        return SEED_LOST;
-    if (length > (s->periods > 0 ? SEED_PRECISION : SEED_PRECISION * SEED_PRECISION))
-        return SEED_MOVED;
-    return examine_solution(l) ? SEED_FOUND : SEED_LOST;
-}
-
-/* Those that are still under way stay at the front of `open`. */
-static size_t improve_seeds(const problem *p, solution ***open, size_t count, linearisation *all,
-                            shot *shots) {
-    size_t ready = 0, left = 0;
-    for (; ready < count && linear_create(&all[ready], p, *open[ready], &shots[ready]); ready++)
-        linear_aim(&all[ready]);
-    const bool fired =
-        ready == count && linear_fire(p, (*open[0])->periods > 0, SEED_TOLERANCE, shots, count);
-    for (size_t i = 0; i < count; i++) {
-        const seed_state state = fired ? improve_seed(&all[i]) : SEED_LOST;
-        if (i < ready)
-            linear_free(&all[i]);
-        if (state == SEED_LOST)
-            free(*open[i]), *open[i] = NULL;
-        else if (state == SEED_MOVED)
-            open[left++] = open[i];
-    }
-    return left;
-}
-
-void newton_converge(const problem *p, solution **guesses, size_t count) {
-    enum { BATCH = 64 };
-    linearisation *all = problem_keep(p, malloc(BATCH * sizeof *all));
-    shot *shots = problem_keep(p, malloc(BATCH * sizeof *shots));
-    for (size_t first = 0; first < count; first += BATCH) {
-        solution **open[BATCH];
-        size_t left = 0;
-        for (size_t i = first; i < size_min(first + BATCH, count); i++)
-            if (guesses[i])
-                open[left++] = &guesses[i];
-        for (int round = 0;
-             all && shots && left > 0 &&
-             round < ((*open[0])->periods ? MOST_SEED_ROUNDS : MOST_EQUILIBRIUM_ROUNDS);
-             round++)
-            left = improve_seeds(p, open, left, all, shots);
-        while (left > 0) {
-            free(*open[--left]);
-            *open[left] = NULL;
-        }
-    }
-    free(all);
-    free(shots);
 }

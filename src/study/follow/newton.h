@@ -10,6 +10,7 @@ typedef struct {
     double precision; /* of the last correction, in lengths along the arc */
     double farthest;  /* and the most that the first may be */
     bool rebases;     /* the solution gets sizes and planes of its own, to step on from */
+    double expected;  /* the first correction, roughly; or 0 */
 } correction;
 
 /* A row's measures are those of the shots before the last correction. */
@@ -25,9 +26,3 @@ bool newton_examine(const problem *p, solution *s, bool is_singular);
 
 /* At a branch point: turns the tangent to the other branch, at right angles. */
 bool newton_turn_off(const problem *p, solution *s);
-
-/* For guesses without free unknowns, side by side, all of them cycles or all equilibria. One that
- * does not converge is freed, and set to NULL. They are shot with the tolerance SEED_TOLERANCE. */
-void newton_converge(const problem *p, solution **guesses, size_t count);
-
-#define SEED_TOLERANCE 1e-7

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "study/follow/newton.h"
+#include "study/follow/guesses.h"
 
 #define CLOSES 1e-3
 #define SAME_ORBIT 0.15 /* of each size: a row is no farther than this from its neighbours */
@@ -28,7 +28,7 @@ static void move_to(const problem *p, solution **s, double wanted) {
     solution *moved = solution_copy(p, *s);
     if (moved)
         moved->z[0] = interval_place(&p->axes[0], wanted);
-    newton_converge(p, &moved, 1);
+    guesses_converge(p, &moved, 1, (old_news){0});
     const bool near =
         moved && problem_gap(p, node_of(moved, 0), node_of(*s, 0), moved->size) < SAME_ORBIT;
     free(near ? *s : moved);

@@ -16,6 +16,7 @@ void problem_make(problem *p, const plan *from, workshop *shop) {
     *p = (problem){.plan = from,
                    .model = &from->model,
                    .shop = shop,
+                   .effort = MOST_EFFORT,
                    .axis_count = from->followed_count,
                    .longest_period = table_longest_period(from),
                    .tolerance = s->tolerance > 0 ? fmin(s->tolerance, TOLERANCE) : TOLERANCE};
@@ -49,13 +50,12 @@ double interval_place(const interval *a, double x) {
     return is_logarithmic(a) ? same_log(x / from) / same_log(to / from) : (x - from) / (to - from);
 }
 
-/* Inwards, since the equation may have no meaning beyond an edge. */
 double interval_difference(const interval *a, double place, double share) {
     const double from = a->values->from, to = a->values->to;
     const double size = is_logarithmic(a)
                             ? 1 / fabs(same_log(to / from))
                             : fmax(fabs(interval_value(a, place)) / (to - from), NEAR_ZERO);
-    return fmin(share * size, WIDEST_DIFFERENCE) * (place > 0.5 ? -1 : 1);
+    return fmin(share * size, WIDEST_DIFFERENCE);
 }
 
 void problem_point(const problem *p, const double *places, point *out) {
@@ -94,7 +94,7 @@ void problem_take_rates(const problem *p, shot *shots, size_t count) {
         model_jacobian(p->model, &at, s->jacobian, s->end);
         s->sound = s->arrived = isfinite(matrix_norm(n, s->end) + matrix_norm(n * n, s->jacobian));
         model_wrap(p->model, at.start);
-        s->amplitude = fabs(*at.start);
+        s->swelling = 0, s->amplitude = fabs(*at.start);
         for (int i = 0; i < n; i++)
             s->least[i] = s->most[i] = s->start[i];
         s->attempts = s->steps = s->leaps = s->crossed = s->kept = 0;

@@ -13,6 +13,8 @@ typedef struct {
     const value *values;
 } interval;
 
+enum { MOST_EFFORT = 1 << 15 };
+
 /* What the threads of a run share. Once anything is amiss every shot fails, and so all work ends.
  */
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     int axis_count;
     int longest_period;
     double tolerance;
+    int effort;            /* the most attempted steps in a shot of the search for seeds */
     double scale[MAX_DIM]; /* of each variable, across the interval; 0 until that is known */
 } problem;
 

@@ -14,7 +14,8 @@ enum { MOST_ROUNDS = 60, MOST_STENCILS = 10, SECANT_ROUNDS = 8 };
 static solution *probe(const problem *p, const solution *a, double s) {
     solution *row = solution_ahead(p, a, s);
     if (row &&
-        newton_correct(p, row, (correction){ACROSS_THE_ARC, FINE_PRECISION, a->reach / 4, false}))
+        newton_correct(p, row,
+                       (correction){ACROSS_THE_ARC, FINE_PRECISION, a->reach / 4 + 1e-6, false, 0}))
         return row;
     free(row);
     return NULL;

@@ -11,29 +11,37 @@
 #include "study/follow/newton.h"
 #include "study/follow/sieve.h"
 
-#define NEGLIGIBLE 1e-12 /* beside the largest variable */
+#define NEGLIGIBLE 1e-12  /* beside the largest variable */
+#define NARROWEST_BOX 0.1 /* of a variable's scale */
+#define ON_A_FOLD 1e-7    /* of the tangent along the axis */
 #define NEAR_CRITICAL 1e-5
 
 /* A block of the axis is searched by one thread. */
 enum { BLOCK_STARTS = 64, MOST_DRAWN = 32, MOST_GIVEN = 4096 };
+enum {
+    LEAST_EFFORT = 1000,
+    SPARE_EFFORT = 4
+}; /* attempted steps; times those of the given starts */
 
-/* The boxes that starts are drawn from: about 0 or about a given start, and how many scales wide.
- */
+/* The boxes that starts are drawn from: about 0, in scales; or as many times wider than the range
+ * that the given starts have covered. */
 static const struct {
-    bool about_start;
+    bool about_zero;
     double radius;
-} boxes[] = {{false, 1}, {false, 2.5}, {true, 0.5}, {false, 1.5}, {false, 0.35}};
+} boxes[] = {{true, 1}, {false, 1.2}, {true, 2.5}, {true, 0.4}, {false, 2}};
 
 typedef struct {
     arc found;
-    double reach[MAX_DIM];
+    sweep_reach reach;
 } block;
 
 typedef struct {
     problem *problem;
     size_t given, drawn; /* starts at each point */
+    size_t solved;       /* of all drawn starts, about */
     size_t points, points_in_block, block_count;
     block *blocks;
+    sweep_reach covered;
 } search;
 
 /* The user's: one for each place on the axes of the starts, and for each member. */
@@ -64,13 +72,17 @@ static void draw_start(const search *s, size_t number, double *state) {
     uint64_t salt = 0;
     for (int a = 0; a < p->model->system->constant_count; a++)
         salt = checksum_numbers(salt, &p->base.constants[a], 1);
-    give_start(s, number % s->given, state);
+
     for (int v = 0; v < p->model->dimension; v++) {
         uint32_t words[4];
         same_philox(p->plan->spec.seed ^ salt, (uint32_t)number, (uint64_t)v, words);
-        const double radius = p->model->angles >> v & 1 ? 1 : boxes[kind].radius;
-        state[v] = (boxes[kind].about_start ? state[v] : 0) +
-                   (words[0] * 0x1p-31 - 1) * radius * p->scale[v];
+        const double least = s->covered.least[v], most = s->covered.most[v];
+        const double share = (words[0] * 0x1p-31 - 1) * boxes[kind].radius;
+        if (p->model->angles >> v & 1 || boxes[kind].about_zero)
+            state[v] = share * p->scale[v];
+        else
+            state[v] =
+                (least + most) / 2 + share * fmax((most - least) / 2, NARROWEST_BOX * p->scale[v]);
     }
 }
 
@@ -83,38 +95,49 @@ static void search_block(const search *s, size_t b, bool drawn) {
         const size_t at = first + (i < given ? i / s->given : (i - given) / s->drawn);
         starts[i].place = interval_place(&p->axes[0], value_at(p->axes[0].values, at));
         starts[i].place = fmin(fmax(starts[i].place, 0), 1);
+        const size_t number = i < given ? first * s->given + i : first * s->drawn + i - given;
+        const size_t all = s->points * (i < given ? s->given : s->drawn);
+        const size_t solved = size_min(s->solved / (i < given ? 4 : 1), all);
+        starts[i].solves = number * solved % all < solved;
         if (i < given)
             give_start(s, i % s->given, starts[i].state);
         else
-            draw_start(s, first * s->drawn + i - given, starts[i].state);
+            draw_start(s, number, starts[i].state);
     }
     block *own = &s->blocks[b];
     if (starts)
         sieve_sweep(p, starts + (drawn ? given : 0), drawn ? count * s->drawn : given, &own->found,
-                    own->reach);
+                    &own->reach);
     if (starts && drawn)
         sieve_solve(p, starts, count * each, &own->found);
     free(starts);
+}
+
+static void find_covered(search *s) {
+    const int n = s->problem->model->dimension;
+    double state[MAX_DIM];
+    for (size_t k = 0; k < s->given; k++) {
+        give_start(s, k, state);
+        sieve_widen(&s->covered, n, state, state, 1);
+    }
+    for (const block *b = s->blocks; b < s->blocks + s->block_count; b++) {
+        if (b->reach.attempts > 0)
+            sieve_widen(&s->covered, n, b->reach.least, b->reach.most, b->reach.attempts);
+        for (size_t i = 0; i < b->found.count; i++) {
+            const findings *f = &b->found.rows[i]->found;
+            sieve_widen(&s->covered, n, f->least, f->most, f->steps);
+        }
+    }
 }
 
 /* A variable that has stayed at 0 gets the scale of the others. */
 static void set_scales(const search *s) {
     problem *p = s->problem;
     const int n = p->model->dimension;
-    double scale[MAX_DIM] = {0}, state[MAX_DIM], largest = 0;
-    for (size_t k = 0; k < s->given; k++) {
-        give_start(s, k, state);
-        for (int v = 0; v < n; v++)
-            scale[v] = fmax(scale[v], fabs(state[v]));
-    }
-    for (const block *b = s->blocks; b < s->blocks + s->block_count; b++)
-        for (int v = 0; v < n; v++) {
-            scale[v] = fmax(scale[v], b->reach[v]);
-            for (size_t i = 0; i < b->found.count; i++) {
-                const findings *f = &b->found.rows[i]->found;
-                scale[v] = fmax(scale[v], fmax(fabs(f->least[v]), fabs(f->most[v])));
-            }
-        }
+    double scale[MAX_DIM], largest = 0;
+    p->effort = (int)fmin(LEAST_EFFORT + SPARE_EFFORT * s->covered.attempts, MOST_EFFORT - 1);
+    for (int v = 0; v < n; v++)
+        scale[v] = fmax(fabs(s->covered.least[v]), fabs(s->covered.most[v]));
     for (int v = 0; v < n; v++)
         largest = fmax(largest, scale[v]);
     for (int v = 0; v < n; v++)
@@ -147,6 +170,7 @@ static void gather(const search *s, arc *out) {
 /* The given starts tell the scales, from which the others are drawn. */
 void seeds_find(problem *p, size_t starts, int threads, arc *out) {
     search s = {.problem = p,
+                .solved = starts / 4 + 1,
                 .given = size_min(count_given(p->plan), MOST_GIVEN),
                 .points = p->axes[0].values->count};
     s.drawn = size_min((starts + s.points - 1) / s.points, MOST_DRAWN);
@@ -159,7 +183,7 @@ void seeds_find(problem *p, size_t starts, int threads, arc *out) {
         for (size_t b = 0; b < s.block_count; b++)
             search_block(&s, b, drawn);
         if (!drawn)
-            set_scales(&s);
+            find_covered(&s), set_scales(&s);
     }
     gather(&s, out);
     for (size_t b = 0; b < s.block_count; b++)
@@ -179,7 +203,8 @@ solution *seeds_refine(const problem *p, const solution *seed) {
         free(s);
         s = cut;
     }
-    if (s && newton_correct(p, s, (correction){0, ROW_PRECISION, 0.01, true}))
+    if (s && newton_correct(p, s, (correction){0, ROW_PRECISION, 0.01, true, 0}) &&
+        s->tangent[0] > ON_A_FOLD && solution_repeats_after(p, s, 1e-6) == s->found.sections)
         return s;
     free(s);
     return NULL;

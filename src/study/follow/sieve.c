@@ -4,27 +4,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "study/follow/newton.h"
+#include "study/follow/guesses.h"
 
 #define SWEEP_TOLERANCE 1e-5
 #define CLOSE_RETURN 0.02 /* of the motion's extent */
 #define FIRST_RETURN 0.2  /* a flow's first, which may be to an unstable cycle */
 #define CLOSER 10         /* times, for a longer cycle to count instead of a shorter one */
+#define RETRY 5           /* times closer, before Newton's method is tried again */
 #define KNOWN 0.02        /* of each size: an orbit this near a stable seed is taken to end there */
 #define SAME_SEED 1e-4
 #define AT_REST 1e-6
-#define LEAST_CYCLE 1e-4 /* of a flow, as a share of its variables' sizes */
-#define E_FOLDS 8        /* that the damping is given time for */
-#define BOUNDED 1.02     /* times the most before */
+#define LEAST_CYCLE 1e-4  /* of a flow, as a share of its variables' sizes */
+#define E_FOLDS 8         /* that the damping is given time for */
+#define ESCAPE 1e3        /* times the size of the round before */
+#define FIRST_ESCAPE 1e12 /* while the scales are unknown */
+#define OFF_SECTION 0.37  /* of the time between two crossings */
+#define BOUNDED 1.02      /* times the most before */
 
 enum { FEWEST_PERIODS = 128, UNKNOWN_DAMPING_PERIODS = 256, ROUND_PERIODS = 16, FLOW_ROUNDS = 8 };
-enum { MOST_ATTEMPTS_IN_ROUND = 1 << 14 };
+
+/* A round of a flow ends after as many crossings as one of periods, or else after a span. */
+enum { FLOW_SPANS = 4 }; /* in the run's time */
 
 typedef struct {
     point at;
     double place;
     double size[MAX_DIM], greatest[MAX_DIM];
-    int rounds; /* that are left */
+    double closest; /* of the returns that have come to nothing, as a share of what counts as one */
+    int rounds;     /* that are left */
+    bool solves;
 } runner;
 
 /* The shots and guesses go with the runners that are still under way, in their order. */
@@ -37,7 +45,7 @@ typedef struct {
     size_t count;
     int crossing_room;
     arc *found;
-    double *reach;
+    sweep_reach *reach;
 } sweep;
 
 static bool is_flow(const problem *p) {
@@ -79,7 +87,7 @@ static void shorten(const problem *p, solution **found) {
         return;
     node_of(s, 0)[s->dimension] = span_of(s, 0) * period / s->found.sections;
     s->periods = is_flow(p) ? 1 : period;
-    newton_converge(p, found, 1);
+    guesses_converge(p, found, 1, (old_news){0});
 }
 
 static bool is_stable(const solution *s) {
@@ -116,11 +124,12 @@ static const double *crossing_of(const shot *s, int n, int age) {
     return s->crossings + (ptrdiff_t)(s->kept - 1 - age) * (1 + n);
 }
 
-/* After how many crossings the orbit has last come back, or 0. */
-static int find_return(const problem *p, const shot *s, const double *size, double within,
+/* After how many crossings the orbit has last come back `within` that, which is set to how close;
+ * or 0. */
+static int find_return(const problem *p, const shot *s, const double *size, double *within,
                        int laps) {
     const int n = p->model->dimension;
-    double closest = within * CLOSER;
+    double closest = *within * CLOSER;
     int found = 0;
     for (int lag = 1; lag <= p->longest_period && lag * laps < s->kept; lag++) {
         double gap = 0;
@@ -130,6 +139,7 @@ static int find_return(const problem *p, const shot *s, const double *size, doub
         if (gap * CLOSER < closest && closest > SWEEP_TOLERANCE * CLOSER)
             found = lag, closest = gap;
     }
+    *within = closest;
     return found;
 }
 
@@ -159,12 +169,14 @@ static solution *guess_cycle(const sweep *w, runner *r, const shot *s, bool firs
         extent = fmax(extent, (s->most[v] - s->least[v]) / r->size[v]);
     if (is_flow(p) && extent < AT_REST && !first)
         r->rounds = 0;
-    if (is_flow(p) && (extent < LEAST_CYCLE || p->model->code.conservative))
+    if ((is_flow(p) && extent < LEAST_CYCLE) || p->model->code.conservative)
         return NULL;
     const bool early = first && is_flow(p);
-    const int lag = find_return(
-        p, s, r->size, (early ? FIRST_RETURN : CLOSE_RETURN) * (is_flow(p) ? fmin(extent, 1) : 1),
-        early ? 1 : 2);
+    const double usual = (early ? FIRST_RETURN : CLOSE_RETURN) * (is_flow(p) ? fmin(extent, 1) : 1);
+    double gap = usual * r->closest;
+    const int lag = early && !r->solves ? 0 : find_return(p, s, r->size, &gap, early ? 1 : 2);
+    if (lag > 0 && !early)
+        r->closest = fmax(gap / usual / RETRY, CLOSER * SWEEP_TOLERANCE / CLOSE_RETURN);
     if (lag == 0 || (!is_flow(p) && !s->arrived))
         return NULL;
     if (!early && is_known(w, r, s, lag)) {
@@ -184,14 +196,15 @@ static bool fire_round(sweep *w, bool first) {
     const size_t each = (size_t)(w->crossing_room * (1 + p->model->dimension));
     const shot_order order = {.tolerance = SWEEP_TOLERANCE,
                               .crossing_room = w->crossing_room,
-                              .most_attempts = MOST_ATTEMPTS_IN_ROUND,
+                              .most_attempts = p->effort,
+                              .escape = p->scale[0] > 0 ? ESCAPE : FIRST_ESCAPE,
                               .most_crossings = !is_flow(p) ? 0
                                                 : first     ? 2
                                                             : round_periods(p)};
     for (size_t i = 0; i < w->count; i++) {
         shot *s = &w->shots[i];
         s->at = &w->runners[i].at, s->size = w->runners[i].size, s->from = 0;
-        s->span = is_flow(p) ? (r->early_time + r->time) / 2 : round_periods(p);
+        s->span = is_flow(p) ? (r->early_time + r->time) / FLOW_SPANS : round_periods(p);
         s->first_step = is_flow(p) ? s->span * 1e-6 : 0, s->longest_step = 0;
         s->crossings = w->crossings + i * each, s->log = NULL;
         memcpy(s->start, s->at->start, sizeof s->start);
@@ -199,6 +212,16 @@ static bool fire_round(sweep *w, bool first) {
     return problem_fire(p, &order, w->shots, w->count);
 }
 
+void sieve_widen(sweep_reach *reach, int dimension, const double *least, const double *most,
+                 int attempts) {
+    for (int v = 0; v < dimension; v++) {
+        reach->least[v] = reach->attempts > 0 ? fmin(reach->least[v], least[v]) : least[v];
+        reach->most[v] = reach->attempts > 0 ? fmax(reach->most[v], most[v]) : most[v];
+    }
+    reach->attempts = attempts > reach->attempts ? attempts : reach->attempts;
+}
+
+/* A drawn start that gets nowhere with far more steps than the given ones need is given up. */
 static void move_on(const sweep *w, runner *r, const shot *s) {
     const problem *p = w->problem;
     const int n = p->model->dimension;
@@ -207,12 +230,13 @@ static void move_on(const sweep *w, runner *r, const shot *s) {
     bool bounded = true;
     for (int v = 0; v < n; v++)
         bounded = bounded && r->size[v] <= BOUNDED * r->greatest[v];
-    for (int v = 0; v < n; v++) {
+    for (int v = 0; v < n; v++)
         r->greatest[v] = fmax(r->greatest[v], r->size[v]);
-        if (bounded)
-            w->reach[v] = fmax(w->reach[v], fmax(fabs(s->least[v]), fabs(s->most[v])));
-    }
-    r->rounds--;
+    if (bounded)
+        sieve_widen(w->reach, n, s->least, s->most, s->attempts);
+    r->rounds -= is_flow(p) && s->arrived ? FLOW_ROUNDS / FLOW_SPANS : 1;
+    if (s->attempts == p->effort && s->crossed < 2 && p->effort < MOST_EFFORT)
+        r->rounds = 0;
 }
 
 /* A flow may be on its way to rest, or have come past an equilibrium that is far from any start. */
@@ -223,9 +247,28 @@ static void solve_for_rest(const sweep *w) {
                             ? guess_at(w->problem, r->place, r->at.start, 0, 0)
                             : NULL;
     }
-    newton_converge(w->problem, w->guesses, w->count);
+    guesses_converge(w->problem, w->guesses, w->count, (old_news){w->found, true});
     for (size_t i = 0; i < w->count; i++)
         keep(w->problem, w->guesses[i], w->found);
+}
+
+/* A flow's round ends just after a crossing, where an event may have reset it. */
+static void move_off_section(const sweep *w) {
+    const problem *p = w->problem;
+    const shot_order order = {.tolerance = SEED_TOLERANCE, .most_attempts = p->effort};
+    for (size_t i = 0; i < w->count; i++) {
+        solution *guess = w->guesses[i];
+        if (!guess)
+            continue;
+        const shot *last = &w->shots[i];
+        const int n = guess->dimension;
+        shot on = {.at = last->at,
+                   .size = guess->size,
+                   .span = OFF_SECTION * (*crossing_of(last, n, 0) - *crossing_of(last, n, 1))};
+        memcpy(on.start, last->end, sizeof on.start);
+        if (problem_fire(p, &order, &on, 1) && on.arrived)
+            memcpy(node_of(guess, 0), on.end, (size_t)n * sizeof *on.end);
+    }
 }
 
 static void run_round(sweep *w, bool first) {
@@ -242,7 +285,9 @@ static void run_round(sweep *w, bool first) {
             w->guesses[i] = guess_cycle(w, r, &w->shots[i], first);
         }
     }
-    newton_converge(p, w->guesses, w->count);
+    if (is_flow(p) && p->model->code.leaps)
+        move_off_section(w);
+    guesses_converge(p, w->guesses, w->count, (old_news){w->found, false});
     for (size_t i = 0; i < w->count; i++)
         if ((keep(p, w->guesses[i], w->found) && !(first && is_flow(p))) || !w->shots[i].sound)
             w->runners[i].rounds = 0;
@@ -256,7 +301,7 @@ static void run_round(sweep *w, bool first) {
 }
 
 void sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc *found,
-                 double *reach) {
+                 sweep_reach *reach) {
     sweep w = {.problem = p, .crossing_room = 2 * p->longest_period + 1, .found = found};
     w.reach = reach;
     w.runners = problem_keep(p, calloc(count + 1, sizeof *w.runners));
@@ -270,7 +315,8 @@ void sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc 
         problem_point(p, &own->place, &r->at);
         point_start_at(&r->at, p->model, own->state);
         problem_sizes(p, own->state, own->state, r->size);
-        r->place = own->place, r->rounds = rounds_for(p, &r->at);
+        r->closest = 1, r->solves = own->solves, r->place = own->place,
+        r->rounds = rounds_for(p, &r->at);
     }
     for (bool first = true; w.count > 0; first = false)
         run_round(&w, first);
@@ -285,8 +331,10 @@ void sieve_solve(const problem *p, const trial_start *starts, size_t count, arc 
     if (!guesses)
         return;
     for (size_t i = 0; i < count; i++)
-        guesses[i] = guess_at(p, starts[i].place, starts[i].state, !is_flow(p), !is_flow(p));
-    newton_converge(p, guesses, count);
+        guesses[i] = is_flow(p) || starts[i].solves
+                         ? guess_at(p, starts[i].place, starts[i].state, !is_flow(p), !is_flow(p))
+                         : NULL;
+    guesses_converge(p, guesses, count, (old_news){found, true});
     for (size_t i = 0; i < count; i++)
         keep(p, guesses[i], found);
     free((void *)guesses);

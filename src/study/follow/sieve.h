@@ -7,10 +7,19 @@
 typedef struct {
     double place; /* on the axis */
     double state[MAX_DIM];
+    bool solves; /* Newton's method is to seek a cycle from there, which is dear */
 } trial_start;
 
-/* Both add to `found` what it does not have yet. The first widens `reach` to how far each variable
- * goes, in the runs that stay bounded. */
+/* Of the runs that stay bounded. It is empty while `attempts` is 0. */
+typedef struct {
+    double least[MAX_DIM], most[MAX_DIM];
+    int attempts; /* the most in one round */
+} sweep_reach;
+
+void sieve_widen(sweep_reach *reach, int dimension, const double *least, const double *most,
+                 int attempts);
+
+/* Both add to `found` what it does not have yet. The first widens `reach`. */
 void sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc *found,
-                 double *reach);
+                 sweep_reach *reach);
 void sieve_solve(const problem *p, const trial_start *starts, size_t count, arc *found);

@@ -173,3 +173,12 @@ void solution_collapse(const problem *p, solution *s) {
     f->sections = f->period = 1, f->amplitude = fabs(*s->sections), f->time = solution_span(s);
     solution_find_centre(p, s);
 }
+
+bool solution_move(solution *s, const double *change, double share) {
+    bool sound = true;
+    for (size_t k = 0; k < s->length; k++)
+        s->z[k] += share * change[k];
+    for (int i = 0; s->periods > 0 && i < s->nodes; i++)
+        sound = sound && span_of(s, i) > 0;
+    return sound;
+}

@@ -13,6 +13,10 @@ enum { UNFOLDING = MAX_FOLLOWED, FIRST_NODE };
 
 enum { MOST_NODES = 256 };
 
+/* What the growth of a segment's Jacobian adds to its load, beyond some that is harmless. */
+#define STEPS_IN_E_FOLD 8
+#define FREE_GROWTH 4
+
 /* What its shots have shown. */
 typedef struct {
     multiplier_list multipliers; /* without a flow's trivial one */
@@ -23,6 +27,7 @@ typedef struct {
     double centre[2 * MAX_DIM]; /* the mean of its sections, or NaN; an angle takes two entries */
     int sections;               /* that are kept */
     int steps, busiest;         /* of all segments, and of one */
+    double load, heaviest;      /* likewise, but growth counts as further steps */
     int leaps;
     double gap;      /* the widest between two segments, as a share of its variable's size */
     double exposure; /* on a curve of folds: how strongly the parameters move it off the fold */
@@ -35,7 +40,8 @@ typedef struct {
     int free;       /* how many of the first unknowns may change */
     row_kind curve; /* what holds all along it; ROW_REGULAR for a branch */
     double size[MAX_DIM];
-    double rate; /* that an equilibrium's eigenvalues are measured against */
+    double sensitivity[MAX_FOLLOWED]; /* the most that a segment's end moves with each place */
+    double rate;                      /* that an equilibrium's eigenvalues are measured against */
     /* On a curve of branch points: the direction across it, and the null vectors at the start. */
     double across[MAX_FOLLOWED], left[MAX_DIM], right[MAX_DIM];
     findings found;
@@ -82,6 +88,9 @@ double solution_span(const solution *s);
  * itself. This gives the weight of each unknown's square. */
 void solution_weights(const solution *s, double *weights);
 double solution_dot(const solution *s, const double *a, const double *b);
+
+/* By that share of the change. Returns whether the spans are still positive. */
+bool solution_move(solution *s, const double *change, double share);
 
 void solution_normalise_tangent(solution *s);
 
