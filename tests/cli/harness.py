@@ -96,9 +96,12 @@ class Result(dict):
                 else [scales[0].name[1:] for scales in data.dims]
                 for name, data in file.items()
             }
-            self.regime = self._meanings(file["regime"])
-            self.status = self._meanings(file["status"])
-            self.method = self._meanings(file["method"]) if "method" in file else None
+            self.words = {
+                name: self._meanings(file[name])
+                for name in ("regime", "status", "method", "kind", "reason")
+                if name in file and "flag_meanings" in file[name].attrs
+            }
+        vars(self).update({"method": None} | self.words)
 
     def __repr__(self):
         return f"Result({self.path})"
@@ -154,6 +157,12 @@ def assert_same_bits(found, expected):
         if found[name].shape != data.shape or found[name].tobytes() != data.tobytes()
     ]
     assert not different
+
+
+def distinct(values, apart=1e-6):
+    """Rising, and without those that repeat the one before."""
+    values = np.sort(values)
+    return values[np.diff(values, prepend=-np.inf) > apart]
 
 
 def printed(output, label):

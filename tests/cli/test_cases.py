@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from harness import ROOT
+from harness import ROOT, distinct
 
 try:
     import tomllib
@@ -13,7 +13,7 @@ except ImportError:  # before Python 3.11, pytest brings this
 
 CASES = {
     name: case
-    for file in ("hard", "regimes")
+    for file in ("hard", "regimes", "follow")
     for name, case in tomllib.loads((ROOT / f"tests/reference/{file}.toml").read_text()).items()
 }
 STIFF = {"stiff_van_der_pol", "stiff_van_der_pol_cycle", "oregonator"}
@@ -37,7 +37,7 @@ BY_ROSENBROCK = [
 
 
 def check(result, case):
-    names = result | {"status": result.status, "regime": result.regime, "np": np}
+    names = result | result.words | {"np": np, "distinct": distinct}
     for expression, due in case["expect"].items():
         value = eval(expression, names)
         if isinstance(due, list):

@@ -114,6 +114,7 @@ def test_completion_offers_every_flag(prefix, flags):
     [
         (["s"], {"show", "sweep.ini"}),
         (["show", "--c"], {"--csv", "--config"}),
+        (["follow", "--m"], {"--method", "--max-period"}),
         (["--method", ""], {"auto", "rk4", "split6", "dop853", "rosenbrock"}),
         (["plot", "--format", "=", "p"], {"png", "pdf"}),
         (["--x0", "-"], set()),

@@ -4,6 +4,7 @@
 #include "analysis/eigenvalues.h"
 #include "check.h"
 #include "kernels/job.h"
+#include "uniform.h"
 
 enum { ENTRIES = MAX_DIM * MAX_DIM };
 
@@ -34,11 +35,6 @@ static void expect(int n, const double *matrix, const double complex *due, doubl
         assert_near(cabs(found[nearest] - due[i]), 0, tolerance * cabs(due[i]));
         found[nearest] = found[i];
     }
-}
-
-static double uniform(uint64_t *seed) {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (double)(*seed >> 11) * 0x1p-52 - 1;
 }
 
 static double determinant(int n, double *a) {

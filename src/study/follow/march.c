@@ -12,9 +12,7 @@
 
 #define MOST_STRAIN 1.8
 #define MOST_GROWTH 2
-#define SHRINKING                                                                                  \
-    0.4 /* not a half, or two shorter steps would end where the long one has failed                \
-         */
+#define SHRINKING 0.4   /* not a half, or two shorter steps would end where one has failed */
 #define NEWLY_BORN 0.05 /* how far from 1 a multiplier may be, one step from a junction */
 #define NOISE 1e-6      /* by which other steps of the method may move an ill-conditioned cycle */
 #define UNFOLDED 1e-7   /* beyond this a curve's point is no solution */

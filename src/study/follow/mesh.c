@@ -10,6 +10,7 @@
 #define CLEARANCE 0.25        /* of the time between two leaps */
 #define WIDEST_CLEARANCE 0.04 /* of the whole cycle */
 #define GRAIN 0x1p-36         /* of a forced cycle's spans, which then add up exactly */
+#define NARROWEST 1e-8        /* segment, as a share of the cycle */
 #define LEAST_MOTION 1e-5
 
 /* With their neighbours for a parameter, four segments fill the widest vector. */
@@ -113,6 +114,13 @@ static bool is_clear(const path *t, int k) {
            back + ahead > 1e-3 * t->span;
 }
 
+/* A step may be as short as rounding, and a segment must not. */
+static bool lies_beyond(const path *t, int k, const int *chosen, int count) {
+    const double position = entry_of(t, k)[LOG_POSITION], least = NARROWEST * t->span;
+    return count == 0 || (position > entry_of(t, chosen[count - 1])[LOG_POSITION] + least &&
+                          position < entry_of(t, chosen[0])[LOG_POSITION] + t->span - least);
+}
+
 /* The last entry is the first node, which stays where it can. Returns how many are chosen. */
 static int choose_entries(const path *t, bool leaps, int *chosen) {
     const double load = entry_of(t, t->count - 1)[LOG_GROWTH];
@@ -124,7 +132,7 @@ static int choose_entries(const path *t, bool leaps, int *chosen) {
             aim++;
         for (int offset = 0; offset <= spacing; offset++) {
             const int k = aim + (offset % 2 ? -(offset + 1) / 2 : offset / 2);
-            if (k >= 0 && k < t->count && (count == 0 || k > chosen[count - 1]) &&
+            if (k >= 0 && k < t->count && lies_beyond(t, k, chosen, count) &&
                 (!leaps || is_clear(t, k))) {
                 chosen[count++] = k;
                 break;

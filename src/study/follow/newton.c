@@ -6,8 +6,9 @@
 
 #include "study/follow/examine.h"
 
-#define NOISE_FLOOR 1e-7    /* a correction below this may stop shrinking */
-#define SMALLEST_CYCLE 2e-3 /* down to this extent, a flow's cycle is corrected for its own */
+#define NOISE_FLOOR 1e-7     /* a correction below this may stop shrinking */
+#define REST_PRECISION 1e-11 /* an equilibrium's further round costs next to nothing */
+#define SMALLEST_CYCLE 2e-3  /* down to this extent, a flow's cycle is corrected for its own */
 #define LOOSEST_TOLERANCE 1e-8
 #define CONTRACTION 0.7
 #define AMPLIFIED 1e3 /* times: what the error of a shot may come to in the solution */
@@ -107,6 +108,7 @@ static bool iterate(corrector *c, correction how) {
     solution *s = c->linear.solution;
     const double extent =
         solution_is_autonomous(p, s) ? fmin(fmax(solution_extent(s), SMALLEST_CYCLE), 1) : 1;
+    const double enough = s->periods > 0 ? how.precision * extent : REST_PRECISION;
     double allowed = how.farthest, expected = how.expected * extent;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const double tolerance = tolerance_for(p, s, expected);
@@ -120,7 +122,7 @@ static bool iterate(corrector *c, correction how) {
             c->change[how.pinned] = 0;
         const double length = sqrt(solution_dot(s, c->change, c->change));
         const bool stagnates = round > 0 && length > allowed && length <= NOISE_FLOOR;
-        if (final && (length <= how.precision * extent || stagnates))
+        if (final && (length <= enough || stagnates))
             return solution_move(s, c->change, 1);
         if (!(length <= fmax(allowed, NOISE_FLOOR)) || !solution_move(s, c->change, 1))
             return false;
