@@ -31,7 +31,6 @@ static const struct {
     [PEN_BOLD] = {"1:2", "lines lw 2", "lines lt 1", "lc", 0},
     [PEN_HAIRLINE] = {"1:2", "lines lw 0.7", "lines lt 1", NULL, 0},
     [PEN_DASHES] = {"1:2", "lines lw 1.5 dt 2", "lines lt 2", "lc", 0},
-    [PEN_SHORT_DASHES] = {"1:2", "lines lw 1.1 dt (5,4)", "lines lt 2", "lc", 0},
     [PEN_BAND] = {"1:2:3", "filledcurves fs solid noborder", NULL, "lc", 0},
     [PEN_BARS] = {"1:2:(0):($3-$2)", "vectors nohead lw 4", NULL, "lc", 0},
     [PEN_BLOCKS] = {"1:3:1:2:3:4", "boxxyerror fs solid border lc 'white'", "boxxyerror", "fc", 0},

@@ -55,7 +55,6 @@ typedef enum {
     PEN_BOLD,
     PEN_HAIRLINE,
     PEN_DASHES,
-    PEN_SHORT_DASHES,
     PEN_BAND,   /* x, low, high */
     PEN_BARS,   /* x, low, high */
     PEN_BLOCKS, /* left, right, bottom, top */

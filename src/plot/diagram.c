@@ -31,8 +31,8 @@ bool diagram_take(diagram **out, const subject *s, size_t *counts, failure *why)
     value axes[MAX_FOLLOWED];
     if (!d || !table_read(&d->table, s->file, &s->at, why))
         return false;
-    if (counts)
-        backdrop_afford(s->file, counts);
+    if (counts && !backdrop_afford(s->file, counts, why))
+        return false;
     for (int a = 0; a < p->followed_count; a++)
         axes[a] = lay_ruler(&d->rulers[a], p, a, counts ? counts[a] : MAX_BINS);
     return !counts || backdrop_run(s->file, axes, &d->backdrop, why);
@@ -60,5 +60,5 @@ void diagram_draw_marks(canvas *c, row_kind kind) {
 
 void diagram_explain_lines(canvas *c, const char *solid, const char *dashed) {
     canvas_explain(c, PEN_BOLD, INK('*', 0x606060), solid);
-    canvas_explain(c, PEN_SHORT_DASHES, INK('#', 0x606060), dashed);
+    canvas_explain(c, PEN_DASHES, INK('#', 0x606060), dashed);
 }

@@ -1,8 +1,11 @@
 /* Curves of bifurcations over two axes, on the chart of periods. */
+#include <stdlib.h>
+
 #include "plot/diagram.h"
 #include "plot/figure.h"
 #include "plot/mosaic.h"
 #include "plot/palette.h"
+#include "plot/trail.h"
 
 #define PALENESS 0.33
 
@@ -59,35 +62,31 @@ static row_kind curve_at(const table *t, size_t row) {
 }
 
 /* Returns whether there are any. */
-static bool add_curves(canvas *c, const table *t, row_kind curve, bool stable) {
-    bool open = false, any = false;
+static bool draw_stretches(trail *line, const table *t, row_kind curve, bool stable) {
+    trail_begin(line, stable);
+    bool joined = false;
     for (size_t row = 0; row < t->count; row++) {
         const bool drawn = t->picked[row] && table_goes_on(t, row) && curve_at(t, row) == curve &&
                            diagram_is_stable(t, row) == stable;
-        if (drawn && !open) {
-            CANVAS_ROW(c, NAN, NAN);
-            CANVAS_ROW(c, table_place(t, 0, row), table_place(t, 1, row));
-        }
         if (drawn)
-            CANVAS_ROW(c, table_place(t, 0, row + 1), table_place(t, 1, row + 1));
-        open = drawn, any = any || drawn;
+            trail_add(line, (double[]){table_place(t, 0, row), table_place(t, 1, row)},
+                      (double[]){table_place(t, 0, row + 1), table_place(t, 1, row + 1)}, joined);
+        joined = drawn;
     }
-    return any;
+    return trail_draw(line, diagram_kind_ink(curve));
 }
 
-static void draw_curves(canvas *c, const table *t) {
+static void draw_curves(canvas *c, trail *line, const table *t) {
     bool any_unstable = false;
     for (row_kind curve = ROW_FOLD; curve <= ROW_HOPF; curve++) {
-        const bool unstable = add_curves(c, t, curve, false);
-        canvas_draw(c, PEN_SHORT_DASHES, diagram_kind_ink(curve), NULL);
-        const bool stable = add_curves(c, t, curve, true);
-        canvas_draw(c, PEN_BOLD, diagram_kind_ink(curve), NULL);
+        const bool unstable = draw_stretches(line, t, curve, false);
+        const bool stable = draw_stretches(line, t, curve, true);
         if (stable || unstable)
             canvas_explain(c, PEN_BOLD, diagram_kind_ink(curve), diagram_kind_name(curve));
         any_unstable = any_unstable || unstable;
     }
     if (any_unstable)
-        canvas_explain(c, PEN_SHORT_DASHES, INK('#', 0x606060), "of a saddle");
+        canvas_explain(c, PEN_DASHES, INK('#', 0x606060), "if unstable");
     for (size_t row = 0; row < t->count; row++)
         if (t->picked[row] && table_own(t, TABLE_KIND, row) == ROW_CUSP)
             CANVAS_ROW(c, table_place(t, 0, row), table_place(t, 1, row));
@@ -98,17 +97,20 @@ bool figure_boundaries(canvas *c, const subject *s, failure *why) {
     size_t counts[] = {c->medium->text ? c->medium->columns : MOST_COLUMNS,
                        c->medium->text ? c->medium->rows : MOST_ROWS};
     diagram *d = NULL;
-    const bool ok = diagram_take(&d, s, counts, why);
+    trail *line = NULL;
+    const bool ok = diagram_take(&d, s, counts, why) &&
+                    (line = allocated(trail_create(c, &d->rulers[0], &d->rulers[1]), why));
     if (ok) {
         canvas_panel(c, DIAGRAM_PAGE);
         ruler_set_scale(&d->rulers[0], c, "x", true);
         ruler_set_scale(&d->rulers[1], c, "y", true);
         canvas_key(c, KEY_OF_LINES);
         mosaic_draw(c, &d->rulers[0], &d->rulers[1], paint, d);
-        draw_curves(c, &d->table);
+        draw_curves(c, line, &d->table);
         explain_chart(c, d);
         canvas_end_panel(c);
     }
+    free(line);
     diagram_free(d);
     return ok;
 }

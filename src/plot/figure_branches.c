@@ -8,6 +8,7 @@
 #include "plot/mosaic.h"
 #include "plot/palette.h"
 #include "plot/plane.h"
+#include "plot/trail.h"
 
 #define RUNAWAY 10 /* times its least amplitude: how far a branch without bound is shown */
 
@@ -80,35 +81,33 @@ static ink class_ink(int period) {
 }
 
 /* Line k of the stretches of one class and stability. Returns whether there are any. */
-static bool add_line(canvas *c, const view *v, int period, bool stable, int k) {
+static bool add_line(trail *line, const view *v, int period, bool stable, int k) {
     const table *t = v->table;
     const bool angle = notation_is_angle(&t->file->plan.model, v->variable);
     double here[MAX_PERIOD], next[MAX_PERIOD];
-    bool open = false, any = false;
+    bool joined = false, any = false;
     for (size_t row = 0; row < t->count; row++) {
         const bool drawn = t->picked[row] && table_goes_on(t, row) && class_of(t, row) == period &&
                            diagram_is_stable(t, row) == stable && k < heights_of(v, row, here) &&
                            heights_of(v, row + 1, next) == heights_of(v, row, here) &&
                            !(angle && fabs(next[k] - here[k]) > 3);
-        if (drawn && !open) {
-            CANVAS_ROW(c, NAN, NAN);
-            CANVAS_ROW(c, table_place(t, 0, row), here[k]);
-        }
         if (drawn)
-            CANVAS_ROW(c, table_place(t, 0, row + 1), next[k]);
-        open = drawn, any = any || drawn;
+            trail_add(line, (double[]){table_place(t, 0, row), here[k]},
+                      (double[]){table_place(t, 0, row + 1), next[k]}, joined);
+        joined = drawn, any = any || drawn;
     }
     return any;
 }
 
 /* Long periods go first, and so lie below. */
-static void draw_lines(canvas *c, const view *v) {
+static void draw_lines(canvas *c, trail *line, const view *v) {
     bool present[LONG_PERIOD + 1] = {false};
     for (int stable = 0; stable <= 1; stable++)
         for (int period = LONG_PERIOD; period >= 0; period--) {
-            for (int k = 0; add_line(c, v, period, stable, k); k++)
+            trail_begin(line, stable);
+            for (int k = 0; add_line(line, v, period, stable, k); k++)
                 present[period] = true;
-            canvas_draw(c, stable ? PEN_BOLD : PEN_SHORT_DASHES, class_ink(period), NULL);
+            trail_draw(line, class_ink(period));
         }
     diagram_explain_lines(c, "stable", "unstable");
     for (int period = 0; period <= LONG_PERIOD && !c->medium->text; period++) {
@@ -162,7 +161,6 @@ static span widen_for_sweep(const view *v, span range) {
 
 static void draw_sweep(canvas *c, view *v, span range) {
     const ruler *across = &v->diagram->rulers[0];
-    ruler_over(&v->rows, range, c->medium->rows);
     for (size_t column = 0; column < across->bins; column++)
         for (size_t k = 0; k < v->diagram->backdrop.sections; k++)
             if (span_holds(range, swept_height(v, column, k)))
@@ -170,18 +168,24 @@ static void draw_sweep(canvas *c, view *v, span range) {
     mosaic_draw(c, across, &v->rows, paint_sweep, v);
 }
 
-static void draw(canvas *c, view *v, scale up) {
+static bool draw(canvas *c, view *v, scale up, failure *why) {
+    ruler_over(&v->rows, up.range, c->medium->rows);
+    trail *line = trail_create(c, &v->diagram->rulers[0], &v->rows);
+    if (!line)
+        return NO_MEMORY(why);
     canvas_panel(c, DIAGRAM_PAGE);
     ruler_set_scale(&v->diagram->rulers[0], c, "x", true);
     scale_set(c, "y", up);
     canvas_key(c, KEY_OF_LINES);
     if (v->hits)
         draw_sweep(c, v, up.range);
-    draw_lines(c, v);
+    draw_lines(c, line, v);
     draw_marks(c, v);
     if (v->hits)
         canvas_swatch(c, INK('.', 0xb8b8b8), "sweep");
     canvas_end_panel(c);
+    free(line);
+    return true;
 }
 
 bool figure_branches(canvas *c, const subject *s, failure *why) {
@@ -189,16 +193,17 @@ bool figure_branches(canvas *c, const subject *s, failure *why) {
     const section_terms terms = notation_section(p);
     view v = {.variable = terms.shown, .hits = calloc(MAX_BINS, sizeof *v.hits)};
     diagram *d = NULL;
-    const bool ok = (v.hits || NO_MEMORY(why)) &&
-                    diagram_take(&d, s, (size_t[]){c->medium->columns * 3 / 4}, why);
+    bool ok = (v.hits || NO_MEMORY(why)) &&
+              diagram_take(&d, s, (size_t[]){c->medium->columns * 3 / 4}, why);
     if (ok) {
         phrase label = notation_variable(&p->model, v.variable);
         phrase_add(&label, " %s%s", terms.when.text,
                    p->model.kind->segmented ? ", or at rest" : "");
         v.diagram = d, v.table = &d->table;
-        draw(c, &v,
-             plane_scale(&p->model, v.variable, widen_for_sweep(&v, span_of_rows(&v)), label.text,
-                         8));
+        ok = draw(c, &v,
+                  plane_scale(&p->model, v.variable, widen_for_sweep(&v, span_of_rows(&v)),
+                              label.text, 8),
+                  why);
     }
     diagram_free(d);
     free((void *)v.hits);
@@ -207,13 +212,13 @@ bool figure_branches(canvas *c, const subject *s, failure *why) {
 
 bool figure_response(canvas *c, const subject *s, failure *why) {
     diagram *d = NULL;
-    const bool ok = diagram_take(&d, s, NULL, why);
+    bool ok = diagram_take(&d, s, NULL, why);
     if (ok) {
         view v = {.diagram = d, .table = &d->table, .variable = NO_VARIABLE};
         phrase label = {0};
         phrase_add(&label, "amplitude, the largest |%s|",
                    notation_variable(&s->file->plan.model, 0).text);
-        draw(c, &v, (scale){span_framed(span_of_rows(&v)), label.text, 8, SCALE_EVEN});
+        ok = draw(c, &v, (scale){span_framed(span_of_rows(&v)), label.text, 8, SCALE_EVEN}, why);
     }
     diagram_free(d);
     return ok;

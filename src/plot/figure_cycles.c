@@ -83,7 +83,7 @@ static void draw_orbit(canvas *c, const collection *all, const plane *p, size_t 
         phrase_add(&title, period ? "period %d" : "at rest", period);
     const pen with = period == 0 ? stable ? PEN_CIRCLES : PEN_CROSSES
                      : stable    ? PEN_BOLD
-                                 : PEN_SHORT_DASHES;
+                                 : PEN_DASHES;
     plane_draw(c, p, track_at(all, i), with, palette_strong(i), title.text);
     if (period > 0)
         plane_draw(c, p, (track){&t->file->plan.model, all->orbits[i].states, 1}, PEN_MARKS,

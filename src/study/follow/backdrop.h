@@ -11,10 +11,11 @@ typedef struct {
     const double *regime, *period, *status;
     const double *poincare; /* with one axis */
     size_t sections;        /* of each point */
+    double steps;           /* of all points */
 } backdrop;
 
-/* Lowers the counts of points along each axis to what is done in a second or two. */
-void backdrop_afford(const reader *file, size_t *counts);
+/* Lowers the counts of points along each axis to what is done in a few seconds. */
+bool backdrop_afford(const reader *file, size_t *counts, failure *why);
 
 /* Over those intervals of the followed axes. The caller frees it, whatever the outcome. */
 bool backdrop_run(const reader *file, const value *axes, backdrop *out, failure *why);
