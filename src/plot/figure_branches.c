@@ -11,6 +11,7 @@
 #include "plot/trail.h"
 
 #define RUNAWAY 10 /* times its least amplitude: how far a branch without bound is shown */
+#define UPSIDE_DOWN (-3.141592) /* an angle that rounding has taken from pi to -pi */
 
 enum { SHADES = 4, LONG_PERIOD = 9 };
 
@@ -41,6 +42,8 @@ static int heights_of(const view *v, size_t row, double *heights) {
             v->variable == NO_VARIABLE
                 ? *table_entry(v->table, COLUMN_AMPLITUDE, row)
                 : table_entry(v->table, COLUMN_POINCARE, row)[(kept - 1 - k) * n + v->variable];
+    for (int k = 0; notation_is_angle(&p->model, v->variable) && k < count; k++)
+        heights[k] = heights[k] < UPSIDE_DOWN ? -heights[k] : heights[k];
     if (p->model.kind->segmented)
         qsort(heights, (size_t)count, sizeof *heights, rising);
     return count;

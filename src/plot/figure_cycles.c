@@ -1,4 +1,4 @@
-/* The orbits of some rows of a table, in the phase plane. */
+/* The orbits of some rows of a table, in the phase plane, or a lone variable against the time. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,7 +54,14 @@ static void begin_panel(canvas *c, const collection *all, const plane *p) {
         span_join(&up, track_span(track_at(all, i), p->up));
     }
     canvas_panel(c, (box){PAGE_LEFT, 0.68, PAGE_BOTTOM, PAGE_TOP});
-    scale_set(c, "x", plane_scale(m, p->across, across, p->across_label.text, 7));
+    span times = {0, 0};
+    phrase label = {0};
+    for (size_t i = 0; i < all->count; i++)
+        span_add(&times, all->orbits[i].times[all->orbits[i].count - 1]);
+    phrase_add(&label, "time t%s", m->kind->time_label);
+    scale_set(c, "x",
+              m->dimension == 1 ? (scale){span_framed(times), label.text, 7, SCALE_EVEN}
+                                : plane_scale(m, p->across, across, p->across_label.text, 7));
     scale_set(c, "y", plane_scale(m, p->up, up, p->up_label.text, 8));
     canvas_key(c, KEY_OF_LINES);
 }
@@ -66,6 +73,14 @@ static phrase name_place(const collection *all, size_t i) {
         return table_where(all->table, all->rows[i], 6);
     phrase_add(&out, "%s = %.6g", p->followed[0].name, all->orbits[i].place);
     return out;
+}
+
+static void add_series(canvas *c, const collection *all, size_t i) {
+    for (size_t k = 0; k < all->orbits[i].count; k++) {
+        if (plane_wraps(track_at(all, i), k, 0))
+            CANVAS_ROW(c, NAN, NAN);
+        CANVAS_ROW(c, all->orbits[i].times[k], all->orbits[i].states[k]);
+    }
 }
 
 static void draw_orbit(canvas *c, const collection *all, const plane *p, size_t i, bool one_place) {
@@ -84,6 +99,11 @@ static void draw_orbit(canvas *c, const collection *all, const plane *p, size_t 
     const pen with = period == 0 ? stable ? PEN_CIRCLES : PEN_CROSSES
                      : stable    ? PEN_BOLD
                                  : PEN_DASHES;
+    if (t->file->plan.model.dimension == 1) {
+        add_series(c, all, i);
+        canvas_draw(c, with, palette_strong(i), title.text);
+        return;
+    }
     plane_draw(c, p, track_at(all, i), with, palette_strong(i), title.text);
     if (period > 0)
         plane_draw(c, p, (track){&t->file->plan.model, all->orbits[i].states, 1}, PEN_MARKS,
@@ -118,7 +138,7 @@ bool figure_cycles(canvas *c, const subject *s, failure *why) {
     if (ok)
         draw(c, &all);
     for (size_t i = 0; i < all.count; i++)
-        free(all.orbits[i].states);
+        free(all.orbits[i].states), free(all.orbits[i].times);
     table_free(&t);
     return ok;
 }

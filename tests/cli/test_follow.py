@@ -10,6 +10,7 @@ from harness import distinct, typed
 CUBIC = typed("x' = a + b*x + c*x^2 + d*x^3")
 SPIRAL = "x' = ({0})*x - y; y' = ({0})*y + x"  # grows at that rate, and turns at the rate 1
 BAUTIN = typed(SPIRAL.format("m - c*(r - 0.3)^2 + b*(x^2 + y^2) - (x^2 + y^2)^2"))
+REGULAR_ROW = 1e-7  # how far from its branch the manual lets a cycle be
 RESONANCE = "--delta 0.1 --alpha 1 --forcing cos"
 
 
@@ -156,7 +157,9 @@ def test_the_units_do_not_matter(follow):
     """The hardening resonance, in nanometres and microseconds."""
     beam = typed("x'' = -1e5*x' - 1e12*x - 1e30*x^3 + 1e3*cos(omega*t)")
     result = follow(f"{beam} --omega 1e6:4e6:64:log")
-    assert_near(distinct(result["omega"][result.kind == "fold"] / 1e6), [1.6462496114, 3.0390547204])
+    assert_near(
+        distinct(result["omega"][result.kind == "fold"] / 1e6), [1.6462496114, 3.0390547204]
+    )
 
 
 def test_a_curve_of_folds_has_its_cusp(follow):
@@ -193,3 +196,57 @@ def test_curves_of_doublings_and_of_tori_have_their_multipliers(follow):
     assert set(result.kind) == {"torus"}
     assert_near(np.hypot(result["multiplier_real"], result["multiplier_imag"]), 1, 1e-7)
     assert_near(result["omega"][result["f"] == 0.6], [1.1858227598])
+
+
+@pytest.mark.parametrize("interval", ["-1:1:21", "-2:2:5", "-0.5:0.5:101"])
+def test_a_hopf_point_on_a_round_number_is_not_stepped_on(follow, interval):
+    result = follow(typed(SPIRAL.format("m + x^2 + y^2"), m=interval))
+    assert_near(places(result, "hopf", "m"), [0])
+    m, radius = (result[name][result["period"] > 0] for name in ("m", "amplitude"))
+    assert_near((m + radius**2) / np.hypot(1, 2 * radius), 0, REGULAR_ROW)
+
+
+def test_a_pole_is_no_equilibrium(follow):
+    result = follow(typed("u' = a/(1 + v^3) - u; v' = a/(1 + u^3) - v", a="0.5:10:30", u0=1))
+    u, v = result["state"].T
+    assert_near(u * (1 + v**3), result["a"], 1e-7)
+    assert_near(places(result, "branching", "a"), [1.5 * 0.5 ** (1 / 3)])
+
+
+def test_cycles_in_phase_and_in_antiphase_are_told_apart(follow):
+    pair = "; ".join(f"{q}'' = -0.1*{q}' - (1 + e*cos(omega*t))*{q} - {q}^3" for q in "xy")
+    result = follow(f"{typed(pair, e='0.4:0.6:8', x0=0.5, y0='-0.5,0.5')} --omega 2")
+    x, _, y, _ = result["state"][(result["stable"] == 1) & (result["e"] == 0.4)].T
+    assert_near(np.sort(x / y), [-1, 1], 1e-6)
+
+
+def test_what_is_far_larger_than_the_orbit_from_rest_is_found(follow):
+    switch = follow(typed("x' = 0.02 + a*x^2/(1 + x^2) - x", a="1:5:20"))
+    assert_near(
+        distinct(switch["state"][switch["a"] == 5, 0]), np.sort(np.roots([1, -5.02, 1, -0.02]))
+    )
+    sharp = follow("--omega 3:6:30 --delta 0.02 --alpha 1 --gamma 0.5 --max-period 1")
+    assert_near(places(sharp, "fold", "omega"), [4.7], 0.05)  # where 0.02 omega A is about 0.5
+
+
+def test_a_cycle_on_which_the_first_variable_stands_still_is_listed_once(follow):
+    result = follow(typed("z' = x^2 + y^2 - z; " + SPIRAL.format("m - z"), m="-1:1:21"))
+    assert result["branch"].max() == result["period"].max() == 1
+    assert_near(result["cycle_time"][result["period"] > 0], 2 * np.pi)
+
+
+def test_a_double_pitchfork_has_each_branch_once_and_no_stable_saddle(follow):
+    result = follow(typed("x' = x*(m - x^2); y' = y*(m - y^2)", m="-1:1.1:20"))
+    assert (result["m"] == -1).sum() == 1
+    assert (result["m"] == 1.1).sum() == 9
+    moved = abs(result["state"]) > 0.01
+    saddles = np.isin(result["branch"], result["branch"][moved[:, 0] != moved[:, 1]])
+    saddles &= ~np.isin(result["branch"], result["branch"][moved.all(axis=1)])
+    assert saddles.any()
+    assert not result["stable"][saddles].any()
+
+
+def test_eigenvalues_may_change_by_many_decades(follow):
+    result = follow(typed("x' = x*(k - 1e-6 - x)", k="1e-8:1e8:33:log") + " --time 10")
+    assert_near(places(result, "branching", "k"), [1e-6], 1e-11)
+    assert set(result.reason) == {"none", "edge"}

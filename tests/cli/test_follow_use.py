@@ -136,3 +136,10 @@ def test_a_part_of_the_table_is_drawn_as_pictures_and_as_text(desk, at):
     text = desk.call("plot", "r.h5", "--at", at, "--format", "term").stdout
     assert text.isascii()
     assert len(re.findall(r"^x'' \+ 0.1 x'", text, re.M)) == len(kinds)
+
+
+@needs_gnuplot
+def test_a_lone_variable_is_drawn_against_the_time(desk):
+    desk.run(typed("x' = x - x^3 + a*cos(omega*t)", a="0.1:0.3:3") + " --omega 1 --no-plot")
+    desk.call("plot", "r.h5", "--at", "a=0.2", "--format", "svg")
+    assert any(text.startswith("time t") for text in desk.texts("a=0.2-orbits"))

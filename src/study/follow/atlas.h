@@ -22,4 +22,8 @@ bool atlas_is_full(const problem *p, const atlas *a);
 
 bool atlas_passes(const problem *p, const atlas *a, const solution *target);
 
+/* One way to a degenerate point may stop there while another passes it, and so repeats the first.
+ */
+void atlas_drop_parts(const problem *p, atlas *a);
+
 void atlas_free(atlas *a);

@@ -142,6 +142,7 @@ void atlas_follow_branches(problem *p, size_t starts, int threads, atlas *out) {
     }
     take_parents(&s);
     sharpen_ends(&s);
+    atlas_drop_parts(p, out);
     arc_free(&seeds);
     free(s.leads);
     free((void *)s.meetings.rows);

@@ -96,8 +96,10 @@ void atlas_follow_curves(problem *p, int threads, atlas *out) {
         monitor_add(p->shop->monitor, STEPS_DONE, 1);
     }
     for (const slice *s = slices; s < slices + count; s++)
-        for (int v = 0; v < p->model->dimension; v++)
+        for (int v = 0; v < p->model->dimension; v++) {
             p->scale[v] = fmax(p->scale[v], s->problem.scale[v]);
+            p->outer[v] = fmax(p->outer[v], s->problem.outer[v]);
+        }
     for (slice *s = slices; s < slices + count; s++) {
         for (size_t i = 0; i < s->bifurcations.count; i++)
             follow_curve(p, s, s->bifurcations.rows[i], out);

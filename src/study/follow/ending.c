@@ -3,8 +3,9 @@
 #include <math.h>
 
 #define NEAR_AN_EDGE 1e-7
-#define UNBOUNDED 1e6 /* times a variable's scale */
+#define UNBOUNDED 1e6 /* times a variable's outer scale */
 #define FAR_OUT 30    /* likewise, for an arc that no longer moves along the axes */
+#define STEEP 1e-3    /* of a tangent along the axes */
 #define UPRIGHT 1e-6
 #define LINGERING 1e-5  /* of a tangent along the axes, while the cycle's time grows */
 #define STANDSTILL 0.05 /* of its mean speed, which is what it slows to */
@@ -32,7 +33,8 @@ static bool lingers(const problem *p, const solution *s, double slack) {
 
 row_reason ending_reason(const problem *p, const solution *s) {
     for (int v = 0; v < s->dimension; v++)
-        if (s->size[v] > (along_axes(s) < UPRIGHT ? FAR_OUT : UNBOUNDED) * p->scale[v])
+        if (along_axes(s) < STEEP &&
+            s->size[v] > (along_axes(s) < UPRIGHT ? FAR_OUT : UNBOUNDED) * p->outer[v])
             return REASON_UNBOUNDED;
     return lingers(p, s, 1) ? REASON_HOMOCLINIC : REASON_NONE;
 }

@@ -10,6 +10,12 @@
 #include "study/follow/transfer.h"
 
 #define WIDEST_STRETCH 1e4
+#define STALE 1e3 /* times too large or too small: a unit of the eigenvalues */
+#define TELLING_STEP 1e-3
+#define FLAT                                                                                       \
+    1e-6 /* of a cycle's extent: a variable that moves less has only noise for its turns           \
+          */
+#define SEED_FLAT 1e-4
 #define RESOLVED 1e-9 /* a multiplier, as a share of the stretch */
 
 enum { MOST_CONDITIONS = 2 };
@@ -20,6 +26,14 @@ static double log_growth(const solution *s, const shot *own) {
     for (int e = 0; e < n * n; e++)
         most = fmax(most, fabs(own->jacobian[e]) * s->size[e % n] / s->size[e / n]);
     return same_log(most / FREE_GROWTH);
+}
+
+static bool is_flat(const problem *p, const solution *s) {
+    const section *where = &p->model->section;
+    const int v = where->variable;
+    return solution_is_autonomous(p, s) && (where->kind == AT_MAXIMA || where->kind == AT_MINIMA) &&
+           s->found.most[v] - s->found.least[v] <
+               (s->free > 0 ? FLAT : SEED_FLAT) * solution_extent(s) * s->size[v];
 }
 
 static void find_measures(const linearisation *l) {
@@ -41,7 +55,7 @@ static void find_measures(const linearisation *l) {
             f->most[v] = fmax(f->most[v], own->most[v]);
         }
     }
-    f->period = s->periods > 0 && f->period == 0 ? 1 : f->period;
+    f->period = (s->periods > 0 && f->period == 0) || is_flat(l->problem, s) ? 1 : f->period;
     f->time = s->periods == 0 ? NAN
               : m->kind->segmented
                   ? solution_span(s)
@@ -51,7 +65,7 @@ static void find_measures(const linearisation *l) {
 /* A forced cycle's sections keep their order as its first node moves on. */
 static void find_sections(const linearisation *l) {
     solution *s = l->solution;
-    const int n = s->dimension, room = l->problem->longest_period;
+    const int n = s->dimension, room = is_flat(l->problem, s) ? 0 : l->problem->longest_period;
     const bool forced = !l->problem->model->kind->segmented;
     const size_t bytes = (size_t)n * sizeof *s->sections;
     int count = 0;
@@ -160,6 +174,18 @@ bool examine_solution(const linearisation *l) {
     f->exposure = s->curve == ROW_FOLD ? find_exposure(l) : NAN;
     return isfinite(f->critical.test[TEST_FOLD] + f->critical.test[TEST_PAIR]) &&
            (s->periods > 0 || s->rate > 0);
+}
+
+void examine_renew_rate(const solution *before, solution *s) {
+    const int n = s->dimension;
+    const multiplier_list *now = &s->found.multipliers, *then = &before->found.multipliers;
+    double rate = fmax(matrix_norm(n, now->real), matrix_norm(n, now->imaginary));
+    for (int i = 0; i < n; i++)
+        rate = fmax(rate, fabs(now->real[i] - then->real[i]) / before->reach);
+    if (rate > 0 && before->reach > TELLING_STEP && fmax(rate / s->rate, s->rate / rate) > STALE) {
+        s->rate = rate;
+        criticality_find(n, now, rate, &s->found.critical);
+    }
 }
 
 test_id examine_test_of(row_kind kind) {

@@ -8,6 +8,10 @@
 bool examine_solution(const linearisation *l);
 
 /* The test that is 0 at a bifurcation of that kind. */
+/* An equilibrium's eigenvalues may change by many decades along a branch. Their unit then follows
+ * them, or else their slope, which is what remains at a bifurcation. */
+void examine_renew_rate(const solution *before, solution *s);
+
 test_id examine_test_of(row_kind kind);
 
 /* The conditions of a curve: one fewer than it has free unknowns. Each gradient takes `length`

@@ -10,8 +10,9 @@
 #define EQUILIBRIUM_PRECISION 1e-10
 #define SLOW_CONVERGENCE 0.3 /* as at a bifurcation, which is no place to start from */
 #define LONGEST_STEP 0.7
-#define FARTHEST 30 /* times a variable's scale */
+#define FARTHEST 30 /* times a variable's outer scale */
 #define NEAR 0.01   /* after a step this short the shots are taken in earnest */
+#define ASIDE 1e-6
 #define FAR_TOLERANCE 1e-4
 
 enum { BATCH = 64, FAR_ROUNDS = 9, NEAR_ROUNDS = 5, EQUILIBRIUM_ROUNDS = 40 };
@@ -33,7 +34,7 @@ static bool is_within_reach(const problem *p, const solution *s) {
     bool within = true;
     for (int v = 0; v < s->dimension; v++)
         within = within && (p->model->angles >> v & 1 || p->scale[v] == 0 ||
-                            fabs(node_of(s, 0)[v]) <= FARTHEST * p->scale[v]);
+                            fabs(node_of(s, 0)[v]) <= FARTHEST * p->outer[v]);
     return within;
 }
 
@@ -49,6 +50,19 @@ static bool is_old_news(const batch_of_guesses *b, const solution *s) {
             return true;
     }
     return false;
+}
+
+/* Next to a pole Newton's steps are as short as next to a root, but the rates fall away from it. */
+static bool is_at_a_pole(const linearisation *l) {
+    const solution *s = l->solution;
+    shot aside = *l->shots;
+    double growth = 0;
+    for (int v = 0; v < s->dimension; v++)
+        aside.start[v] += ASIDE * s->size[v] / (1.618 + v);
+    problem_take_rates(l->problem, &aside, 1);
+    for (int v = 0; v < s->dimension; v++)
+        growth += (fabs(aside.end[v]) - fabs(l->shots->end[v])) / s->size[v];
+    return growth < 0;
 }
 
 static guess_state improve(const batch_of_guesses *b, linearisation *l) {
@@ -69,6 +83,8 @@ static guess_state improve(const batch_of_guesses *b, linearisation *l) {
     if (length > (!b->near ? NEAR : s->periods > 0 ? CYCLE_PRECISION : EQUILIBRIUM_PRECISION))
         return GUESS_MOVED;
     s->reach = 0;
+    if (b->near && s->periods == 0 && is_at_a_pole(l))
+        return GUESS_LOST;
     return !b->near || (!slow && examine_solution(l)) ? GUESS_DONE : GUESS_LOST;
 }
 

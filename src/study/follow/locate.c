@@ -10,6 +10,7 @@
 #define CYCLE_NOISE 1e-7 /* of a test's factor */
 #define SMALL_CYCLE 0.01 /* a flow's below this has more */
 #define EQUILIBRIUM_NOISE 1e-11
+#define CLEAR 1e3     /* times the noise */
 #define CRITICAL 1e-5 /* the most that such a factor may be at a root */
 #define UPRIGHT 1e-8  /* of a tangent along the axes: its sign is then noise */
 #define STEEP 1e-6    /* a step this short may hold a whole window of a very unstable cycle */
@@ -52,6 +53,15 @@ bool locate_test_counts(const solution *a, const solution *b, test_id id) {
     const double extent = a->found.critical.count < a->dimension ? solution_extent(a) : 1;
     return fmax(a->found.critical.nearest[id], b->found.critical.nearest[id]) >
            (a->periods > 0 ? CYCLE_NOISE * fmax(1, SMALL_CYCLE / extent) : EQUILIBRIUM_NOISE);
+}
+
+bool locate_has_landed(const solution *a, const solution *b) {
+    const double noise = a->periods > 0 ? CYCLE_NOISE : EQUILIBRIUM_NOISE;
+    bool landed = false;
+    for (test_id id = 0; id < TEST_COUNT; id++)
+        landed = landed || (b->found.critical.nearest[id] < noise &&
+                            a->found.critical.nearest[id] > CLEAR * noise);
+    return landed && a->curve == ROW_REGULAR && !b->reason;
 }
 
 static bool test_flips(const solution *a, const solution *b, test_id id) {
@@ -167,8 +177,9 @@ static bool locate_on_branch(const problem *p, const solution *a, const solution
     f.index = TEST_FLIP;
     ok = ok && (!flips || locate_regular(p, &f, ROW_DOUBLING, out));
     f.index = TEST_PAIR;
-    ok = ok &&
-         (!pairs || change + folds + flips == 0 || locate_regular(p, &f, oscillatory_kind(a), out));
+    const bool telling =
+        change + folds + flips > 0 || is_critical(a, TEST_PAIR) || is_critical(b, TEST_PAIR);
+    ok = ok && (!pairs || !telling || locate_regular(p, &f, oscillatory_kind(a), out));
     return ok && (change == 0 || out->count > 0 || !locate_test_counts(a, b, TEST_FOLD) ||
                   locate_by_count(p, a, b, out));
 }

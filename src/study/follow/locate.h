@@ -22,4 +22,8 @@ void marks_free(mark_set *set);
 /* Whether the test is more than noise at either, as it is not in a conservative system. */
 bool locate_test_counts(const solution *a, const solution *b, test_id id);
 
+/* Whether the step ends right on a bifurcation, as round numbers make it. It could then count for
+ * neither step. */
+bool locate_has_landed(const solution *a, const solution *b);
+
 bool locate_turns_back(const solution *a, const solution *b);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "study/follow/ending.h"
+#include "study/follow/examine.h"
 #include "study/follow/locate.h"
 #include "study/follow/mesh.h"
 #include "study/follow/newton.h"
@@ -12,7 +13,8 @@
 
 #define MOST_STRAIN 1.8
 #define MOST_GROWTH 2
-#define SHRINKING 0.4   /* not a half, or two shorter steps would end where one has failed */
+#define SHRINKING 0.4 /* not a half, or two shorter steps would end where one has failed */
+#define SHORT_OF_IT 0.83
 #define NEWLY_BORN 0.05 /* how far from 1 a multiplier may be, one step from a junction */
 #define NOISE 1e-6      /* by which other steps of the method may move an ill-conditioned cycle */
 #define UNFOLDED 1e-7   /* beyond this a curve's point is no solution */
@@ -117,6 +119,8 @@ static void look_for_closure(const marcher *m, const solution *a, const solution
 static solution *prepare_onward(const problem *p, const solution *a, solution *b, bool bends) {
     for (size_t k = 0; k < b->length; k++)
         b->bend[k] = bends ? (b->tangent[k] - a->tangent[k]) / (2 * a->reach) : 0;
+    if (b->periods == 0 && b->curve == ROW_REGULAR)
+        examine_renew_rate(a, b);
     solution *renewed = !b->reason && mesh_is_due(b) ? mesh_renew(p, b) : NULL;
     if (!renewed)
         return b;
@@ -159,6 +163,8 @@ static double judge(marcher *m, solution *a, const solution *b, mark_set *set) {
     const double strain = stride_strain(a, b);
     if (!(a->reach > 0 && strain <= MOST_STRAIN))
         return m->stride * SHRINKING;
+    if (locate_has_landed(a, b))
+        return m->stride * SHORT_OF_IT;
     const size_t earlier = earlier_step(m);
     const solution *before = m->arc->rows[earlier];
     const bool has_history = before != a && (earlier > 0 || m->outset == FROM_A_SEED);

@@ -48,12 +48,15 @@ static bool trace(const problem *p, const solution *s, double period, portrait *
                 .longest_step = span_of(s, 0) / (STEPS_IN_PERIOD * period),
                 .log = out->states ? out->states + width : NULL};
     memcpy(own.start, node_of(s, 0), n * sizeof *own.start);
-    if (!out->states || (s->periods > 0 && !problem_fire(p, &order, &own, 1)))
+    out->times = calloc(MOST_STEPS + 1, sizeof *out->times);
+    if (!out->states || !out->times || (s->periods > 0 && !problem_fire(p, &order, &own, 1)))
         return false;
     memcpy(out->states, own.start, n * sizeof *own.start);
     out->count = 1 + (size_t)own.steps;
-    for (size_t k = 1; k < out->count; k++)
+    for (size_t k = 1; k < out->count; k++) {
+        out->times[k] = out->states[k * width + LOG_POSITION];
         memmove(out->states + k * n, out->states + k * width + LOG_STATE, n * sizeof *out->states);
+    }
     double size[MAX_DIM];
     problem_sizes(p, own.least, own.most, size);
     out->closes =

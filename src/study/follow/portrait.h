@@ -4,7 +4,7 @@
 #include "study/follow/solution.h"
 
 typedef struct {
-    double *states; /* once round; the caller frees them */
+    double *states, *times; /* once round; the caller frees both */
     size_t count;
     double place; /* the first axis's value, as it is drawn */
     bool closes;  /* else the cycle is too unstable to be found again from one state */

@@ -96,7 +96,7 @@ void problem_take_rates(const problem *p, shot *shots, size_t count) {
         model_wrap(p->model, at.start);
         s->swelling = 0, s->amplitude = fabs(*at.start);
         for (int i = 0; i < n; i++)
-            s->least[i] = s->most[i] = s->start[i];
+            s->least[i] = s->most[i] = s->start[i], s->slope[i] = 0;
         s->attempts = s->steps = s->leaps = s->crossed = s->kept = 0;
     }
 }

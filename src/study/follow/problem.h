@@ -35,6 +35,7 @@ typedef struct {
     double tolerance;
     int effort;            /* the most attempted steps in a shot of the search for seeds */
     double scale[MAX_DIM]; /* of each variable, across the interval; 0 until that is known */
+    double outer[MAX_DIM]; /* likewise, but of all that is found, however far from the starts */
 } problem;
 
 void problem_make(problem *p, const plan *from, workshop *shop);

@@ -7,12 +7,14 @@
 #include "base/portable.h"
 
 #define CRITICAL 1e-5 /* at a bifurcation, a multiplier that grows by less is its own */
+#define NEUTRAL 1e-12
 
 typedef struct {
     const problem *problem;
     const plan *table;
     const solution *solution;
-    size_t branch;
+    const branch *along;
+    size_t branch, index;
 } row;
 
 /* A flow's cycle is known by its outermost crossing. */
@@ -53,10 +55,30 @@ static void put_multipliers(const row *r, bool real, double *to) {
         to[i] = i == place ? real : (real ? list->real : list->imaginary)[i - (i > place)];
 }
 
-static bool is_stable(const solution *s) {
+static bool is_neutral(const solution *s) {
+    const criticality *c = &s->found.critical;
     const bool critical =
         (s->kind != ROW_REGULAR && s->kind != ROW_END) || s->reason == REASON_JUNCTION;
-    return s->found.critical.unstable == 0 || (critical && s->found.critical.growth[0] < CRITICAL);
+    return critical ? fabs(c->growth[0]) < CRITICAL : c->unstable == 0 && c->growth[0] > -NEUTRAL;
+}
+
+/* On a branch, a neutral row is stable unless all that lies next to it is not. */
+static bool is_stable(const row *r) {
+    const size_t count = branch_count(r->along);
+    if (!is_neutral(r->solution))
+        return r->solution->found.critical.unstable == 0;
+    if (r->solution->curve != ROW_REGULAR || r->problem->model->code.conservative)
+        return true;
+    size_t before = r->index, after = r->index;
+    while (before > 0 && is_neutral(branch_row(r->along, before)))
+        before--;
+    while (after + 1 < count && is_neutral(branch_row(r->along, after)))
+        after++;
+    const solution *ends[] = {branch_row(r->along, before), branch_row(r->along, after)};
+    bool stable = is_neutral(ends[0]) && is_neutral(ends[1]);
+    for (int side = 0; side < 2; side++)
+        stable = stable || (!is_neutral(ends[side]) && ends[side]->found.critical.unstable == 0);
+    return stable;
 }
 
 static double own_entry(const row *r, table_column c) {
@@ -67,7 +89,7 @@ static double own_entry(const row *r, table_column c) {
     case TABLE_KIND:
         return s->kind;
     case TABLE_STABLE:
-        return is_stable(s);
+        return is_stable(r);
     case TABLE_REASON:
         return s->reason;
     default:
@@ -119,7 +141,8 @@ bool rows_tabulate(const problem *p, const atlas *from, plan *table, results *ou
         return false;
     for (size_t b = 0, index = 0; b < from->count; b++)
         for (size_t i = 0; i < branch_count(&from->branches[b]); i++, index++)
-            results_fill_by(out, index, fill,
-                            &(row){p, table, branch_row(&from->branches[b], i), b});
+            results_fill_by(
+                out, index, fill,
+                &(row){p, table, branch_row(&from->branches[b], i), &from->branches[b], b, i});
     return true;
 }

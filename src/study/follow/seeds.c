@@ -16,6 +16,8 @@
 #define ON_A_FOLD 1e-7    /* of the tangent along the axis */
 #define NEAR_CRITICAL 1e-5
 
+enum { MOST_SCOUTS = 16, WIDENING = 4, RUNGS_RUN = 4, WIDEST_RUNG = 7 };
+
 /* A block of the axis is searched by one thread. */
 enum { BLOCK_STARTS = 64, MOST_DRAWN = 32, MOST_GIVEN = 4096 };
 enum {
@@ -25,10 +27,12 @@ enum {
 
 /* The boxes that starts are drawn from: about 0, in scales; or as many times wider than the range
  * that the given starts have covered. */
-static const struct {
+typedef struct {
     bool about_zero;
     double radius;
-} boxes[] = {{true, 1}, {false, 1.2}, {true, 2.5}, {true, 0.4}, {false, 2}};
+} start_box;
+
+static const start_box boxes[] = {{true, 1}, {false, 1.2}, {true, 2.5}, {true, 0.4}, {false, 2}};
 
 typedef struct {
     arc found;
@@ -40,7 +44,7 @@ typedef struct {
     size_t given, drawn; /* starts at each point */
     size_t solved;       /* of all drawn starts, about */
     size_t points, points_in_block, block_count;
-    block *blocks;
+    block *blocks; /* and one more, of the scouts */
     sweep_reach covered;
 } search;
 
@@ -66,9 +70,8 @@ static void give_start(const search *s, size_t k, double *state) {
 }
 
 /* A slice of two axes draws other starts than its neighbours. */
-static void draw_start(const search *s, size_t number, double *state) {
+static void draw_start(const search *s, size_t number, start_box from, double *state) {
     const problem *p = s->problem;
-    const size_t kind = number % COUNT_OF(boxes);
     uint64_t salt = 0;
     for (int a = 0; a < p->model->system->constant_count; a++)
         salt = checksum_numbers(salt, &p->base.constants[a], 1);
@@ -77,8 +80,8 @@ static void draw_start(const search *s, size_t number, double *state) {
         uint32_t words[4];
         same_philox(p->plan->spec.seed ^ salt, (uint32_t)number, (uint64_t)v, words);
         const double least = s->covered.least[v], most = s->covered.most[v];
-        const double share = (words[0] * 0x1p-31 - 1) * boxes[kind].radius;
-        if (p->model->angles >> v & 1 || boxes[kind].about_zero)
+        const double share = (words[0] * 0x1p-31 - 1) * from.radius;
+        if (p->model->angles >> v & 1 || from.about_zero)
             state[v] = share * p->scale[v];
         else
             state[v] =
@@ -98,11 +101,12 @@ static void search_block(const search *s, size_t b, bool drawn) {
         const size_t number = i < given ? first * s->given + i : first * s->drawn + i - given;
         const size_t all = s->points * (i < given ? s->given : s->drawn);
         const size_t solved = size_min(s->solved / (i < given ? 4 : 1), all);
+        starts[i].scouts = false;
         starts[i].solves = number * solved % all < solved;
         if (i < given)
             give_start(s, i % s->given, starts[i].state);
         else
-            draw_start(s, number, starts[i].state);
+            draw_start(s, number, boxes[number % COUNT_OF(boxes)], starts[i].state);
     }
     block *own = &s->blocks[b];
     if (starts)
@@ -111,6 +115,31 @@ static void search_block(const search *s, size_t b, bool drawn) {
     if (starts && drawn)
         sieve_solve(p, starts, count * each, &own->found);
     free(starts);
+}
+
+/* An attractor may be far larger than any orbit so far. So a few starts come from ever wider boxes,
+ * until most are too dear to run or escape. Equilibria are cheap enough to be sought in all. */
+static void scout(const search *s, block *own) {
+    problem wide = *s->problem;
+    const size_t count = size_min(size_max(s->solved / 6, MOST_SCOUTS / 2), MOST_SCOUTS);
+    const bool flow = wide.model->kind->segmented;
+    trial_start starts[MOST_SCOUTS];
+    start_box from = {true, 1};
+    bool runs = true;
+    wide.effort /= 2;
+    for (size_t rung = 0; rung < WIDEST_RUNG && (runs || flow); rung++) {
+        from.radius *= WIDENING;
+        for (int v = 0; v < wide.model->dimension; v++)
+            wide.outer[v] = from.radius * wide.scale[v];
+        for (size_t i = 0; i < count; i++) {
+            starts[i] = (trial_start){.place = ((double)i + 0.45) / (double)count, .scouts = true};
+            draw_start(s, UINT32_MAX - rung * count - i, from, starts[i].state);
+        }
+        runs = runs && 2 * sieve_sweep(&wide, starts, count, &own->found, &own->reach) < count &&
+               rung + 1 < RUNGS_RUN;
+        if (flow)
+            sieve_solve(&wide, starts, count, &own->found);
+    }
 }
 
 static void find_covered(search *s) {
@@ -145,6 +174,7 @@ static void set_scales(const search *s) {
                       : scale[v] > NEGLIGIBLE * largest ? scale[v]
                       : largest > 0                     ? largest
                                                         : 1;
+    memcpy(p->outer, p->scale, sizeof p->outer);
 }
 
 /* Short periods come first, since the longer ones are born from those. A seed on an edge or next to
@@ -159,7 +189,7 @@ static int rank_of(const solution *s) {
 
 static void gather(const search *s, arc *out) {
     for (int rank = 0; rank < 4 * (s->problem->longest_period + 1); rank++)
-        for (block *b = s->blocks; b < s->blocks + s->block_count; b++)
+        for (block *b = s->blocks; b <= s->blocks + s->block_count; b++)
             for (size_t i = 0; i < b->found.count; i++)
                 if (b->found.rows[i] && rank_of(b->found.rows[i]) == rank) {
                     arc_add(s->problem, out, b->found.rows[i]);
@@ -176,17 +206,23 @@ void seeds_find(problem *p, size_t starts, int threads, arc *out) {
     s.drawn = size_min((starts + s.points - 1) / s.points, MOST_DRAWN);
     s.points_in_block = size_max(BLOCK_STARTS / (s.given + s.drawn), s.given > 1 ? 1 : 8);
     s.block_count = (s.points + s.points_in_block - 1) / s.points_in_block;
-    if (!(s.blocks = problem_keep(p, calloc(s.block_count, sizeof *s.blocks))))
+    if (!(s.blocks = problem_keep(p, calloc(s.block_count + 1, sizeof *s.blocks))))
         return;
     for (int drawn = 0; drawn <= 1; drawn++) {
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-        for (size_t b = 0; b < s.block_count; b++)
-            search_block(&s, b, drawn);
+        for (size_t b = !drawn; b <= s.block_count; b++)
+            if (b == 0)
+                scout(&s, &s.blocks[s.block_count]);
+            else
+                search_block(&s, b - 1, drawn);
         if (!drawn)
             find_covered(&s), set_scales(&s);
     }
     gather(&s, out);
-    for (size_t b = 0; b < s.block_count; b++)
+    for (size_t i = 0; i < out->count; i++)
+        for (int v = 0; v < p->model->dimension; v++)
+            p->outer[v] = fmax(p->outer[v], out->rows[i]->size[v]);
+    for (size_t b = 0; b <= s.block_count; b++)
         arc_free(&s.blocks[b].found);
     free(s.blocks);
 }

@@ -13,6 +13,7 @@
 #define RETRY 5           /* times closer, before Newton's method is tried again */
 #define KNOWN 0.02        /* of each size: an orbit this near a stable seed is taken to end there */
 #define SAME_SEED 1e-4
+#define SAME_LAP 1e-3
 #define AT_REST 1e-6
 #define LEAST_CYCLE 1e-4  /* of a flow, as a share of its variables' sizes */
 #define E_FOLDS 8         /* that the damping is given time for */
@@ -32,7 +33,7 @@ typedef struct {
     double size[MAX_DIM], greatest[MAX_DIM];
     double closest; /* of the returns that have come to nothing, as a share of what counts as one */
     int rounds;     /* that are left */
-    bool solves;
+    bool solves, scouts;
 } runner;
 
 /* The shots and guesses go with the runners that are still under way, in their order. */
@@ -42,7 +43,7 @@ typedef struct {
     shot *shots;
     double *crossings;
     solution **guesses;
-    size_t count;
+    size_t count, lost;
     int crossing_room;
     arc *found;
     sweep_reach *reach;
@@ -79,14 +80,33 @@ static solution *guess_at(const problem *p, double place, const double *state, i
     return guess;
 }
 
+/* For a flow's cycle that has no sections to tell by. */
+static int laps_by_shooting(const problem *p, const solution *s) {
+    const shot_order order = {.tolerance = SEED_TOLERANCE, .most_attempts = p->effort};
+    point at;
+    problem_point(p, s->z, &at);
+    for (int laps = 2 * p->longest_period; laps > 1; laps--) {
+        shot part = {.at = &at, .size = s->size, .span = span_of(s, 0) / laps};
+        memcpy(part.start, node_of(s, 0), (size_t)s->dimension * sizeof *part.start);
+        if (problem_fire(p, &order, &part, 1) && part.arrived &&
+            problem_gap(p, part.start, part.end, s->size) < SAME_LAP * solution_extent(s))
+            return laps;
+    }
+    return 1;
+}
+
 /* One that has gone round its cycle several times is found again, going round once. */
 static void shorten(const problem *p, solution **found) {
     solution *s = *found;
-    const int period = solution_repeats_after(p, s, SAME_SEED);
-    if (period == s->found.sections || s->found.period > s->found.sections)
+    const int sections = s->found.sections;
+    const int laps = sections == 0 ? laps_by_shooting(p, s)
+                     : s->found.period > sections
+                         ? 1
+                         : sections / solution_repeats_after(p, s, SAME_SEED);
+    if (laps == 1)
         return;
-    node_of(s, 0)[s->dimension] = span_of(s, 0) * period / s->found.sections;
-    s->periods = is_flow(p) ? 1 : period;
+    node_of(s, 0)[s->dimension] /= laps;
+    s->periods = is_flow(p) ? 1 : sections / laps;
     guesses_converge(p, found, 1, (old_news){0});
 }
 
@@ -235,7 +255,7 @@ static void move_on(const sweep *w, runner *r, const shot *s) {
     if (bounded)
         sieve_widen(w->reach, n, s->least, s->most, s->attempts);
     r->rounds -= is_flow(p) && s->arrived ? FLOW_ROUNDS / FLOW_SPANS : 1;
-    if (s->attempts == p->effort && s->crossed < 2 && p->effort < MOST_EFFORT)
+    if (s->attempts == p->effort && (s->crossed < 2 || r->scouts) && p->effort < MOST_EFFORT)
         r->rounds = 0;
 }
 
@@ -280,6 +300,7 @@ static void run_round(sweep *w, bool first) {
     for (size_t i = 0; i < w->count; i++) {
         runner *r = &w->runners[i];
         w->guesses[i] = NULL;
+        w->lost += !w->shots[i].sound || w->shots[i].attempts == p->effort;
         if (w->shots[i].sound) {
             move_on(w, r, &w->shots[i]);
             w->guesses[i] = guess_cycle(w, r, &w->shots[i], first);
@@ -300,8 +321,8 @@ static void run_round(sweep *w, bool first) {
     w->count = left;
 }
 
-void sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc *found,
-                 sweep_reach *reach) {
+size_t sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc *found,
+                   sweep_reach *reach) {
     sweep w = {.problem = p, .crossing_room = 2 * p->longest_period + 1, .found = found};
     w.reach = reach;
     w.runners = problem_keep(p, calloc(count + 1, sizeof *w.runners));
@@ -315,7 +336,7 @@ void sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc 
         problem_point(p, &own->place, &r->at);
         point_start_at(&r->at, p->model, own->state);
         problem_sizes(p, own->state, own->state, r->size);
-        r->closest = 1, r->solves = own->solves, r->place = own->place,
+        r->closest = 1, r->solves = own->solves, r->scouts = own->scouts, r->place = own->place,
         r->rounds = rounds_for(p, &r->at);
     }
     for (bool first = true; w.count > 0; first = false)
@@ -324,6 +345,7 @@ void sieve_sweep(const problem *p, const trial_start *starts, size_t count, arc 
     free(w.shots);
     free((void *)w.guesses);
     free(w.crossings);
+    return w.lost;
 }
 
 void sieve_solve(const problem *p, const trial_start *starts, size_t count, arc *found) {

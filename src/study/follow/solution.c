@@ -114,6 +114,22 @@ static void add_entry(signature *d, double difference) {
     d->at[d->length++] = isnan(difference) ? 0 : difference;
 }
 
+/* How far the sections spread along a direction that no symmetry respects. Cycles that turn into
+ * their negatives half way round all have the centre 0, and differ in this. */
+static double spread_of(const problem *p, const solution *s, const double *size, int direction) {
+    const int n = s->dimension, count = s->found.sections;
+    double sum = 0, squares = 0;
+    for (int k = 1; k < count; k++) {
+        double along = 0;
+        for (int v = 0; v < n; v++)
+            if (!(p->model->angles >> v & 1))
+                along += (s->sections[k * n + v] - s->sections[v]) / size[v] *
+                         (fmod((v + 1) * (direction ? 0.7549 : 0.618), 1) - 0.5);
+        sum += along, squares += along * along;
+    }
+    return count > 0 ? sqrt(fmax(squares - sum * sum / count, 0) / count) : NAN;
+}
+
 signature solution_difference(const problem *p, const solution *a, const solution *b) {
     const findings *from = &a->found, *to = &b->found;
     const int angles = p->model->angles;
@@ -127,6 +143,8 @@ signature solution_difference(const problem *p, const solution *a, const solutio
     for (int i = 0, k = 0; i < a->dimension; i++)
         for (int part = 0; part <= (angles >> i & 1); part++, k++)
             add_entry(&d, (to->centre[k] - from->centre[k]) / a->size[i]);
+    for (int k = 0; k < SPREADS; k++)
+        add_entry(&d, spread_of(p, b, a->size, k) - spread_of(p, a, a->size, k));
     return d;
 }
 

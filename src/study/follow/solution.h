@@ -101,7 +101,8 @@ void solution_lead_to(solution *s, const solution *next);
 double solution_extent(const solution *s);
 
 /* What tells solutions apart, wherever on them their nodes lie. */
-enum { SIGNATURE_LENGTH = MAX_FOLLOWED + 2 + 2 * MAX_DIM };
+enum { SPREADS = 2 };
+enum { SIGNATURE_LENGTH = MAX_FOLLOWED + 2 + 2 * MAX_DIM + SPREADS };
 typedef struct {
     int length;
     double at[SIGNATURE_LENGTH];

@@ -7,7 +7,7 @@
 #define LONGEST_STRIDE 0.04
 #define LONGEST_ALONG_AXES 0.02
 #define RUNAWAY_STRIDE 0.3
-#define FAR_OUT 30 /* times a variable's scale */
+#define FAR_OUT 30 /* times a variable's outer scale */
 #define AIMED_ANGLE 0.1
 #define AIMED_TEST_CHANGE 0.15
 #define UNSTRAINED 1e-7 /* a step this short may take the tests anywhere */
@@ -19,7 +19,7 @@
 double stride_longest(const problem *p, const solution *from) {
     double longest = LONGEST_STRIDE;
     for (int v = 0; v < from->dimension; v++)
-        longest = from->size[v] > FAR_OUT * p->scale[v] ? RUNAWAY_STRIDE : longest;
+        longest = from->size[v] > FAR_OUT * p->outer[v] ? RUNAWAY_STRIDE : longest;
     return fmin(longest, LONGEST_ALONG_AXES / matrix_norm(MAX_FOLLOWED, from->tangent));
 }
 
