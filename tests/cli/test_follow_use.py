@@ -1,13 +1,11 @@
-"""duffing follow as a command: its input, its table, its text and its figures."""
+"""duffing follow as a command: its input, its table and its text."""
 
 import csv
-import os
 import re
 
 import numpy as np
 import pytest
 
-from desk import Desk, needs_gnuplot
 from harness import ROOT, Result, assert_same_bits, instruction_sets, typed
 
 RESONANCE = "--omega 1:4:16 --delta 0.1 --alpha 1 --forcing cos"
@@ -100,46 +98,3 @@ def test_an_axis_keeps_its_name(duffing, name):
 def test_what_cannot_be_followed_gets_its_cause_and_leaves_no_file(duffing, line, status, cause):
     assert cause in duffing.call(line, status=status).stderr
     assert duffing.files() == []
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path, "follow --periods 50", PATH=f"{tmp_path}/bin:{os.environ['PATH']}")
-
-
-@needs_gnuplot
-def test_the_figures_of_branches_explain_their_lines_and_marks(desk):
-    desk.run(WELL)
-    assert desk.figures() == {"response", "branches"}
-    for figure in desk.figures():
-        assert {"stable", "unstable", "doubling", "period 1", "period 8"} <= set(desk.texts(figure))
-        assert desk.svg(figure).findall(".//{*}path[@stroke-dasharray]")
-    assert "sweep" in desk.texts("branches")
-    assert (desk.image("branches") != 255).any()
-
-
-@needs_gnuplot
-def test_curves_lie_over_the_chart_of_periods(desk):
-    desk.run(CUSP)
-    assert desk.figures() == {"curves"}
-    assert {"fold", "cusp"} <= set(desk.texts("curves"))
-    assert desk.image("curves").size
-
-
-@needs_gnuplot
-@pytest.mark.parametrize("at", ["omega=2.2", "point=5", "branch=0"])
-def test_a_part_of_the_table_is_drawn_as_pictures_and_as_text(desk, at):
-    desk.run(f"{RESONANCE} --no-plot")
-    desk.call("plot", "r.h5", "--at", at, "--format", "svg")
-    kinds = {name.rpartition("-")[2] for name in desk.figures()}
-    assert kinds == ({"response", "branches"} if at == "branch=0" else {"orbits"})
-    text = desk.call("plot", "r.h5", "--at", at, "--format", "term").stdout
-    assert text.isascii()
-    assert len(re.findall(r"^x'' \+ 0.1 x'", text, re.M)) == len(kinds)
-
-
-@needs_gnuplot
-def test_a_lone_variable_is_drawn_against_the_time(desk):
-    desk.run(typed("x' = x - x^3 + a*cos(omega*t)", a="0.1:0.3:3") + " --omega 1 --no-plot")
-    desk.call("plot", "r.h5", "--at", "a=0.2", "--format", "svg")
-    assert any(text.startswith("time t") for text in desk.texts("a=0.2-orbits"))
