@@ -6,7 +6,7 @@
 /* A row of work has the factors of the node that is being taken out, of the next, of the first, and
  * of c. */
 static size_t row_width(int dimension, int columns) {
-    return (size_t)(2 * dimension + columns);
+    return 2 * (size_t)dimension + (size_t)columns;
 }
 
 size_t cyclic_room(int nodes, int dimension, int columns) {

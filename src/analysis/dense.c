@@ -46,7 +46,7 @@ static void factorise(factors *f, double least_pivot) {
 }
 
 static bool substitute(const factors *f, double *b) {
-    double x[MOST_DENSE];
+    double x[MOST_DENSE] = {0};
     for (int i = 0; i < f->n; i++)
         x[i] = b[f->row[i]] / f->scale[f->row[i]] - dense_dot(i, f->lu[f->row[i]], x);
     for (int i = f->n - 1; i >= 0; i--) {

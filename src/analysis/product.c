@@ -36,7 +36,7 @@ static void triangularise(int n, double *a, double *q) {
 /* Leaves each R in its matrix's place, and gives the W for which the product is similar to W R ...
  * R. */
 static void iterate(int n, int count, double *matrices, double *w) {
-    double q[MAX_ENTRIES], first[MAX_ENTRIES], work[MAX_ENTRIES];
+    double q[MAX_ENTRIES], first[MAX_ENTRIES], work[MAX_ENTRIES] = {0};
     for (int e = 0; e < n * n; e++) /* in no invariant subspace */
         work[e] = 1 / (1.618 + e) + (e % (n + 1) == 0);
     triangularise(n, work, q);

@@ -74,7 +74,7 @@ static bool choose_followed(plan *p, failure *why) {
 /* An axis keeps its name, and what else has that gets a trailing _. */
 static void cede_name(const plan *p, char *name) {
     for (int a = 0; a < p->followed_count; a++)
-        if (strcmp(name, p->followed[a].name) == 0)
+        if (p->followed[a].name && strcmp(name, p->followed[a].name) == 0)
             name[strlen(name)] = '_', a = -1;
 }
 

@@ -80,7 +80,7 @@ void backdrop_free(backdrop *b) {
 static bool try_out(const reader *file, double *instructions, failure *why) {
     plan grid = table_grid(&file->plan);
     const size_t points = grid.followed_count > 1 ? PILOT_POINTS * PILOT_POINTS : PILOT_POINTS;
-    value axes[MAX_FOLLOWED];
+    value axes[MAX_FOLLOWED] = {0};
     for (int a = 0; a < grid.followed_count; a++) {
         const value *v = &grid.settings->parameters[grid.followed[a].id];
         axes[a] = (value){v->kind == VALUE_LOG_RANGE ? v->kind : VALUE_RANGE, PILOT_POINTS, v->from,

@@ -237,7 +237,7 @@ static void note_slopes(const linearisation *l, const transfer *moved, const dou
                         double step, double *gradient) {
     double others[MOST_CONDITIONS];
     evaluate(l, moved, others);
-    for (int c = 0; c < l->solution->free - 1; c++)
+    for (int c = 0; c < MOST_CONDITIONS && c < l->solution->free - 1; c++)
         gradient[(size_t)c * l->solution->length] = (others[c] - values[c]) / step;
 }
 

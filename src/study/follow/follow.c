@@ -85,7 +85,7 @@ void follow_advise(const plan *p, const listener *to) {
 void follow_warn(const plan *p, const followed_table *t, const listener *to) {
     size_t stalled = 0;
     for (size_t i = 0; i < p->points; i++) {
-        const int reason = *results_int8(&t->rows, table_column_id(p, TABLE_REASON), i);
+        const int8_t reason = *results_int8(&t->rows, table_column_id(p, TABLE_REASON), i);
         stalled += reason == REASON_STALLED || reason == REASON_LIMIT;
     }
     if (stalled > 0)

@@ -49,7 +49,7 @@ static solution *go_round_twice(const problem *p, const solution *row) {
     if (!twice)
         return NULL;
     const size_t numbers = row->length - FIRST_NODE,
-                 normals = (size_t)(row->nodes * row->dimension);
+                 normals = (size_t)row->nodes * (size_t)row->dimension;
     for (size_t lap = 0; lap < 2; lap++) {
         memcpy(node_of(twice, 0) + lap * numbers, node_of(row, 0), numbers * sizeof *row->z);
         memcpy(node_in(twice, twice->tangent, 0) + lap * numbers, node_in(row, row->tangent, 0),

@@ -19,7 +19,7 @@ static void choose_variants(linearisation *l, const problem *p, const solution *
     l->moved_axes = s->free < p->axis_count ? s->free : p->axis_count;
     l->variants = 1 + l->moved_axes + (s->curve == ROW_REGULAR ? 0 : l->width);
     l->sides = s->curve == ROW_BRANCHING ? SIDES : 1;
-    l->shot_count = (size_t)(l->variants * l->sides * s->nodes);
+    l->shot_count = (size_t)l->variants * (size_t)l->sides * (size_t)s->nodes;
 }
 
 size_t linear_shot_count(const problem *p, const solution *s) {
@@ -29,7 +29,7 @@ size_t linear_shot_count(const problem *p, const solution *s) {
 }
 
 static size_t crossing_numbers(const problem *p) {
-    return (size_t)(p->longest_period * (1 + p->model->dimension));
+    return (size_t)p->longest_period * (1 + (size_t)p->model->dimension);
 }
 
 bool linear_create(linearisation *l, const problem *p, solution *s, shot *shots) {
@@ -114,10 +114,12 @@ void linear_aim(linearisation *l) {
     const solution *s = l->solution;
     double from = s->phase;
     place_points(l);
-    for (int i = 0; i < s->nodes; from += span_of(s, i++))
+    for (int i = 0; i < s->nodes; i++) {
         for (int variant = 0; variant < l->variants; variant++)
             for (int side = 0; side < l->sides; side++)
                 aim_segment(l, variant, side, i, from);
+        from += span_of(s, i);
+    }
 }
 
 bool linear_fire(const problem *p, bool cycles, volley how, shot *shots, size_t count) {

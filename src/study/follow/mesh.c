@@ -49,7 +49,7 @@ static void aim_log(const problem *p, const solution *s, const point *at, shot *
                     path *t) {
     const findings *f = &s->found;
     double from = s->phase;
-    for (int i = 0; i < s->nodes; from += span_of(s, i++)) {
+    for (int i = 0; i < s->nodes; i++) {
         shots[i] = (shot){.at = at,
                           .size = s->size,
                           .from = p->model->kind->segmented ? 0 : from,
@@ -58,6 +58,7 @@ static void aim_log(const problem *p, const solution *s, const point *at, shot *
                           .longest_step = t->span / (STEPS_BETWEEN_LEAPS * (1 + f->leaps)),
                           .log = entry_of(t, i * room)};
         memcpy(shots[i].start, node_of(s, i), (size_t)s->dimension * sizeof(double));
+        from += span_of(s, i);
     }
 }
 
@@ -79,7 +80,7 @@ static bool take_path(const problem *p, const solution *s, path *t) {
         aim_log(p, s, &at, shots, room, t);
     ok = ok && problem_fire(p, &order, shots, (size_t)s->nodes);
     double before = 0, load = 0;
-    for (int i = 0; ok && i < s->nodes; before += span_of(s, i++)) {
+    for (int i = 0; ok && i < s->nodes; i++) {
         double greatest = FREE_GROWTH, swollen = 0;
         ok = shots[i].arrived && shots[i].steps <= room;
         for (int k = 0; ok && k < shots[i].steps; k++) {
@@ -91,6 +92,7 @@ static bool take_path(const problem *p, const solution *s, path *t) {
                 1 + STEPS_IN_E_FOLD * fmax(same_log(growth), (entry[LOG_SWELLING] - swollen) / 2);
             greatest *= growth, swollen = entry[LOG_SWELLING], entry[LOG_GROWTH] = load;
         }
+        before += span_of(s, i);
     }
     free(shots);
     return ok;

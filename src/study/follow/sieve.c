@@ -213,7 +213,7 @@ static solution *guess_cycle(const sweep *w, runner *r, const shot *s, bool firs
 static bool fire_round(sweep *w, bool first) {
     const problem *p = w->problem;
     const run_spec *r = &p->plan->spec;
-    const size_t each = (size_t)(w->crossing_room * (1 + p->model->dimension));
+    const size_t each = (size_t)w->crossing_room * (1 + (size_t)p->model->dimension);
     const shot_order order = {.tolerance = SWEEP_TOLERANCE,
                               .crossing_room = w->crossing_room,
                               .most_attempts = p->effort,
