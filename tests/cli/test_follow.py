@@ -250,3 +250,42 @@ def test_eigenvalues_may_change_by_many_decades(follow):
     result = follow(typed("x' = x*(k - 1e-6 - x)", k="1e-8:1e8:33:log") + " --time 10")
     assert_near(places(result, "branching", "k"), [1e-6], 1e-11)
     assert set(result.reason) == {"none", "edge"}
+
+
+def test_a_backward_rotation_is_listed_once(follow):
+    result = follow(typed("x' = w - sin(x)", w="-2:-1.2:20") + " --angle x")
+    assert result["branch"].max() == 0
+    assert_near(np.hypot(1, 2 * np.pi / result["cycle_time"]), -result["w"], REGULAR_ROW)
+
+
+OREGONATOR = typed(
+    "x' = (x*(1 - x) - f*z*(x - 0.0008)/(x + 0.0008))/0.04; z' = x - z", x0=0.1, z0=0.1
+)
+
+
+def test_a_stiff_cycle_is_found_although_loose_steps_jitter_on_it(follow):
+    """The times are LSODA's."""
+    result = follow(f"{OREGONATOR} --set f=1:2:8")
+    ends = (result["period"] > 0) & (result.kind == "end")
+    assert_near(np.sort(result["cycle_time"][ends]), [5.75927, 6.30058], 1e-5)
+
+
+@pytest.mark.thorough
+def test_a_canard_is_no_homoclinic_orbit(follow):
+    result = follow(f"{OREGONATOR} --set f=2:3:8")
+    cycles = result["period"] > 0
+    assert sorted(result.reason[cycles & (result.kind == "end")]) == ["edge", "junction"]
+
+
+def test_a_cycle_that_slows_to_a_halt_all_round_says_so(follow):
+    result = follow(typed("x' = x + d*y - x*(x^2 + y^2); y' = y - d*x - y*(x^2 + y^2)", d="0:1:4"))
+    assert reasons(result) == ["edge", "edge", "edge", "homoclinic"]
+    assert_near((result["d"] * result["cycle_time"])[result["period"] > 0], 2 * np.pi, 1e-6)
+
+
+def test_noise_at_the_end_of_a_curve_of_folds_is_no_cusp(follow):
+    """The only one is that of the equilibria."""
+    result = follow(
+        typed("v' = v - v^3/3 - w + I; w' = 0.08*(v + 0.7 - b*w)", I="0:2:12", b="0:2:12")
+    )
+    assert_near([result[axis][result.kind == "cusp"] for axis in "Ib"], [[0.7], [1]], 1e-7)

@@ -39,7 +39,8 @@ bool atlas_passes(const problem *p, const atlas *a, const solution *target) {
 }
 
 static bool ends_short(const solution *end) {
-    return end->reason == REASON_STALLED ||
+    return end->reason == REASON_STALLED || end->reason == REASON_LIMIT ||
+           end->reason == REASON_HOMOCLINIC ||
            (end->reason == REASON_JUNCTION && end->found.critical.next_to_fold < DEGENERATE);
 }
 

@@ -105,5 +105,6 @@ void atlas_follow_curves(problem *p, int threads, atlas *out) {
             follow_curve(p, s, s->bifurcations.rows[i], out);
         arc_free(&s->bifurcations);
     }
+    atlas_drop_parts(p, out);
     free(slices);
 }

@@ -6,6 +6,7 @@
 #define UNBOUNDED 1e6 /* times a variable's outer scale */
 #define FAR_OUT 30    /* likewise, for an arc that no longer moves along the axes */
 #define STEEP 1e-3    /* of a tangent along the axes */
+#define SLOWED 100    /* times its first time: a cycle that slows down all round */
 #define UPRIGHT 1e-6
 #define LINGERING 1e-5  /* of a tangent along the axes, while the cycle's time grows */
 #define STANDSTILL 0.05 /* of its mean speed, which is what it slows to */
@@ -31,12 +32,14 @@ static bool lingers(const problem *p, const solution *s, double slack) {
            slowest * solution_span(s) < STANDSTILL * solution_extent(s);
 }
 
-row_reason ending_reason(const problem *p, const solution *s) {
+row_reason ending_reason(const problem *p, const solution *start, const solution *s) {
     for (int v = 0; v < s->dimension; v++)
         if (along_axes(s) < STEEP &&
             s->size[v] > (along_axes(s) < UPRIGHT ? FAR_OUT : UNBOUNDED) * p->outer[v])
             return REASON_UNBOUNDED;
-    return lingers(p, s, 1) ? REASON_HOMOCLINIC : REASON_NONE;
+    const bool crawls = solution_is_autonomous(p, s) && along_axes(s) < STEEP &&
+                        s->found.time > SLOWED * start->found.time;
+    return crawls || lingers(p, s, 1) ? REASON_HOMOCLINIC : REASON_NONE;
 }
 
 bool ending_heads_out(const problem *p, const solution *s, double margin) {

@@ -4,7 +4,7 @@
 #include "study/follow/solution.h"
 
 /* For the row that a step has just reached. */
-row_reason ending_reason(const problem *p, const solution *s);
+row_reason ending_reason(const problem *p, const solution *start, const solution *s);
 
 /* For one from which no step succeeds. If it all but lies on an edge, it is put there. */
 row_reason ending_of_stall(const problem *p, solution *s, bool grazes);

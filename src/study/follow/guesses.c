@@ -12,6 +12,7 @@
 #define LONGEST_STEP 0.7
 #define FARTHEST 30 /* times a variable's outer scale */
 #define NEAR 0.01   /* after a step this short the shots are taken in earnest */
+#define JUMP 1e3
 #define ASIDE 1e-6
 #define FAR_TOLERANCE 1e-4
 
@@ -52,17 +53,21 @@ static bool is_old_news(const batch_of_guesses *b, const solution *s) {
     return false;
 }
 
-/* Next to a pole Newton's steps are as short as next to a root, but the rates fall away from it. */
-static bool is_at_a_pole(const linearisation *l) {
+/* Next to a pole Newton's steps are as short as next to a root, but the rates fall away from it.
+ * And on a jump they rise far more than the Jacobian says, which so tells nothing of stability. */
+static bool is_singular(const linearisation *l, double side) {
     const solution *s = l->solution;
+    const int n = s->dimension;
     shot aside = *l->shots;
-    double growth = 0;
-    for (int v = 0; v < s->dimension; v++)
-        aside.start[v] += ASIDE * s->size[v] / (1.618 + v);
+    double growth = 0, due = 0;
+    for (int v = 0; v < n; v++)
+        aside.start[v] += side * s->size[v] / (1.618 + v);
     problem_take_rates(l->problem, &aside, 1);
-    for (int v = 0; v < s->dimension; v++)
+    for (int v = 0; v < n; v++)
         growth += (fabs(aside.end[v]) - fabs(l->shots->end[v])) / s->size[v];
-    return growth < 0;
+    for (int e = 0; e < n * n; e++)
+        due += fabs(side * l->shots->jacobian[e]) * s->size[e % n] / s->size[e / n];
+    return growth < 0 || (growth > JUMP * due && l->problem->model->has_kinks);
 }
 
 static guess_state improve(const batch_of_guesses *b, linearisation *l) {
@@ -83,14 +88,15 @@ static guess_state improve(const batch_of_guesses *b, linearisation *l) {
     if (length > (!b->near ? NEAR : s->periods > 0 ? CYCLE_PRECISION : EQUILIBRIUM_PRECISION))
         return GUESS_MOVED;
     s->reach = 0;
-    if (b->near && s->periods == 0 && is_at_a_pole(l))
+    if (b->near && s->periods == 0 && (is_singular(l, ASIDE) || is_singular(l, -ASIDE)))
         return GUESS_LOST;
     return !b->near || (!slow && examine_solution(l)) ? GUESS_DONE : GUESS_LOST;
 }
 
 static void run_round(batch_of_guesses *b, bool last) {
     const problem *p = b->problem;
-    const volley how = {b->near ? SEED_TOLERANCE : FAR_TOLERANCE, b->near, p->effort};
+    const volley how = {problem_loosely(p, b->near ? SEED_TOLERANCE : FAR_TOLERANCE), b->near,
+                        p->effort};
     size_t ready = 0, left = 0;
     for (;
          ready < b->count && linear_create(&b->linear[ready], p, *b->open[ready], &b->shots[ready]);

@@ -184,6 +184,14 @@ static bool locate_on_branch(const problem *p, const solution *a, const solution
                   locate_by_count(p, a, b, out));
 }
 
+/* Near a degenerate end the tangents are noise, and the places are not. */
+static bool lie_on_one_side(const solution *tip, const solution *a, const solution *b) {
+    double product = 0;
+    for (int k = 0; k < MAX_FOLLOWED; k++)
+        product += (a->z[k] - tip->z[k]) * (b->z[k] - tip->z[k]);
+    return product > 0;
+}
+
 /* A curve of folds also turns back where it meets a curve of branch points or doublings. No step is
  * to pass that: see ending.h. */
 static bool locate_tip(const problem *p, const solution *a, const solution *b, mark_set *out) {
@@ -193,7 +201,8 @@ static bool locate_tip(const problem *p, const solution *a, const solution *b, m
     bool sound = m.row != NULL, tip = false;
     if (sound) {
         const solution *first = around[0], *last = around[STENCIL - 1];
-        tip = headway(first, last) < -0.9 * sqrt(headway(first, first) * headway(last, last));
+        tip = headway(first, last) < -0.9 * sqrt(headway(first, first) * headway(last, last)) &&
+              lie_on_one_side(m.row, first, last);
         sound = (!folds || around[1]->found.exposure + around[2]->found.exposure >
                                0.6 * (a->found.exposure + b->found.exposure)) &&
                 (!tip || check_singular(p, m.row));

@@ -21,6 +21,9 @@
 #define APPROACH 0.6    /* of the way to a vertex */
 #define GRAZING_STRIDE 1e-4
 #define LEAST_HEADWAY 0.02 /* in PATIENCE tries */
+#define FURTHER 1.3
+#define MOST_WORK 2e7
+#define MOST_IN_SLICE 2e6
 #define SAME_JUNCTION 1e-3
 
 enum { MOST_ROWS = 5000, MOST_TRIES = 4 * MOST_ROWS, PATIENCE = 300, LEAPS_IN_CHATTER = 16 };
@@ -30,9 +33,11 @@ typedef struct {
     arc *arc;
     outset outset;
     double stride;
-    double covered; /* the length of the arc since the last look at that */
-    bool refused;   /* the last try was */
-    double grazed;  /* the latest stride in which the number of leaps has changed, or 0 */
+    double covered;  /* the length of the arc since the last look at that */
+    bool refused;    /* the last try was */
+    double grazed;   /* the latest stride in which the number of leaps has changed, or 0 */
+    size_t lingered; /* the row since which the cycle has seemed to near a homoclinic orbit, or 0 */
+    double work;     /* the steps of the rows that its tries have started from */
 } marcher;
 
 static solution *last_row(const marcher *m) {
@@ -128,6 +133,17 @@ static solution *prepare_onward(const problem *p, const solution *a, solution *b
     return renewed;
 }
 
+/* A canard looks the same for a while, so the time must go on growing. */
+static row_reason confirm(marcher *m, const solution *b, row_reason reason) {
+    if (reason != REASON_HOMOCLINIC || m->lingered >= m->arc->count)
+        m->lingered = 0;
+    if (reason != REASON_HOMOCLINIC ||
+        (m->lingered > 0 && b->found.time > FURTHER * m->arc->rows[m->lingered]->found.time))
+        return reason;
+    m->lingered = m->lingered ? m->lingered : m->arc->count;
+    return REASON_NONE;
+}
+
 /* Takes over `b` and the marks. */
 static bool accept(marcher *m, const solution *a, solution *b, mark_set *set) {
     const bool bends = !leaves_junction(m);
@@ -143,7 +159,9 @@ static bool accept(marcher *m, const solution *a, solution *b, mark_set *set) {
     }
     const problem *p = m->problem;
     if (!b->reason)
-        b->reason = m->arc->count >= MOST_ROWS ? REASON_LIMIT : ending_reason(p, b);
+        b->reason = m->arc->count >= MOST_ROWS
+                        ? REASON_LIMIT
+                        : confirm(m, b, ending_reason(p, m->arc->rows[0], b));
     const double ahead = b->reason || last_row(m) != a ? INFINITY : ending_vertex_ahead(p, a, b);
     solution *vertex = ending_at_vertex(p, b, ahead);
     m->stride = fmin(m->stride, APPROACH * ahead);
@@ -182,6 +200,7 @@ static double judge(marcher *m, solution *a, const solution *b, mark_set *set) {
 static void advance(marcher *m) {
     solution *a = last_row(m);
     m->stride = fmin(m->stride, stride_longest(m->problem, a));
+    m->work += a->found.steps;
     solution *b = take_step(m, a);
     mark_set set = {0};
     double instead = m->stride * SHRINKING;
@@ -216,16 +235,22 @@ static bool is_stuck(marcher *m, int tries) {
 /* Returns why the arm has ended, which its last row has too unless that is the start. */
 static row_reason march_arm(const problem *p, arc *arm, outset how) {
     marcher m = {.problem = p, .arc = arm, .outset = how, .stride = FIRST_STRIDE};
+    const double most_work = p->axis_count < p->plan->followed_count ? MOST_IN_SLICE : MOST_WORK;
     if (how == FROM_A_SEED && ending_heads_out(p, last_row(&m), 0))
         return REASON_EDGE;
     for (int tries = 0; !last_row(&m)->reason; tries++)
-        if (tries == MOST_TRIES || problem_is_given_up(p))
+        if (tries == MOST_TRIES || m.work > most_work || problem_is_given_up(p))
             last_row(&m)->reason = REASON_LIMIT;
         else if (m.stride < SHORTEST_STRIDE || is_stuck(&m, tries))
             last_row(&m)->reason =
                 ending_of_stall(p, last_row(&m), m.grazed > 0 && m.grazed < GRAZING_STRIDE);
         else
             advance(&m);
+    const row_reason why = last_row(&m)->reason;
+    if (m.lingered > 0 && m.lingered < arm->count && why != REASON_EDGE && why != REASON_LIMIT) {
+        arc_cut(arm, m.lingered + 1);
+        last_row(&m)->reason = REASON_HOMOCLINIC;
+    }
     last_row(&m)->reach = 0;
     return last_row(&m)->reason;
 }

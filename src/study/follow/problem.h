@@ -33,7 +33,8 @@ typedef struct {
     int axis_count;
     int longest_period;
     double tolerance;
-    int effort;            /* the most attempted steps in a shot of the search for seeds */
+    bool strict; /* the search's shots need that too, or they cross the section by noise */
+    int effort;  /* the most attempted steps in a shot of the search for seeds */
     double scale[MAX_DIM]; /* of each variable, across the interval; 0 until that is known */
     double outer[MAX_DIM]; /* likewise, but of all that is found, however far from the starts */
 } problem;
@@ -50,6 +51,10 @@ double interval_place(const interval *a, double x);
 double interval_difference(const interval *a, double place, double share);
 
 void problem_point(const problem *p, const double *places, point *out);
+
+static inline double problem_loosely(const problem *p, double tolerance) {
+    return p->strict ? p->tolerance : tolerance;
+}
 
 /* Gives the memory back, and notes if that is NULL. */
 void *problem_keep(const problem *p, void *memory);

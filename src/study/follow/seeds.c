@@ -16,7 +16,7 @@
 #define ON_A_FOLD 1e-7    /* of the tangent along the axis */
 #define NEAR_CRITICAL 1e-5
 
-enum { MOST_SCOUTS = 16, WIDENING = 4, RUNGS_RUN = 4, WIDEST_RUNG = 7 };
+enum { RETRIED = 4, MOST_SCOUTS = 16, WIDENING = 4, RUNGS_RUN = 4, WIDEST_RUNG = 7 };
 
 /* A block of the axis is searched by one thread. */
 enum { BLOCK_STARTS = 64, MOST_DRAWN = 32, MOST_GIVEN = 4096 };
@@ -89,6 +89,10 @@ static void draw_start(const search *s, size_t number, start_box from, double *s
     }
 }
 
+static double place_of(const problem *p, size_t at) {
+    return fmin(fmax(interval_place(&p->axes[0], value_at(p->axes[0].values, at)), 0), 1);
+}
+
 static void search_block(const search *s, size_t b, bool drawn) {
     const problem *p = s->problem;
     const size_t first = b * s->points_in_block, each = s->given + (drawn ? s->drawn : 0);
@@ -96,8 +100,7 @@ static void search_block(const search *s, size_t b, bool drawn) {
     trial_start *starts = problem_keep(p, malloc(count * each * sizeof *starts));
     for (size_t i = 0; starts && i < count * each; i++) {
         const size_t at = first + (i < given ? i / s->given : (i - given) / s->drawn);
-        starts[i].place = interval_place(&p->axes[0], value_at(p->axes[0].values, at));
-        starts[i].place = fmin(fmax(starts[i].place, 0), 1);
+        starts[i].place = place_of(p, at);
         const size_t number = i < given ? first * s->given + i : first * s->drawn + i - given;
         const size_t all = s->points * (i < given ? s->given : s->drawn);
         const size_t solved = size_min(s->solved / (i < given ? 4 : 1), all);
@@ -142,6 +145,33 @@ static void scout(const search *s, block *own) {
     }
 }
 
+static bool has_stable_seed(const arc *found, double place) {
+    for (size_t i = 0; i < found->count; i++)
+        if (found->rows[i]->found.critical.unstable == 0 && found->rows[i]->z[0] == place)
+            return true;
+    return false;
+}
+
+/* On a stiff stretch a loose run has turns that are its own error, and they hide its returns. So a
+ * few given starts that have found no attractor are run again, strictly. */
+static void try_strictly(const search *s, block *own) {
+    problem *p = s->problem;
+    trial_start starts[RETRIED];
+    size_t count = 0;
+    for (size_t k = 0, tried = size_min(RETRIED, s->points); k < tried; k++) {
+        const size_t at = (2 * k + 1) * s->points / (2 * tried);
+        starts[count] = (trial_start){.place = place_of(p, at)};
+        give_start(s, 0, starts[count].state);
+        count += !has_stable_seed(&s->blocks[at / s->points_in_block].found, starts[count].place);
+    }
+    problem strict = *p;
+    strict.strict = true;
+    sieve_sweep(&strict, starts, count, &own->found, &own->reach);
+    for (size_t i = 0; i < own->found.count; i++)
+        p->strict = p->strict || (own->found.rows[i]->periods > 0 &&
+                                  own->found.rows[i]->found.critical.unstable == 0);
+}
+
 static void find_covered(search *s) {
     const int n = s->problem->model->dimension;
     double state[MAX_DIM];
@@ -149,7 +179,7 @@ static void find_covered(search *s) {
         give_start(s, k, state);
         sieve_widen(&s->covered, n, state, state, 1);
     }
-    for (const block *b = s->blocks; b < s->blocks + s->block_count; b++) {
+    for (const block *b = s->blocks; b <= s->blocks + s->block_count; b++) {
         if (b->reach.attempts > 0)
             sieve_widen(&s->covered, n, b->reach.least, b->reach.most, b->reach.attempts);
         for (size_t i = 0; i < b->found.count; i++) {
@@ -215,6 +245,8 @@ void seeds_find(problem *p, size_t starts, int threads, arc *out) {
                 scout(&s, &s.blocks[s.block_count]);
             else
                 search_block(&s, b - 1, drawn);
+        if (!drawn && p->model->kind->segmented && !p->model->code.conservative)
+            try_strictly(&s, &s.blocks[s.block_count]);
         if (!drawn)
             find_covered(&s), set_scales(&s);
     }

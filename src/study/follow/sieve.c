@@ -23,6 +23,7 @@
 #define BOUNDED 1.02      /* times the most before */
 
 enum { FEWEST_PERIODS = 128, UNKNOWN_DAMPING_PERIODS = 256, ROUND_PERIODS = 16, FLOW_ROUNDS = 8 };
+enum { MOST_LAPS = 256 };
 
 /* A round of a flow ends after as many crossings as one of periods, or else after a span. */
 enum { FLOW_SPANS = 4 }; /* in the run's time */
@@ -80,34 +81,43 @@ static solution *guess_at(const problem *p, double place, const double *state, i
     return guess;
 }
 
-/* For a flow's cycle that has no sections to tell by. */
+/* A lap takes a step at least, and must go somewhere. */
 static int laps_by_shooting(const problem *p, const solution *s) {
     const shot_order order = {.tolerance = SEED_TOLERANCE, .most_attempts = p->effort};
+    const double extent = fmin(solution_extent(s), 1);
     point at;
     problem_point(p, s->z, &at);
-    for (int laps = 2 * p->longest_period; laps > 1; laps--) {
+    for (int laps = (int)fmin(s->found.steps, MOST_LAPS); laps > 1; laps--) {
         shot part = {.at = &at, .size = s->size, .span = span_of(s, 0) / laps};
         memcpy(part.start, node_of(s, 0), (size_t)s->dimension * sizeof *part.start);
-        if (problem_fire(p, &order, &part, 1) && part.arrived &&
-            problem_gap(p, part.start, part.end, s->size) < SAME_LAP * solution_extent(s))
+        if (!problem_fire(p, &order, &part, 1) || !part.arrived)
+            continue;
+        double reach = 0;
+        for (int v = 0; v < s->dimension; v++)
+            reach = fmax(reach, (part.most[v] - part.least[v]) / s->size[v]);
+        if (reach > extent / 2 && problem_gap(p, part.start, part.end, s->size) < SAME_LAP * extent)
             return laps;
     }
     return 1;
 }
 
-/* One that has gone round its cycle several times is found again, going round once. */
-static void shorten(const problem *p, solution **found) {
+/* One that has gone round its cycle several times is found again, going round once. A flow's may
+ * have too few sections to tell by, as when it rotates backwards. Returns whether it is now
+ * shorter. */
+static bool shorten(const problem *p, solution **found) {
     solution *s = *found;
     const int sections = s->found.sections;
-    const int laps = sections == 0 ? laps_by_shooting(p, s)
-                     : s->found.period > sections
-                         ? 1
-                         : sections / solution_repeats_after(p, s, SAME_SEED);
+    int laps = 1;
+    if (is_flow(p) && (sections == 0 || p->model->angles))
+        laps = laps_by_shooting(p, s);
+    else if (s->found.period <= sections)
+        laps = sections / solution_repeats_after(p, s, SAME_SEED);
     if (laps == 1)
-        return;
+        return false;
     node_of(s, 0)[s->dimension] /= laps;
     s->periods = is_flow(p) ? 1 : sections / laps;
     guesses_converge(p, found, 1, (old_news){0});
+    return *found != NULL;
 }
 
 static bool is_stable(const solution *s) {
@@ -124,8 +134,8 @@ static bool is_worth_following(const problem *p, const solution *s) {
 
 /* Takes the solution over, which may be NULL. Returns whether it is stable. */
 static bool keep(const problem *p, solution *s, arc *found) {
-    if (s && s->periods > 0)
-        shorten(p, &s);
+    if (s && s->periods > 0 && shorten(p, &s))
+        shorten(p, &s); /* a loose shot may have missed a lap */
     bool fresh = s && is_worth_following(p, s);
     const bool stable = fresh && is_stable(s);
     for (size_t i = found->count; fresh && i-- > 0;) {
@@ -214,7 +224,7 @@ static bool fire_round(sweep *w, bool first) {
     const problem *p = w->problem;
     const run_spec *r = &p->plan->spec;
     const size_t each = (size_t)w->crossing_room * (1 + (size_t)p->model->dimension);
-    const shot_order order = {.tolerance = SWEEP_TOLERANCE,
+    const shot_order order = {.tolerance = problem_loosely(p, SWEEP_TOLERANCE),
                               .crossing_room = w->crossing_room,
                               .most_attempts = p->effort,
                               .escape = p->scale[0] > 0 ? ESCAPE : FIRST_ESCAPE,
