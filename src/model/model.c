@@ -93,11 +93,13 @@ bool model_prepare(model *m, const model_options *o, failure *why) {
     system_laws(s, roots + 1);
     memcpy(roots + 1 + MAX_LAWS, s->jacobian, sizeof s->jacobian);
     m->rate_schedule = graph_schedule(&s->graph, roots, COUNT_OF(roots));
-    return (m->rate_schedule || NO_MEMORY(why)) &&
-           (!o->angles || choose_angles(m, o->angles, why)) &&
-           (!o->splitting || check_splitting(m, o->splitting, why)) &&
-           section_choose(&m->section, m->system, m->angles, o->section, why) &&
-           m->rules->write_code(m, o, why);
+    const bool ok = (m->rate_schedule || NO_MEMORY(why)) &&
+                    (!o->angles || choose_angles(m, o->angles, why)) &&
+                    (!o->splitting || check_splitting(m, o->splitting, why)) &&
+                    section_choose(&m->section, m->system, m->angles, o->section, why);
+    if (ok && o->follows && !o->section)
+        section_see_both_ways(&m->section, m->system, m->angles);
+    return ok && m->rules->write_code(m, o, why);
 }
 
 void model_wrap(const model *m, double *state) {

@@ -63,6 +63,7 @@ typedef struct {
     const char *angles, *section; /* as the options have them, or NULL */
     const char *splitting;        /* the method, if it takes the damping apart from the rates */
     bool noisy;
+    bool follows; /* cycles are sought by their crossings */
     bool locates; /* the method brings the orbit onto its switches */
 } model_options;
 

@@ -76,12 +76,20 @@ bool section_choose(section *out, ode_system *s, int angles, const char *text, f
     return ok;
 }
 
+void section_see_both_ways(section *usual, ode_system *s, int angles) {
+    usual->either_way = usual->kind == ON_A_PLANE;
+    if (usual->either_way)
+        usual->watched = watch_plane(&s->graph, usual, angles);
+}
+
 expression section_function(const section *where, ode_system *s, int angles, bool *wraps) {
     graph *g = &s->graph;
     const int i = where->variable;
     *wraps = false;
     if (where->kind == AT_MAXIMA || where->kind == AT_MINIMA)
         return where->kind == AT_MAXIMA ? graph_negate(g, s->rates[i]) : s->rates[i];
+    if (where->either_way)
+        return where->watched.comparisons[0];
     const expression rising =
         where->kind == ON_A_PLANE
             ? graph_subtract(g, graph_leaf(g, OP_STATE, i), graph_number(g, where->level))

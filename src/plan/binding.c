@@ -176,6 +176,7 @@ bool binding_prepare(plan *p, failure *why) {
     model_options o = {.angles = s->angles,
                        .section = s->section,
                        .splitting = by->splitting ? by->name : NULL,
+                       .follows = s->follow,
                        .locates = p->spec.tolerance > 0,
                        .noisy = s->parameters[PARAMETER_NOISE].to > 0};
     for (int k = 0; k < p->model.system->constant_count; k++) {

@@ -252,10 +252,13 @@ def test_eigenvalues_may_change_by_many_decades(follow):
     assert set(result.reason) == {"none", "edge"}
 
 
-def test_a_backward_rotation_is_listed_once(follow):
-    result = follow(typed("x' = w - sin(x)", w="-2:-1.2:20") + " --angle x")
-    assert result["branch"].max() == 0
-    assert_near(np.hypot(1, 2 * np.pi / result["cycle_time"]), -result["w"], REGULAR_ROW)
+@pytest.mark.parametrize(("interval", "branches"), [("-2:-1.2:20", 1), ("-5:5:100", 3)])
+def test_a_backward_rotation_is_listed_once(follow, interval, branches):
+    result = follow(typed("x' = w - sin(x)", w=interval) + " --angle x")
+    turning = result["period"] > 0
+    assert result["branch"].max() + 1 == branches
+    speed = np.hypot(1, 2 * np.pi / result["cycle_time"][turning])
+    assert_near(speed / abs(result["w"][turning]), 1, REGULAR_ROW)
 
 
 OREGONATOR = typed(

@@ -102,22 +102,20 @@ static int laps_by_shooting(const problem *p, const solution *s) {
 }
 
 /* One that has gone round its cycle several times is found again, going round once. A flow's may
- * have too few sections to tell by, as when it rotates backwards. Returns whether it is now
- * shorter. */
-static bool shorten(const problem *p, solution **found) {
+ * have no sections to tell by. */
+static void shorten(const problem *p, solution **found) {
     solution *s = *found;
     const int sections = s->found.sections;
     int laps = 1;
-    if (is_flow(p) && (sections == 0 || p->model->angles))
+    if (sections == 0)
         laps = laps_by_shooting(p, s);
     else if (s->found.period <= sections)
         laps = sections / solution_repeats_after(p, s, SAME_SEED);
     if (laps == 1)
-        return false;
+        return;
     node_of(s, 0)[s->dimension] /= laps;
     s->periods = is_flow(p) ? 1 : sections / laps;
     guesses_converge(p, found, 1, (old_news){0});
-    return *found != NULL;
 }
 
 static bool is_stable(const solution *s) {
@@ -134,8 +132,8 @@ static bool is_worth_following(const problem *p, const solution *s) {
 
 /* Takes the solution over, which may be NULL. Returns whether it is stable. */
 static bool keep(const problem *p, solution *s, arc *found) {
-    if (s && s->periods > 0 && shorten(p, &s))
-        shorten(p, &s); /* a loose shot may have missed a lap */
+    if (s && s->periods > 0)
+        shorten(p, &s);
     bool fresh = s && is_worth_following(p, s);
     const bool stable = fresh && is_stable(s);
     for (size_t i = found->count; fresh && i-- > 0;) {
