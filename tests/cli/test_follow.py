@@ -292,3 +292,11 @@ def test_noise_at_the_end_of_a_curve_of_folds_is_no_cusp(follow):
         typed("v' = v - v^3/3 - w + I; w' = 0.08*(v + 0.7 - b*w)", I="0:2:12", b="0:2:12")
     )
     assert_near([result[axis][result.kind == "cusp"] for axis in "Ib"], [[0.7], [1]], 1e-7)
+
+
+@pytest.mark.parametrize("section", ["x=0.1", "'y < 0'"])
+def test_a_section_that_steps_end_on_is_crossed_once_in_each_lap(follow, section):
+    result = follow(f"{BAUTIN} {sets(m='-0.1:0.5:11', b=0.8, c=0, r=0)} --section {section}")
+    large = result["amplitude"] > 0.2
+    assert (result["period"][large] == 1).all()
+    assert_near(result["state"][large, int("y" in section)], 0 if "y" in section else 0.1, 1e-7)

@@ -11,6 +11,7 @@
 #define WIDEST_CLEARANCE 0.04 /* of the whole cycle */
 #define GRAIN 0x1p-36         /* of a forced cycle's spans, which then add up exactly */
 #define NARROWEST 1e-8        /* segment, as a share of the cycle */
+#define OFF_SECTION 1e-6
 #define LEAST_MOTION 1e-5
 
 /* With their neighbours for a parameter, four segments fill the widest vector. */
@@ -35,6 +36,8 @@ bool mesh_is_due(const solution *s) {
 
 /* The ends of the steps once round, with their positions counted from the first node, and the load
  * since there in place of the growth. */
+enum { ON_SECTION = LOG_SWELLING }; /* 1 or 0, likewise */
+
 typedef struct {
     double *entries;
     int count, width;
@@ -62,22 +65,37 @@ static void aim_log(const problem *p, const solution *s, const point *at, shot *
     }
 }
 
+/* Steps end on a plane, and a node there would have its crossing counted twice or not at all. */
+static bool is_on_section(const problem *p, const shot *own, double position, double span) {
+    bool on = false;
+    for (int k = 0; k < own->kept; k++)
+        on = on || fabs(own->crossings[(ptrdiff_t)k * (1 + p->model->dimension)] - position) <
+                       OFF_SECTION * span;
+    return on;
+}
+
 static bool take_path(const problem *p, const solution *s, path *t) {
     const findings *f = &s->found;
     const int room =
         (int)fmin(4.0 * f->busiest + 2 * STEPS_BETWEEN_LEAPS * (2 + f->leaps), (double)MOST_LOGGED);
+    const int crossing_room = p->model->section.watched.count > 0 ? p->longest_period : 0;
+    const size_t each = (size_t)crossing_room * (1 + (size_t)s->dimension);
     const shot_order order = {.tolerance = p->tolerance,
                               .differentiates = true,
                               .log_room = room,
+                              .crossing_room = crossing_room,
                               .most_attempts = 4 * room};
     *t = (path){.width = LOG_STATE + s->dimension, .span = solution_span(s)};
     t->entries = problem_keep(p, malloc((size_t)(s->nodes * room * t->width) * sizeof(double)));
     shot *shots = problem_keep(p, malloc((size_t)s->nodes * sizeof *shots));
     point at;
     problem_point(p, s->z, &at);
-    bool ok = t->entries && shots;
+    double *crossings = problem_keep(p, malloc(((size_t)s->nodes * each + 1) * sizeof(double)));
+    bool ok = t->entries && shots && crossings;
     if (ok)
         aim_log(p, s, &at, shots, room, t);
+    for (int i = 0; ok && each > 0 && i < s->nodes; i++)
+        shots[i].crossings = crossings + (size_t)i * each;
     ok = ok && problem_fire(p, &order, shots, (size_t)s->nodes);
     double before = 0, load = 0;
     for (int i = 0; ok && i < s->nodes; i++) {
@@ -86,14 +104,16 @@ static bool take_path(const problem *p, const solution *s, path *t) {
         for (int k = 0; ok && k < shots[i].steps; k++) {
             double *entry = entry_of(t, t->count++);
             memmove(entry, entry_of(t, i * room + k), (size_t)t->width * sizeof *entry);
-            entry[LOG_POSITION] += before;
             const double growth = fmax(entry[LOG_GROWTH] / greatest, 1);
             load +=
                 1 + STEPS_IN_E_FOLD * fmax(same_log(growth), (entry[LOG_SWELLING] - swollen) / 2);
             greatest *= growth, swollen = entry[LOG_SWELLING], entry[LOG_GROWTH] = load;
+            entry[ON_SECTION] = is_on_section(p, &shots[i], entry[LOG_POSITION], t->span);
+            entry[LOG_POSITION] += before;
         }
         before += span_of(s, i);
     }
+    free(crossings);
     free(shots);
     return ok;
 }
@@ -135,7 +155,7 @@ static int choose_entries(const path *t, bool leaps, int *chosen) {
         for (int offset = 0; offset <= spacing; offset++) {
             const int k = aim + (offset % 2 ? -(offset + 1) / 2 : offset / 2);
             if (k >= 0 && k < t->count && lies_beyond(t, k, chosen, count) &&
-                (!leaps || is_clear(t, k))) {
+                entry_of(t, k)[ON_SECTION] == 0 && (!leaps || is_clear(t, k))) {
                 chosen[count++] = k;
                 break;
             }

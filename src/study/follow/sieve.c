@@ -280,7 +280,8 @@ static void solve_for_rest(const sweep *w) {
         keep(w->problem, w->guesses[i], w->found);
 }
 
-/* A flow's round ends just after a crossing, where an event may have reset it. */
+/* A flow's round ends just after a crossing, where an event may have reset it; or right on a plane,
+ * which would then count twice or not at all. */
 static void move_off_section(const sweep *w) {
     const problem *p = w->problem;
     const shot_order order = {.tolerance = SEED_TOLERANCE, .most_attempts = p->effort};
@@ -314,7 +315,7 @@ static void run_round(sweep *w, bool first) {
             w->guesses[i] = guess_cycle(w, r, &w->shots[i], first);
         }
     }
-    if (is_flow(p) && p->model->code.leaps)
+    if (is_flow(p) && (p->model->code.leaps || p->model->section.watched.count > 0))
         move_off_section(w);
     guesses_converge(p, w->guesses, w->count, (old_news){w->found, false});
     for (size_t i = 0; i < w->count; i++)
