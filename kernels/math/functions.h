@@ -99,6 +99,41 @@ FN real typed_sign(real a) {
     return choose(a > splat(0), splat(1), choose(a < splat(0), splat(-1), a));
 }
 
+/* Exact at the powers of ten. */
+FN real typed_log10(real a) {
+    real r = typed_log(a) * splat(0.4342944819032518), whole = nearest_whole(r);
+    return choose(magnitude(r - whole) < magnitude(whole) * splat(2 / ALL_WHOLE), whole, r);
+}
+
+/* erf x = tanh(x P(u)) with u = x^2 / (x^2 + 9). P is fitted up to x = 6, where both are 1. */
+FN real typed_erf(real a) {
+    enum { TERMS = 20 };
+    static const double p[TERMS] = {
+        1.1283791670955123,   0.924953429717981,   0.9080086636950708,  0.46086420849683174,
+        0.006823727573825824, 0.17524385503766055, 0.9089526984128566,  1.1264714684399404,
+        -0.29800162695379984, 0.21557676019876046, -11.948482693121427, 60.538518868550824,
+        -215.88290488610156,  634.914394716973,    -1393.7171030769669, 2209.597091446247,
+        -2486.176080392255,   1910.4376271574959,  -907.6003931659611,  203.51862160077442};
+    real x = smaller(magnitude(a), splat(6)), u = x * x / FMA(x, x, splat(9)), sum = splat(0);
+    EACH (k, TERMS)
+        sum = FMA(sum, u, splat(p[TERMS - 1 - k]));
+    return with_sign_of(a, typed_tanh(x * sum));
+}
+
+/* Never 0, so that its sign is 1 or -1. */
+FN real typed_nudge(real a) {
+    return choose(a == splat(0), splat(0x1p-126), a);
+}
+
+FN real typed_round(real a) {
+    return nearest_whole(a);
+}
+
+/* A branch of an if, which need not be defined where its condition fails. */
+FN real typed_shield(real margin, real a) {
+    return choose(either(margin < splat(0), is_finite(a)), a, splat(0));
+}
+
 /* The angle in [-pi, pi]. */
 FN real typed_wrap(real a) {
     return less_turns(a, turns_in(a));
@@ -129,6 +164,8 @@ CALLED(cosh)
 CALLED(tanh)
 CALLED(exp)
 CALLED(log)
+CALLED(log10)
+CALLED(erf)
 
 CALLED_FN real called_pow(real a, real b) {
     return typed_pow(a, b);

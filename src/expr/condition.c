@@ -1,18 +1,8 @@
 #include "expr/condition.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "expr/functions.h"
 
 #define MISTAKE(p, ...) parse_refuse((p)->text, (int)((p)->at - (p)->text), (p)->why, __VA_ARGS__)
-
-bool parse_keyword(parser *p, const char *word) {
-    const size_t length = strlen(word);
-    parse_peek(p);
-    return strncmp(p->at, word, length) == 0 && !isalnum((unsigned char)p->at[length]) &&
-           p->at[length] != '_' && parse_accept(p, word);
-}
 
 /* A bracket may open a condition, or only the left side of a comparison. */
 static bool opens_condition(parser *p) {

@@ -14,6 +14,3 @@ typedef struct {
 } condition;
 
 bool parse_condition(parser *p, condition *out);
-
-/* Takes the word, unless it is only the start of a longer name. */
-bool parse_keyword(parser *p, const char *word);

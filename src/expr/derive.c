@@ -1,5 +1,6 @@
 #include "expr/derive.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "expr/functions.h"
@@ -10,7 +11,7 @@ static expression one_plus(graph *g, double sign, expression a) {
 }
 
 static bool is_step(int function) {
-    return function == FUNCTION_SIGN || function == FUNCTION_GATE;
+    return function == FUNCTION_SIGN || function == FUNCTION_GATE || function == FUNCTION_ROUND;
 }
 
 /* f'(a), where `call` is f(a). */
@@ -40,6 +41,12 @@ static expression outer_slope(graph *g, expression call) {
         return call;
     case FUNCTION_LOG:
         return graph_divide(g, ONE, a);
+    case FUNCTION_LOG10:
+        return graph_divide(g, graph_number(g, M_LOG10E), a);
+    case FUNCTION_ERF:
+        return graph_multiply(
+            g, graph_number(g, M_2_SQRTPI),
+            graph_call(g, FUNCTION_EXP, graph_negate(g, graph_multiply(g, a, a))));
     case FUNCTION_SQRT:
         return graph_divide(g, graph_number(g, 0.5), call);
     case FUNCTION_ABS:
@@ -77,6 +84,10 @@ expression derive(graph *g, expression e, expression leaf) {
     for (const expression *at = order; order && slope && *at != NO_NODE; at++) {
         const expression *operand = g->nodes[*at].operand;
         slope[*at] = *at == leaf ? ONE : ZERO;
+        if (g->nodes[*at].op == OP_SHIELD) {
+            slope[*at] = graph_shield(g, operand[0], slope[operand[1]]);
+            continue;
+        }
         for (int i = 0; i < 2 && operand[i] != NO_NODE; i++) {
             const expression outer = slope[operand[i]] == ZERO ? ZERO : partial(g, *at, i);
             if (outer != ZERO)

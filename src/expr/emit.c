@@ -41,6 +41,8 @@ static void write_node(const graph *g, expression e, const int *names, bool call
                 functions[n->index].name, operand[0]);
     else if (n->op == OP_POWER)
         fprintf(out, "%s_pow(n%d, n%d);\n", calls ? "called" : "typed", operand[0], operand[1]);
+    else if (n->op == OP_SHIELD)
+        fprintf(out, "typed_shield(n%d, n%d);\n", operand[0], operand[1]);
     else if (n->op == OP_FMA)
         fprintf(out, "FMA(n%d, n%d, n%d);\n", operand[0], operand[1], operand[2]);
     else
@@ -52,7 +54,7 @@ static int node_cost(const node *n) {
         return functions[n->index].instructions;
     if (n->op == OP_DIVIDE || n->op == OP_POWER)
         return n->op == OP_DIVIDE ? DIVISION_INSTRUCTIONS : POWER_INSTRUCTIONS;
-    return n->op == OP_ADD || n->op == OP_MULTIPLY || n->op == OP_FMA;
+    return n->op == OP_ADD || n->op == OP_MULTIPLY || n->op == OP_SHIELD || n->op == OP_FMA;
 }
 
 int emit_body(graph *g, const char *signature, const expression *roots, int count, FILE *out) {

@@ -21,9 +21,17 @@ const function_entry functions[FUNCTION_COUNT] = {
     [FUNCTION_SQRT] = ENTRY(sqrt, NULL, false, 10),
     [FUNCTION_ABS] = ENTRY(abs, NULL, true, 1),
     [FUNCTION_SIGN] = ENTRY(sign, "sgn", true, 2),
+    [FUNCTION_LOG10] = ENTRY(log10, NULL, false, 42),
+    [FUNCTION_ERF] = ENTRY(erf, NULL, true, 85),
     [FUNCTION_WRAP] = ENTRY(wrap, NULL, true, 5),
     [FUNCTION_GATE] = ENTRY(sign, NULL, true, 2),
+    [FUNCTION_NUDGE] = ENTRY(nudge, NULL, true, 2),
+    [FUNCTION_ROUND] = ENTRY(round, NULL, true, 2),
 };
+
+double function_shield(double margin, double a) {
+    return typed_shield(margin, a);
+}
 
 static double whole_power(double base, double exponent) {
     double product = 1;

@@ -18,9 +18,14 @@ typedef enum {
     FUNCTION_SQRT,
     FUNCTION_ABS,
     FUNCTION_SIGN,
+    RESERVED_FUNCTIONS, /* the names of those that follow may also be constants' */
+    FUNCTION_LOG10 = RESERVED_FUNCTIONS,
+    FUNCTION_ERF,
     TYPEABLE_FUNCTIONS,
     FUNCTION_WRAP = TYPEABLE_FUNCTIONS,
     FUNCTION_GATE, /* the sign within min and max, across which the rates do not jump */
+    FUNCTION_NUDGE,
+    FUNCTION_ROUND,
     FUNCTION_COUNT
 } function_id;
 
@@ -46,3 +51,4 @@ extern const function_of_two functions_of_two[];
 expression function_least(graph *g, expression a, expression b);
 expression function_most(graph *g, expression a, expression b);
 double function_power(double base, double exponent);
+double function_shield(double margin, double a);

@@ -20,6 +20,20 @@ static bool same_node(const node *a, const node *b) {
            memcmp(a->operand, b->operand, sizeof a->operand) == 0;
 }
 
+static bool is_untangled(const graph *g, node *n) {
+    const bool adds = n->op == OP_ADD || n->op == OP_NEGATE;
+    const bool multiplies = n->op == OP_MULTIPLY || n->op == OP_DIVIDE || n->op == OP_NEGATE;
+    n->terms = !adds, n->factors = !multiplies, n->nesting = 0;
+    for (int i = 0; i < 3 && n->operand[i] != NO_NODE; i++) {
+        const node *part = &g->nodes[n->operand[i]];
+        const int nesting = part->nesting + (part->op != n->op || n->op == OP_CALL);
+        n->terms += adds ? part->terms : 0;
+        n->factors += !multiplies ? 0 : n->op == OP_DIVIDE && i == 1 ? 1 : part->factors;
+        n->nesting = nesting > n->nesting ? nesting : n->nesting;
+    }
+    return n->terms <= MAX_CHAIN && n->factors <= MAX_CHAIN && n->nesting <= MAX_NESTING;
+}
+
 /* The table holds 1 + the node, so that it starts out empty. */
 static expression intern(graph *g, node n) {
     uint64_t hash = bits_in(n.number) ^ (uint64_t)n.op << 20 ^ (uint64_t)n.index;
@@ -31,7 +45,8 @@ static expression intern(graph *g, node n) {
     for (; g->table[slot]; slot = (slot + 1) % TABLE_SIZE)
         if (same_node(&g->nodes[g->table[slot] - 1], &n))
             return g->table[slot] - 1;
-    g->full = g->full || g->count == MAX_NODES;
+    g->tangled = g->tangled || !is_untangled(g, &n);
+    g->full = g->full || g->tangled || g->count == MAX_NODES;
     if (g->full)
         return ZERO;
     g->nodes[g->count] = n;
@@ -43,18 +58,22 @@ static expression intern(graph *g, node n) {
  * pointed to. */
 bool graph_create(graph *g) {
     *g = (graph){.nodes = calloc(MAX_NODES, sizeof(node)),
-                 .table = calloc(TABLE_SIZE, sizeof(expression))};
-    return g->nodes && g->table && graph_number(g, 0) == ZERO && graph_number(g, 1) == ONE;
+                 .table = calloc(TABLE_SIZE, sizeof(expression)),
+                 .margins = calloc(MAX_NODES, sizeof(expression))};
+    return g->nodes && g->table && g->margins && graph_number(g, 0) == ZERO &&
+           graph_number(g, 1) == ONE;
 }
 
 void graph_free(graph *g) {
     free(g->nodes);
     free(g->table);
+    free(g->margins);
     *g = (graph){0};
 }
 
 expression graph_number(graph *g, double x) {
-    return intern(g, (node){OP_NUMBER, 0, {NO_NODE, NO_NODE, NO_NODE}, 0, x + 0.0});
+    return intern(
+        g, (node){.op = OP_NUMBER, .operand = {NO_NODE, NO_NODE, NO_NODE}, .number = x + 0.0});
 }
 
 expression graph_leaf(graph *g, operation op, int index) {
@@ -63,7 +82,8 @@ expression graph_leaf(graph *g, operation op, int index) {
         uses = USES_PARAMETER;
     if (op == OP_TIME || op == OP_WAVE || op == OP_FORCE)
         uses = USES_TIME;
-    return intern(g, (node){op, index, {NO_NODE, NO_NODE, NO_NODE}, uses, 0});
+    return intern(
+        g, (node){.op = op, .index = index, .operand = {NO_NODE, NO_NODE, NO_NODE}, .uses = uses});
 }
 
 static double apply(const node *n, double a, double b, double c) {
@@ -80,6 +100,8 @@ static double apply(const node *n, double a, double b, double c) {
         return a / b;
     case OP_POWER:
         return function_power(a, b);
+    case OP_SHIELD:
+        return function_shield(a, b);
     default:
         return fma(a, b, c);
     }
@@ -103,18 +125,20 @@ static bool is_minus_one(const graph *g, expression e) {
 expression graph_negate(graph *g, expression a) {
     if (g->nodes[a].op == OP_NEGATE)
         return g->nodes[a].operand[0];
-    return operate(g, (node){OP_NEGATE, 0, {a, NO_NODE, NO_NODE}, 0, 0});
+    return operate(g, (node){.op = OP_NEGATE, .operand = {a, NO_NODE, NO_NODE}});
 }
 
 expression graph_call(graph *g, int function, expression a) {
     const int uses = functions[function].total ? 0 : CAN_FAIL;
-    return operate(g, (node){OP_CALL, function, {a, NO_NODE, NO_NODE}, uses, 0});
+    return operate(
+        g,
+        (node){.op = OP_CALL, .index = function, .operand = {a, NO_NODE, NO_NODE}, .uses = uses});
 }
 
 expression graph_add(graph *g, expression a, expression b) {
     if (a == ZERO || b == ZERO)
         return a == ZERO ? b : a;
-    return operate(g, (node){OP_ADD, 0, {a, b, NO_NODE}, 0, 0});
+    return operate(g, (node){.op = OP_ADD, .operand = {a, b, NO_NODE}});
 }
 
 expression graph_subtract(graph *g, expression a, expression b) {
@@ -134,14 +158,15 @@ static expression exact_product(graph *g, expression a, expression b) {
 
 expression graph_multiply(graph *g, expression a, expression b) {
     const expression exact = exact_product(g, a, b);
-    return exact != NO_NODE ? exact : operate(g, (node){OP_MULTIPLY, 0, {a, b, NO_NODE}, 0, 0});
+    return exact != NO_NODE ? exact
+                            : operate(g, (node){.op = OP_MULTIPLY, .operand = {a, b, NO_NODE}});
 }
 
 expression graph_divide(graph *g, expression a, expression b) {
     if (b == ONE)
         return a;
     const int uses = graph_is_number(g, b) && b != ZERO ? 0 : CAN_FAIL;
-    return operate(g, (node){OP_DIVIDE, 0, {a, b, NO_NODE}, uses, 0});
+    return operate(g, (node){.op = OP_DIVIDE, .operand = {a, b, NO_NODE}, .uses = uses});
 }
 
 static bool is_small_whole(const graph *g, expression e) {
@@ -157,18 +182,25 @@ expression graph_power(graph *g, expression a, expression b) {
     if (b == ZERO || b == ONE)
         return b == ZERO ? ONE : a;
     const int uses = is_small_whole(g, b) && g->nodes[b].number > 0 ? 0 : CAN_FAIL;
-    return operate(g, (node){OP_POWER, 0, {a, b, NO_NODE}, uses, 0});
+    return operate(g, (node){.op = OP_POWER, .operand = {a, b, NO_NODE}, .uses = uses});
 }
 
 expression graph_general_power(graph *g, expression a, expression b) {
-    return intern(g, (node){OP_POWER, 0, {a, b, NO_NODE}, CAN_FAIL, 0});
+    return intern(g, (node){.op = OP_POWER, .operand = {a, b, NO_NODE}, .uses = CAN_FAIL});
+}
+
+expression graph_shield(graph *g, expression margin, expression a) {
+    if (!graph_uses(g, a, CAN_FAIL) && isfinite(g->nodes[a].number))
+        return a;
+    return operate(g, (node){.op = OP_SHIELD, .operand = {margin, a, NO_NODE}});
 }
 
 expression graph_fma(graph *g, expression a, expression b, expression c) {
     const expression exact = exact_product(g, a, b);
     if (exact != NO_NODE)
         return graph_add(g, exact, c);
-    return c == ZERO ? graph_multiply(g, a, b) : operate(g, (node){OP_FMA, 0, {a, b, c}, 0, 0});
+    return c == ZERO ? graph_multiply(g, a, b)
+                     : operate(g, (node){.op = OP_FMA, .operand = {a, b, c}});
 }
 
 expression graph_rebuild(graph *g, const node *n, const expression *operands) {
@@ -185,6 +217,8 @@ expression graph_rebuild(graph *g, const node *n, const expression *operands) {
         return graph_divide(g, operands[0], operands[1]);
     case OP_POWER:
         return graph_power(g, operands[0], operands[1]);
+    case OP_SHIELD:
+        return graph_shield(g, operands[0], operands[1]);
     default:
         return graph_fma(g, operands[0], operands[1], operands[2]);
     }

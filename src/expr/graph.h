@@ -25,6 +25,7 @@ typedef enum {
     OP_MULTIPLY,
     OP_DIVIDE,
     OP_POWER,
+    OP_SHIELD, /* the second operand, or 0 where that is not finite and the first is not negative */
     OP_FMA
 } operation;
 
@@ -32,7 +33,10 @@ enum { USES_PARAMETER = 1, USES_TIME = 2, USES_STATE = 4, CAN_FAIL = 8 /* is no 
 
 typedef int expression;
 
-enum { ZERO, ONE, NO_NODE = -1, MAX_NODES = 1 << 16 };
+enum { ZERO, ONE, NO_NODE = -1, MAX_NODES = 1 << 18 };
+
+/* A few definitions can make an expression that takes for ever to walk, or more than the stack. */
+enum { MAX_CHAIN = 1 << 14, MAX_NESTING = 1024 };
 
 typedef struct {
     operation op;
@@ -40,6 +44,8 @@ typedef struct {
     expression operand[3]; /* NO_NODE where there is none */
     int uses;
     double number;
+    int terms, factors; /* as one sum, and as one product */
+    int nesting;        /* of different operations */
 } node;
 
 /* When it cannot grow, every new expression is ZERO and `full` is set. */
@@ -47,7 +53,9 @@ typedef struct {
     node *nodes;
     int count;
     expression *table;
+    expression *margins; /* for a truth that moves: 1 + what is negative where it holds */
     bool full;
+    bool tangled; /* the cause is MAX_CHAIN or MAX_NESTING */
     bool literal; /* operations on numbers are left for the kernels, whose precision may differ */
 } graph;
 
@@ -65,6 +73,7 @@ expression graph_multiply(graph *g, expression a, expression b);
 expression graph_divide(graph *g, expression a, expression b);
 expression graph_power(graph *g, expression a, expression b);
 expression graph_general_power(graph *g, expression a, expression b); /* never simplified */
+expression graph_shield(graph *g, expression margin, expression a);
 expression graph_fma(graph *g, expression a, expression b, expression c);
 
 /* The node's operation, applied to other operands. */

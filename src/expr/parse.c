@@ -11,6 +11,7 @@
 #include "base/portable.h"
 #include "base/text.h"
 #include "expr/functions.h"
+#include "expr/logic.h"
 
 enum { SHOWN_BEFORE = 56, SHOWN = 76 }; /* bytes of a long line, around the caret */
 
@@ -68,6 +69,13 @@ bool parse_accept(parser *p, const char *token) {
         return false;
     p->at += strlen(token);
     return true;
+}
+
+bool parse_keyword(parser *p, const char *word) {
+    const size_t length = strlen(word);
+    parse_peek(p);
+    return strncmp(p->at, word, length) == 0 && !isalnum((unsigned char)p->at[length]) &&
+           p->at[length] != '_' && parse_accept(p, word);
 }
 
 static bool starts_name(char c) {
@@ -133,7 +141,19 @@ static bool combine(const parser *p, const function_of_two *f, term *left, term 
     return true;
 }
 
-static bool sum(parser *p, term *result);
+static bool apply_logic(const parser *p, const logic_function *f, const term *arguments,
+                        term *result) {
+    expression nodes[MOST_ARGUMENTS] = {0};
+    double numbers[MOST_ARGUMENTS] = {0};
+    for (int i = 0; i < f->count; i++)
+        nodes[i] = arguments[i].node, numbers[i] = arguments[i].number;
+    if (!p->graph)
+        return take_number(p, logic_evaluate(f, numbers), result);
+    result->node = f->build(p->graph, nodes);
+    return true;
+}
+
+static bool logic(parser *p, term *result);
 static bool signed_power(parser *p, term *result);
 
 static bool number(parser *p, term *result) {
@@ -143,30 +163,45 @@ static bool number(parser *p, term *result) {
     if (start[0] == '0' && tolower((unsigned char)start[1]) == 'x') /* strtod also takes hex */
         x = 0, p->at++;
     else
-        p->at = end;
+        p->at = end - (end > start && end[-1] == '.' && *end == '.'); /* as in 1..N */
     if (p->at == start)
         return MISTAKE(p, start, "this point belongs to no number");
     return take_number(p, x, result) &&
            (isfinite(x) || MISTAKE(p, start, "this number is too large"));
 }
 
-/* After the opening bracket: `count` arguments, and the closing one. */
-static bool bracketed(parser *p, int count, term *results) {
-    const char *opening = p->at - 1;
-    if (++p->depth > MAX_BRACKET_DEPTH)
-        return MISTAKE(p, opening, "the nesting is over the limit of %d", MAX_BRACKET_DEPTH);
-    for (int i = 0; i < count; i++)
-        if ((i > 0 && !parse_accept(p, ",") &&
-             !MISTAKE(p, p->at, "a second argument is missing")) ||
-            !sum(p, &results[i]))
-            return false;
-    const bool closed = parse_accept(p, ")");
+static bool open_bracket(parser *p) {
+    return ++p->depth + p->enclosing <= MAX_BRACKET_DEPTH ||
+           MISTAKE(p, p->at - 1, "the nesting is over the limit of %d", MAX_BRACKET_DEPTH);
+}
+
+static bool close_bracket(parser *p, const char *opening) {
+    const bool closed = parse_accept(p, *opening == '(' ? ")" : "]");
     p->depth--;
     if (!closed && (ends_statement(*p->at) || *p->at == '='))
         return MISTAKE(p, opening, "%s",
                        p->graph ? "unbalanced brackets: this one is never closed"
                                 : "a closing bracket is missing");
     return closed || parse_refuse_leftover(p);
+}
+
+/* After the opening bracket: `count` arguments, and the closing one. Of three, the first chooses
+ * between the others. */
+static bool bracketed(parser *p, int count, term *results) {
+    const char *opening = p->at - 1;
+    const bool unreached = p->unreached;
+    if (!open_bracket(p))
+        return false;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && !parse_accept(p, ","))
+            return MISTAKE(p, p->at, "a %s argument is missing", i == 1 ? "second" : "third");
+        if (i > 0 && count == 3 && p->graph && graph_is_number(p->graph, results->node))
+            p->unreached = unreached || (results->node == ZERO) == (i == 1);
+        if (!logic(p, &results[i]))
+            return false;
+    }
+    p->unreached = unreached;
+    return close_bracket(p, opening);
 }
 
 /* Among those of one argument; -1 if there is none. */
@@ -185,6 +220,8 @@ static bool refuse_function(parser *p, const char *name, const char *start) {
         suggest(&meant, functions[f].name);
     for (const function_of_two *f = functions_of_two; f->name; f++)
         suggest(&meant, f->name);
+    for (const logic_function *f = logic_functions; f->name; f++)
+        suggest(&meant, f->name);
     if (*meant.nearest.text && meant.distance < strlen(name))
         return MISTAKE(p, start, "unknown function %s; did you mean %s?", name, meant.nearest.text);
     return MISTAKE(p, start, "unknown function %s; a product needs a *, as in %s*(...)", name,
@@ -198,12 +235,26 @@ static const function_of_two *find_of_two(const char *name) {
     return f->name ? f : NULL;
 }
 
-static bool call(parser *p, const char *name, const char *start, term *result) {
-    const function_of_two *of_two = find_of_two(name);
+bool parse_is_reserved(const char *name, bool is_function) {
     const int function = find_function(name);
-    term arguments[2] = {0};
+    return strcmp(name, "pi") == 0 || (function >= 0 && function < RESERVED_FUNCTIONS) ||
+           (is_function && find_of_two(name));
+}
+
+static bool call(parser *p, const symbol *s, term *result) {
+    const char *opening = p->at - 1;
+    if (p->extension && p->extension->knows_call(p, s->name))
+        return open_bracket(p) && p->extension->take_call(p, s, &result->node) &&
+               close_bracket(p, opening);
+    const function_of_two *of_two = find_of_two(s->name);
+    const logic_function *jumping = logic_find(s->name);
+    const int function = find_function(s->name);
+    term arguments[MOST_ARGUMENTS] = {0};
+    if (jumping)
+        return bracketed(p, jumping->count, arguments) &&
+               apply_logic(p, jumping, arguments, result);
     if (!of_two && function < 0)
-        return refuse_function(p, name, start);
+        return refuse_function(p, s->name, p->text + s->place);
     if (!bracketed(p, of_two ? 2 : 1, arguments))
         return false;
     *result = arguments[0];
@@ -215,14 +266,41 @@ static bool call(parser *p, const char *name, const char *start, term *result) {
     return true;
 }
 
-static bool read_symbol(parser *p, symbol *s) {
+static bool add_letters(parser *p, symbol *s, const char *letters, size_t count) {
+    const size_t length = strlen(s->name);
+    if (length + count > MAX_NAME)
+        return MISTAKE(p, p->text + s->place, "this name is over the limit of %d letters",
+                       MAX_NAME);
+    memcpy(s->name + length, letters, count);
+    return true;
+}
+
+static bool read_letters(parser *p, symbol *s) {
+    const char *start = p->at;
+    while (starts_name(*p->at) || isdigit((unsigned char)*p->at))
+        p->at++;
+    return add_letters(p, s, start, (size_t)(p->at - start));
+}
+
+/* Letters may follow it, as in the start x[3]_0. */
+static bool read_index(parser *p, symbol *s) {
+    const char *opening = p->at++;
+    short_text digits;
+    s->stem = (int)strlen(s->name);
+    return open_bracket(p) && p->extension->take_index(p, s) && close_bracket(p, opening) &&
+           add_letters(p, s, digits.text,
+                       (size_t)snprintf(digits.text, sizeof digits.text, "%d", s->index)) &&
+           read_letters(p, s);
+}
+
+bool parse_name(parser *p, symbol *s) {
+    const bool is_name = starts_name(parse_peek(p));
     const char *start = p->at;
     *s = (symbol){.place = (int)(start - p->text)};
-    for (; starts_name(*p->at) || isdigit((unsigned char)*p->at); p->at++) {
-        if (p->at - start == MAX_NAME)
-            return MISTAKE(p, start, "this name is over the limit of %d letters", MAX_NAME);
-        s->name[p->at - start] = *p->at;
-    }
+    if (!is_name)
+        return MISTAKE(p, start, "a name is missing here");
+    if (!read_letters(p, s) || (p->extension && *p->at == '[' && !read_index(p, s)))
+        return false;
     for (char *c = s->name; !p->graph && *c; c++)
         *c = (char)tolower((unsigned char)*c);
     for (; *p->at == '\''; p->at++)
@@ -236,11 +314,11 @@ static bool read_symbol(parser *p, symbol *s) {
 static bool named(parser *p, term *result) {
     const char *start = p->at;
     symbol s;
-    if (!read_symbol(p, &s))
+    if (!parse_name(p, &s))
         return false;
     if (s.primes == 0 && (p->graph || strcmp(s.name, "pi") != 0) && parse_accept(p, "("))
-        return call(p, s.name, start, result);
-    if (find_function(s.name) >= 0)
+        return call(p, &s, result);
+    if (find_function(s.name) >= 0 && parse_is_reserved(s.name, false))
         return MISTAKE(p, start, "%s is a function; write %s(...)", s.name, s.name);
     if (strcmp(s.name, "pi") != 0)
         return p->graph ? p->take_name(p, &s, &result->node) : refuse_non_number(p, start);
@@ -293,7 +371,7 @@ static bool product(parser *p, term *result) {
         term next = {0};
         if (!signed_power(p, &next))
             return false;
-        if (c == '/' && p->graph && next.node == ZERO && !p->graph->full)
+        if (c == '/' && p->graph && next.node == ZERO && !p->graph->full && !p->unreached)
             return MISTAKE(p, place, "this divides by zero");
         if (!combine(p, find_of_two(c == '*' ? "*" : "/"), result, next))
             return false;
@@ -311,6 +389,51 @@ static bool sum(parser *p, term *result) {
             return false;
     }
     return true;
+}
+
+/* NULL if none stands here. */
+static const logic_function *take_comparison(parser *p) {
+    for (const logic_function *f = logic_functions; !starts_name(*f->name); f++)
+        if (parse_accept(p, f->name))
+            return f;
+    return NULL;
+}
+
+static bool comparison(parser *p, term *result) {
+    term sides[2] = {0};
+    if (!sum(p, &sides[0]))
+        return false;
+    const logic_function *f = take_comparison(p);
+    *result = sides[0];
+    if (f && !(sum(p, &sides[1]) && apply_logic(p, f, sides, result)))
+        return false;
+    const char *place = p->at;
+    if (f && take_comparison(p))
+        return MISTAKE(p, place, "join two comparisons with and, as in 0 < x and x < 1");
+    return (*place != '&' && *place != '|') ||
+           MISTAKE(p, place, "join comparisons with the words and, or");
+}
+
+static bool joined(parser *p, const char *word, bool (*part)(parser *, term *), term *result) {
+    term sides[2] = {0};
+    bool ok = part(p, &sides[0]);
+    while (ok && parse_keyword(p, word))
+        ok = part(p, &sides[1]) && apply_logic(p, logic_find(word), sides, &sides[0]);
+    *result = sides[0];
+    return ok;
+}
+
+static bool requirements(parser *p, term *result) {
+    return joined(p, "and", comparison, result);
+}
+
+static bool logic(parser *p, term *result) {
+    return joined(p, "or", requirements, result);
+}
+
+bool parse_logic(parser *p, expression *result) {
+    term t = {ZERO};
+    return logic(p, &t) && (*result = t.node, true);
 }
 
 bool parse_expression(parser *p, expression *result) {

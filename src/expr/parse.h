@@ -11,25 +11,48 @@ typedef struct {
     char name[MAX_NAME + 1];
     int primes;
     int place; /* in bytes */
+    int stem,
+        index; /* x[3] is called x3: the letters before its index, or else 0; and that index */
 } symbol;
 
 typedef struct parser parser;
 
-/* Set the first five fields, and zero the rest. */
+/* What a model's text has beyond a plain expression. Both takers start after the opening bracket,
+ * and stop before the closing one. */
+typedef struct {
+    bool (*take_index)(parser *p, symbol *s);
+    bool (*knows_call)(parser *p, const char *name);
+    bool (*take_call)(parser *p, const symbol *s, expression *result);
+} parser_extension;
+
+/* Set the first six fields, and zero the rest. */
 struct parser {
     const char *text, *at;
     failure *why;
     graph *graph;
     bool (*take_name)(parser *p, const symbol *s,
                       expression *result); /* all but pi and functions */
-    int depth, powers;                     /* brackets and exponents that are open */
+    const parser_extension *extension;
+    int enclosing;     /* the nesting of the texts that this one is written out in */
+    bool unreached;    /* this is a branch that its condition never takes */
+    int depth, powers; /* brackets and exponents that are open */
 };
 
+/* The first stops at a comparison, and the second takes those too, with `and` and `or`. */
 bool parse_expression(parser *p, expression *result);
+bool parse_logic(parser *p, expression *result);
+
+bool parse_name(parser *p, symbol *s);
+
+/* Whether a definition, or a function, cannot be called so. */
+bool parse_is_reserved(const char *name, bool is_function);
 
 /* These pass over spaces. A line break ends a statement, except within brackets. */
 char parse_peek(parser *p);
 bool parse_accept(parser *p, const char *token);
+
+/* Takes the word, unless it is only the start of a longer name. */
+bool parse_keyword(parser *p, const char *word);
 
 static inline bool ends_statement(char c) {
     return c == '\0' || c == ';' || c == '\n';

@@ -184,7 +184,7 @@ bool emit_model(const emit_request *request, lowering *l, emitted_model *out, fa
         return NO_MEMORY(why);
     lower_all(request, l, &p);
     lower_end(l);
-    if (s->graph.full && s->graph.count < MAX_NODES)
+    if (s->graph.full && s->graph.count < MAX_NODES && !s->graph.tangled)
         return REFUSE(why,
                       "the equations and their derivatives are over the limit of %d different "
                       "expressions in the constants, or of %d in the time",

@@ -14,13 +14,27 @@ static const model_kind kinds[MODEL_KINDS] = {
      "--time", "", "", "crossings of the section", "at crossing"},
 };
 
-bool model_parse(model *m, const char *equations, failure *why) {
-    ode_system *s = system_create(equations, why);
+static bool schedule_starts(model *m, failure *why) {
+    ode_system *s = m->system;
+    expression roots[1 + MAX_DIM] = {s->usual_omega};
+    size_t count = s->usual_omega != NO_NODE;
+    const expression omega = count ? m->constants[system_find_constant(s, "omega")] : NO_NODE;
+    for (int i = 0; i < s->dimension; i++)
+        if (s->starts[i] != NO_NODE)
+            roots[count++] = s->starts[i] =
+                graph_replace(&s->graph, s->starts[i], omega, s->usual_omega);
+    return count == 0 ||
+           allocated(m->start_schedule = graph_schedule(&s->graph, roots, count), why);
+}
+
+bool model_parse(model *m, const char *equations, const given_values *given, failure *why) {
+    ode_system *s = system_create(equations, given, NULL, why);
     *m = (model){.rules = &typed_rules, .system = s};
     if (!s)
         return false;
     m->dimension = s->dimension;
-    m->frequency = s->time_place < 0 ? -1 : system_find_constant(s, "omega");
+    m->frequency =
+        s->time_place < 0 || (given && given->xppaut) ? -1 : system_find_constant(s, "omega");
     m->kind = &kinds[m->frequency < 0 ? MODEL_FLOW : MODEL_FORCED];
     m->drifts = m->frequency < 0 && s->time_place >= 0;
     for (int k = 0; k < s->constant_count; k++)
@@ -30,7 +44,7 @@ bool model_parse(model *m, const char *equations, failure *why) {
         m->variables[i] = s->variables[i].name;
         m->state[i] = graph_leaf(&s->graph, OP_STATE, i);
     }
-    return true;
+    return schedule_starts(m, why);
 }
 
 void model_free(model *m) {
@@ -38,6 +52,7 @@ void model_free(model *m) {
     free(m->code.header);
     free(m->coefficient_schedule);
     free(m->rate_schedule);
+    free(m->start_schedule);
     *m = (model){0};
 }
 

@@ -105,15 +105,19 @@ struct model {
     emitted_model code;
     expression time, state[MAX_DIM], constants[MAX_CONSTANTS]; /* the leaves */
     expression *coefficient_schedule, *rate_schedule;
+    expression *start_schedule; /* NULL if nothing is derived */
 };
 
 /* The caller frees the model, whatever the outcome. */
-bool model_parse(model *m, const char *equations, failure *why);
+bool model_parse(model *m, const char *equations, const given_values *given, failure *why);
 bool model_oscillator(model *m, bool by_cosine, failure *why);
 void model_free(model *m);
 
 /* Checks that the equation suits the options, and writes its kernels' header. */
 bool model_prepare(model *m, const model_options *o, failure *why);
+
+/* Fills in what the text derives from the rest of a point: starts, and a default frequency. */
+void model_derive(const model *m, point *p);
 
 enum { THE_TIME = -1 };
 

@@ -125,9 +125,9 @@ bool model_oscillator(model *m, bool by_cosine, failure *why) {
                                       .coefficients = find_coefficients,
                                       .foresee = foresee,
                                       .traits = find_traits};
-    if (!model_parse(m, by_cosine ? EQUATION("cos") : EQUATION("sin"), why))
+    if (!model_parse(m, by_cosine ? EQUATION("cos") : EQUATION("sin"), NULL, why))
         return false;
-    m->system->variables[1] = (state_variable){"v", true};
+    m->system->variables[1] = (state_variable){.name = "v", .is_velocity = true};
     m->rules = &rules, m->built_in = true, m->by_cosine = by_cosine;
     return true;
 }

@@ -14,13 +14,20 @@ static bool is_of_time_alone(const graph *g, expression e) {
     return graph_uses(g, e, USES_TIME) && !graph_uses(g, e, USES_STATE);
 }
 
+/* A floor's zigzag counts as one. */
 static bool is_wave(const graph *g, expression e) {
-    return graph_is_call(g, e, FUNCTION_SIN) || graph_is_call(g, e, FUNCTION_COS);
+    return graph_is_call(g, e, FUNCTION_SIN) || graph_is_call(g, e, FUNCTION_COS) ||
+           graph_is_call(g, e, FUNCTION_ROUND);
+}
+
+static expression phase_of(graph *g, expression wave) {
+    const expression a = g->nodes[wave].operand[0];
+    return graph_is_call(g, wave, FUNCTION_ROUND) ? graph_multiply(g, graph_number(g, M_PI), a) : a;
 }
 
 static bool is_step(const graph *g, expression e) {
     return graph_is_call(g, e, FUNCTION_SIGN) || graph_is_call(g, e, FUNCTION_GATE) ||
-           graph_is_call(g, e, FUNCTION_ABS);
+           graph_is_call(g, e, FUNCTION_ABS) || graph_is_call(g, e, FUNCTION_NUDGE);
 }
 
 /* The u that the node may be a steep function of, or NO_NODE. */
@@ -74,7 +81,7 @@ static void mark_node(ode_system *s, switch_list *list, expression e, bool *tame
     for (int i = 0; i < 3 && operand[i] != NO_NODE; i++)
         tame[e] = tame[e] && tame[operand[i]];
     if (is_wave(g, e) && is_of_time_alone(g, e)) {
-        const expression rate = derive(g, operand[0], graph_leaf(g, OP_TIME, 0));
+        const expression rate = derive(g, phase_of(g, e), graph_leaf(g, OP_TIME, 0));
         list->pace = function_most(g, list->pace, graph_call(g, FUNCTION_ABS, rate));
     }
     if (steep)
@@ -107,7 +114,7 @@ static void pace_surfaces(ode_system *s, switch_list *list) {
     for (const expression *e = order; order && *e != NO_NODE; e++) {
         if (!is_wave(g, *e) || !graph_uses(g, *e, USES_STATE))
             continue;
-        const expression speed = switches_rate(s, g->nodes[*e].operand[0]);
+        const expression speed = switches_rate(s, phase_of(g, *e));
         const expression gain = graph_call(g, FUNCTION_ABS, switches_rate(s, speed));
         list->pace = function_most(g, list->pace, graph_call(g, FUNCTION_ABS, speed));
         list->pace = function_most(g, list->pace, graph_call(g, FUNCTION_SQRT, gain));

@@ -2,15 +2,12 @@
 #pragma once
 
 #include "expr/condition.h"
-#include "kernels/job.h"
-
-enum { MAX_EQUATION_BYTES = 8000, MAX_SYMBOLS = 128 };
+#include "model/outline.h"
 
 typedef struct {
     expression left, right;
     int place;
-    int defined;       /* the symbol with the most primes on the left */
-    int defined_place; /* where it stands there */
+    symbol defined; /* the derivative, as it stands on the left */
 } statement;
 
 /* when CONDITION: stop, or when CONDITION: TARGET = VALUE, ... */
@@ -24,16 +21,12 @@ typedef struct {
     } resets[MAX_DIM];
 } event_statement;
 
-/* OP_SYMBOL leaves count the symbols, each of which has the place of its first use. */
 typedef struct {
-    parser parser;
-    statement *left_of; /* while its left side is read */
-    symbol symbols[MAX_SYMBOLS];
-    int symbol_count;
     statement statements[MAX_DIM];
     int statement_count;
     event_statement events[MAX_EVENTS];
     int event_count;
 } syntax;
 
-bool parse_equations(const char *text, graph *g, syntax *out, failure *why);
+/* `out` is all zeros. */
+bool statements_read(names *n, const outline *from, syntax *out);

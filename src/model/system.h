@@ -4,12 +4,15 @@
 #include "base/text.h"
 #include "model/statements.h"
 
-enum { MAX_CONSTANTS = 32 };
+enum { MAX_CONSTANTS = 256 };
 
 typedef struct {
     char name[MAX_NAME + 2]; /* the derivative of x is called dx */
     bool is_velocity;        /* of the variable before it */
+    bool is_indexed;
 } state_variable;
+
+typedef struct system_reading system_reading;
 
 typedef struct {
     condition when;
@@ -19,7 +22,8 @@ typedef struct {
 
 /* In its expressions, OP_PARAMETER leaves count the constants. */
 typedef struct {
-    char *text;
+    const char *text;
+    system_reading *reading;
     graph graph;
     int dimension;
     state_variable variables[MAX_DIM];
@@ -30,13 +34,18 @@ typedef struct {
     expression trace;
     int event_count;
     event events[MAX_EVENTS];
+    /* Those that the text defines and the run does not set, or NO_NODE. They are in terms of the
+     * constants, and of the other starts as OP_STATE. */
+    expression starts[MAX_DIM], usual_omega;
+    const char *start_names[MAX_DIM];
     int time_place;    /* where t is first used, or -1 */
     bool second_order; /* in every variable */
     bool linear;
 } ode_system;
 
-/* NULL on failure. */
-ode_system *system_create(const char *text, failure *why);
+/* NULL on failure. `counted` tells whether given values could change the outcome, by an index or a
+ * bound. It and `given` may be NULL. */
+ode_system *system_create(const char *text, const given_values *given, bool *counted, failure *why);
 void system_destroy(ode_system *s);
 
 /* Each gives -1 if there is none of that name. A variable can be named x' as well as dx. */
@@ -46,10 +55,18 @@ int system_find_constant(const ode_system *s, const char *name);
 /* The variable that `name` is the start of: x for x0, and a lone velocity for v0. */
 int system_find_start(const ode_system *s, const char *name);
 
-/* Whether a value can be given under this name, to a constant or a start. */
+short_text system_start_name(const ode_system *s, int variable);
+
+/* Whether it makes use of a value under this name: as a constant, a start, or in an index. */
 bool system_takes(const ode_system *s, const char *name);
 
-/* Offers those names. */
+bool system_defines(const ode_system *s, const char *name);
+
+/* Whether the rates or the events do. */
+bool system_laws_use(const ode_system *s, const char *name);
+
+/* The names that values can be given to: the constants, the defaults and the starts. */
+void system_list_names(const ode_system *s, void (*take)(void *user, const char *name), void *user);
 void system_suggest(const ode_system *s, suggestion *to);
 
 /* The only velocity, or -1. */
@@ -57,6 +74,9 @@ int system_lone_velocity(const ode_system *s);
 
 /* Reads a condition on the system's own names. */
 bool system_parse_condition(ode_system *s, const char *text, condition *out, failure *why);
+
+/* Once all texts have been read: refuses a definition that none of them uses. */
+bool system_check_use(const ode_system *s, failure *why);
 
 enum { MAX_LAWS = MAX_DIM + MAX_EVENTS * (1 + MAX_DIM) };
 

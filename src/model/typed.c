@@ -61,6 +61,19 @@ static double *evaluate(const model *m, const expression *schedule, const point 
     return values;
 }
 
+void model_derive(const model *m, point *p) {
+    const ode_system *s = m->system;
+    if (!m->start_schedule)
+        return;
+    double *values = evaluate(m, m->start_schedule, p, 0);
+    for (int i = 0; i < m->dimension; i++)
+        if (s->starts[i] != NO_NODE)
+            p->start[i] = values ? values[s->starts[i]] : NAN;
+    if (s->usual_omega != NO_NODE)
+        p->constants[system_find_constant(s, "omega")] = values ? values[s->usual_omega] : NAN;
+    free(values);
+}
+
 static bool find_coefficients(const model *m, const point *p, double *coefficients) {
     double *values = evaluate(m, m->coefficient_schedule, p, 0);
     for (int k = 0; k < m->lowered.coefficient_count; k++)

@@ -7,9 +7,10 @@
 #include "base/portable.h"
 #include "expr/derive.h"
 #include "expr/functions.h"
+#include "plan/source.h"
 #include "plan/wording.h"
 
-enum { TRIALS = 512 };
+enum { TRIALS = 512, MOST_CHECKED = 1 << 16 };
 
 static bool refuse_unknown(const settings *set, const ode_system *s, const symbol *unknown,
                            failure *why) {
@@ -40,33 +41,42 @@ static bool refuse_unknown(const settings *set, const ode_system *s, const symbo
 static bool bind_constant(plan *p, int k, failure *why) {
     const ode_system *s = p->model.system;
     const symbol *c = &s->constants[k];
-    const int id = p->constant_of[k] = settings_find_parameter(p->settings, c->name);
+    const bool derived = s->usual_omega != NO_NODE && k == system_find_constant(s, "omega");
+    const int id = p->constant_of[k] =
+        derived ? NO_PARAMETER : settings_find_parameter(p->settings, c->name);
     if (id == PARAMETER_NOISE)
         return parse_refuse(
             s->text, c->place, why,
             "the name noise belongs to --noise, which adds to the equation by itself");
-    return (id != NO_PARAMETER && (p->settings->position[id] || p->model.built_in)) ||
+    return derived || (id != NO_PARAMETER && (p->settings->position[id] || p->model.built_in)) ||
            refuse_unknown(p->settings, s, c, why);
+}
+
+static void list_name(void *list, const char *name) {
+    phrase_add(list, "%s%s", *((phrase *)list)->text ? ", " : "", name);
 }
 
 static bool refuse_unused(const ode_system *s, const char *name, failure *why) {
     suggestion meant = {.wrong = name};
-    if (system_find_variable(s, name) >= 0)
-        return REFUSE(why, "%s is a variable of the equation; its start is called %s0", name, name);
-    for (int k = 0; k < s->constant_count; k++)
-        suggest(&meant, s->constants[k].name);
+    const int variable = system_find_variable(s, name);
+    if (variable >= 0)
+        return REFUSE(why, "%s is a variable of the equation; its start is called %s", name,
+                      system_start_name(s, variable).text);
+    if (system_defines(s, name))
+        return REFUSE(why, "%s is set, but has no effect: nothing that is run uses it", name);
+    system_suggest(s, &meant);
+    if (meant.distance >=
+        strlen(name) - text_ends_with(name, "0")) /* any letter is near any other */
+        meant = (suggestion){.wrong = name};
     for (size_t i = PARAMETER_COUNT; i < option_count; i++)
         suggest(&meant, options[i].name);
     if (*meant.nearest.text && strlen(name) > 1)
         return REFUSE(why, "%s is set, but the equation does not use it; did you mean %s?", name,
                       meant.nearest.text);
-    phrase names = {0};
-    for (int k = 0; k < s->constant_count; k++)
-        phrase_add(&names, "%s, ", s->constants[k].name);
-    for (int i = 0; i < s->dimension; i++)
-        phrase_add(&names, "%s%s0", i ? ", " : "", s->variables[i].name);
+    phrase taken = {0};
+    system_list_names(s, list_name, &taken);
     return REFUSE(why, "%s is set, but the equation does not use it; it takes %s", name,
-                  names.text);
+                  taken.text);
 }
 
 static bool bind_starts(plan *p, failure *why) {
@@ -84,14 +94,12 @@ static bool bind_starts(plan *p, failure *why) {
         if (variable >= 0 && p->start_of[variable] != NO_PARAMETER)
             return REFUSE(why, "%s and %s both set the start of %s",
                           set->names[p->start_of[variable]], name, s->variables[variable].name);
-        if (variable >= 0 && system_find_constant(s, name) >= 0 && set->parameters[id].count > 1)
+        if (variable >= 0 && system_laws_use(s, name) && set->parameters[id].count > 1)
             return REFUSE(
                 why, "%s is both a swept start and a constant of the equation; rename the constant",
                 name);
-        if (variable < 0)
-            continue;
-        p->start_of[variable] = id;
-        p->constant_starts |= (system_find_constant(s, name) >= 0) << variable;
+        if (variable >= 0)
+            p->start_of[variable] = id;
     }
     return true;
 }
@@ -111,10 +119,11 @@ bool binding_make(plan *p, failure *why) {
     if (!s->equation &&
         !(check_built_in(s, why) && model_oscillator(&p->model, s->forcing == FORCING_COS, why)))
         return false;
-    bool ok = !s->equation || model_parse(&p->model, s->equation, why);
+    const given_values given = settings_given_values(s);
+    bool ok = !s->equation || model_parse(&p->model, s->equation, &given, why);
     for (int k = 0; ok && k < p->model.system->constant_count; k++)
         ok = bind_constant(p, k, why);
-    return ok ? bind_starts(p, why) : FAIL_AT(why, "--equation: ");
+    return ok ? bind_starts(p, why) : source_locate(s, why);
 }
 
 /* If not, `at` is a point of the sweep where the rates change. */
@@ -129,9 +138,25 @@ static bool repeats(const plan *p, int shifted, point *at) {
     return true;
 }
 
+/* A default's least value over the sweep is not known beforehand. */
+static bool check_frequency(const plan *p, failure *why) {
+    point at;
+    for (size_t index = 0; index < p->points; index += 1 + p->points / MOST_CHECKED) {
+        plan_point(p, index, &at);
+        const double omega = at.constants[p->model.frequency];
+        const phrase place = omega > 0 ? (phrase){0} : wording_place(p, index, ALL_AXES);
+        if (!(omega > 0))
+            return REFUSE(why, "omega must be positive (greater than 0), but is %g%s%s", omega,
+                          *place.text ? " at " : "", place.text);
+    }
+    return true;
+}
+
 static bool check_periods(const plan *p, failure *why) {
     const ode_system *s = p->model.system;
     point at;
+    if (p->model.frequency >= 0 && s->usual_omega != NO_NODE && !check_frequency(p, why))
+        return false;
     if (p->model.frequency >= 0 && !repeats(p, THE_TIME, &at)) {
         const phrase place = wording_place(p, at.index, ALL_AXES);
         parse_refuse(
@@ -139,7 +164,7 @@ static bool check_periods(const plan *p, failure *why) {
             "an equation with t and omega is counted in forcing periods, but this one is "
             "not periodic in 2 pi / omega%s%s; call the frequency something else, and give --time",
             *place.text ? " at " : "", place.text);
-        return FAIL_AT(why, "--equation: ");
+        return source_locate(p->settings, why);
     }
     for (int i = 0; i < s->dimension; i++)
         if (p->model.angles >> i & 1 && !repeats(p, i, &at))
@@ -180,8 +205,11 @@ bool binding_prepare(plan *p, failure *why) {
                        .locates = p->spec.tolerance > 0,
                        .noisy = s->parameters[PARAMETER_NOISE].to > 0};
     for (int k = 0; k < p->model.system->constant_count; k++) {
-        const value *v = &s->parameters[p->constant_of[k]];
-        o.fixed[k] = v->from == v->to ? v->from : NAN;
+        const value *v =
+            p->constant_of[k] == NO_PARAMETER ? NULL : &s->parameters[p->constant_of[k]];
+        o.fixed[k] = v && v->from == v->to ? v->from : NAN;
     }
-    return model_prepare(&p->model, &o, why) && (p->model.built_in || check_periods(p, why));
+    return model_prepare(&p->model, &o, why) &&
+           (system_check_use(p->model.system, why) || source_locate(s, why)) &&
+           (p->model.built_in || check_periods(p, why));
 }

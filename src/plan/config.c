@@ -1,17 +1,18 @@
 #include "plan/config.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "model/system.h"
 #include "plan/config_line.h"
 #include "plan/encoding.h"
+#include "plan/source.h"
 #include "plan/spelling.h"
 
-enum { MAX_CONFIG_BYTES = 16000000 };
+enum { MAX_CONFIG_BYTES = 16000000, MAX_EQUATION_LINES = 8000 };
 
 #define EQUATION_KEY "equation"
 
@@ -19,10 +20,13 @@ typedef struct {
     settings *settings;
     const char *origin;
     ode_system *system; /* of the equation, if there is one; its names may be keys */
+    bool counted;       /* but more of them may come with the value of a size */
+    bool from_file, has_model;
     int line;
     /* The lines on which each was first set. */
     int option_lines[MAX_OPTIONS], parameter_lines[MAX_PARAMETERS];
-    int equation_lines[MAX_EQUATION_BYTES + 1]; /* and each line of the equation */
+    source_line equation[MAX_EQUATION_LINES];
+    size_t equation_count;
 } reading;
 
 /* `name` is the key in its plain spelling. */
@@ -45,26 +49,54 @@ static bool set_parameter(reading *r, const char *name, const char *text, failur
 
 /* Each further line adds an equation. */
 static bool take_equation(reading *r, const char *name, char *text, failure *why) {
-    const option *o = option_find(name);
-    if (o != option_find(EQUATION_KEY))
+    if (option_find(name) != option_find(EQUATION_KEY))
         return true;
-    char *joined =
-        *r->equation_lines ? text_format("%s\n%s", r->settings->equation, text) : strdup(text);
-    char **doubt = &r->settings->doubts[o - options], *earlier = *r->equation_lines ? *doubt : NULL;
-    *doubt = earlier ? NULL : *doubt; /* the lines so far are in their plain spelling by now */
-    const bool ok = (joined || NO_MEMORY(why)) && settings_set(r->settings, o, joined, why);
-    free(earlier ? *doubt : NULL);
-    *doubt = earlier ? earlier : *doubt;
-    int *last = r->equation_lines;
-    for (const char *c = r->settings->equation; ok && *c; c++)
-        last += *c == '\n';
-    *last = *last ? *last : r->line;
-    free(joined);
-    return ok || FAIL_AT(why, EQUATION_KEY ": ");
+    if (!*text && r->equation_count == 0)
+        return REFUSE(why, EQUATION_KEY ": the value is missing");
+    if (r->equation_count == MAX_EQUATION_LINES)
+        return REFUSE(why, "the equation is over the limit of %d lines", MAX_EQUATION_LINES);
+    r->equation[r->equation_count] = (source_line){strdup(text), r->line};
+    return allocated((char *)r->equation[r->equation_count++].text, why);
 }
 
 static bool is_own_name(const reading *r, const char *name) {
-    return r->system && system_takes(r->system, name);
+    return r->system && (system_takes(r->system, name) || system_defines(r->system, name));
+}
+
+/* An equation's Gamma is its own, and not the option gamma in another case. */
+static const option *find_option(const reading *r, const char *name) {
+    const option *o = option_find(name);
+    return o && (!is_own_name(r, name) || (strcmp(o->name, name) == 0 && !option_is_newer(o)))
+               ? o
+               : NULL;
+}
+
+/* A file that a config names lies beside it. */
+static bool set_option(reading *r, const option *o, const char *text, failure *why) {
+    const bool beside = o->kind == OPTION_FILE && r->from_file && *text && *text != '/';
+    const int folder = beside ? (int)(path_name(r->origin) - r->origin) : 0;
+    char *whole = allocated(text_format("%.*s%s", folder, r->origin, text), why);
+    const bool ok =
+        whole &&
+        (o->kind == OPTION_NAMES || claim(r, &r->option_lines[o - options], o->name, why)) &&
+        (settings_set(r->settings, o, whole, why) || FAIL_AT(why, "%s = %.60s: ", o->name, text));
+    free(whole);
+    return ok;
+}
+
+static bool decides_names(const option *o) {
+    return o && (o->offset == offsetof(settings, model_path) ||
+                 o->offset == offsetof(settings, dialect));
+}
+
+static bool take_model(reading *r, const char *name, char *text, failure *why) {
+    const option *o = find_option(r, name);
+    if (!decides_names(o))
+        return true;
+    if (o->kind == OPTION_FILE && r->equation_count > 0)
+        return REFUSE(why, "a config has either a model or equations, and this has both");
+    r->has_model = true;
+    return set_option(r, o, text, why);
 }
 
 static bool refuse_key(const reading *r, const char *name, failure *why) {
@@ -78,8 +110,10 @@ static bool refuse_key(const reading *r, const char *name, failure *why) {
         return REFUSE(why, "\"%.60s\" is no key; a line has the form key = value", name);
     if (!s)
         return option_refuse_unknown(name, "", why);
-    if (system_find_variable(s, name) >= 0)
-        return REFUSE(why, "%s is a variable of the equation; its start is called %s0", name, name);
+    const int variable = system_find_variable(s, name);
+    if (variable >= 0)
+        return REFUSE(why, "%s is a variable of the equation; its start is called %s", name,
+                      system_start_name(s, variable).text);
     suggestion meant = {.wrong = name};
     system_suggest(s, &meant);
     if (meant.distance >= strlen(name)) /* among single letters, any is near any other */
@@ -101,9 +135,8 @@ static bool take_assignment(reading *r, char *text, failure *why) {
 }
 
 static bool take_setting(reading *r, const char *name, char *text, failure *why) {
-    const option *o = option_find(name);
-    /* An equation's Gamma is its own, and not the option gamma in another case. */
-    if (is_own_name(r, name) && !(o && strcmp(o->name, name) == 0 && !option_is_newer(o)))
+    const option *o = find_option(r, name);
+    if (!o && (is_own_name(r, name) || (r->counted && !strpbrk(name, "' "))))
         return set_parameter(r, name, text, why);
     if (!o)
         return refuse_key(r, name, why);
@@ -111,10 +144,8 @@ static bool take_setting(reading *r, const char *name, char *text, failure *why)
         return set_parameter(r, o->name, text, why);
     if (o->kind == OPTION_ASSIGNMENT && strchr(text, '='))
         return take_assignment(r, text, why);
-    if (strcmp(o->name, EQUATION_KEY) == 0)
-        return true;
-    return (o->kind == OPTION_NAMES || claim(r, &r->option_lines[o - options], o->name, why)) &&
-           (settings_set(r->settings, o, text, why) || FAIL_AT(why, "%s = %.60s: ", o->name, text));
+    return strcmp(o->name, EQUATION_KEY) == 0 ||
+           (r->has_model && r->option_lines[o - options] == r->line) || set_option(r, o, text, why);
 }
 
 static bool take_line(reading *r, char *text, line_taker *take, failure *why) {
@@ -137,54 +168,54 @@ static bool take_lines(reading *r, const char *text, line_taker *take, failure *
     return ok;
 }
 
-/* An equation that was set before this config is not this config's fault. */
+/* One that was set before is not this config's fault. Nor need one be whole whose indices wait for
+ * values. */
 static bool parse_equation(reading *r, failure *why) {
-    r->system = r->settings->equation ? system_create(r->settings->equation, why) : NULL;
-    return r->system || !*r->equation_lines ||
-           FAIL_AT(why, "%s:%d: " EQUATION_KEY ": ", r->origin, r->equation_lines[why->line]);
+    const settings *s = r->settings;
+    const given_values given = {.xppaut = s->dialect == DIALECT_XPPAUT};
+    system_destroy(r->system);
+    r->system = s->equation ? system_create(s->equation, &given, &r->counted, why) : NULL;
+    return r->system || r->counted || (r->equation_count == 0 && !r->has_model) ||
+           source_locate(s, why);
+}
+
+static bool take_equations(reading *r, const char *text, failure *why) {
+    failure ignored;
+    if (!take_lines(r, text, take_equation, why))
+        return false;
+    if (r->equation_count > 0 &&
+        !source_set(r->settings, r->equation, r->equation_count, r->origin, why))
+        return FAIL_AT(why, "%s:%d: " EQUATION_KEY ": ", r->origin,
+                       r->equation[r->equation_count - 1].number);
+    const bool parsed = parse_equation(r, &ignored);
+    return take_lines(r, text, take_model, why) &&
+           ((parsed && !r->has_model) || parse_equation(r, why));
 }
 
 /* The equation goes first wherever it stands, since it decides what the other keys mean. */
 bool config_parse(settings *s, const char *text, const char *origin, failure *why) {
-    reading r = {.settings = s, .origin = origin};
-    const bool ok = take_lines(&r, text, take_equation, why) && parse_equation(&r, why) &&
-                    take_lines(&r, text, take_setting, why);
-    if (r.system)
-        system_destroy(r.system);
+    reading *r = allocated(calloc(1, sizeof *r), why);
+    if (!r)
+        return false;
+    r->settings = s, r->origin = origin;
+    r->from_file = s->config_path && strcmp(s->config_path, origin) == 0;
+    const bool ok = take_equations(r, text, why) && take_lines(r, text, take_setting, why);
+    for (size_t i = 0; i < r->equation_count; i++)
+        free((char *)r->equation[i].text);
+    system_destroy(r->system);
+    free(r);
     return ok;
 }
 
-static char *read_text(FILE *file, const char *path, char *bytes, failure *why) {
-    static const char hdf5_signature[] = "\x89HDF";
-    const size_t size = fread(bytes, 1, MAX_CONFIG_BYTES + 1, file);
-    if (ferror(file))
-        (void)REFUSE(why, "cannot read the config %s: %s", path, strerror(errno));
-    else if (size >= strlen(hdf5_signature) &&
-             strncmp(bytes, hdf5_signature, strlen(hdf5_signature)) == 0)
-        (void)REFUSE(why, "%s is a result file, not a config; use duffing show or duffing plot",
-                     path);
-    else if (size > MAX_CONFIG_BYTES)
-        (void)REFUSE(why, "%s is over a config's limit of %s", path,
-                     text_bytes(MAX_CONFIG_BYTES).text);
-    else
-        return encoding_decode(bytes, size, path, why);
-    return NULL;
-}
-
 bool config_read(settings *s, const char *path, failure *why) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return REFUSE(why, "cannot read the config %s: %s", path, strerror(errno));
-    char *bytes = malloc(MAX_CONFIG_BYTES + 1);
+    char *text = encoding_read(path, "config", MAX_CONFIG_BYTES, why);
+    if (!text)
+        return false;
     free(s->config_path);
     s->config_path = strdup(path);
     memset(s->config_lines, 0, sizeof s->config_lines);
-    const bool ready = (bytes && s->config_path) || NO_MEMORY(why);
-    char *text = ready ? read_text(file, path, bytes, why) : NULL;
-    const bool ok = text && config_parse(s, text, path, why);
+    const bool ok = allocated(s->config_path, why) && config_parse(s, text, path, why);
     free(text);
-    free(bytes);
-    fclose(file);
     return ok;
 }
 
@@ -224,7 +255,7 @@ char *config_text(const settings *s, unsigned kind) {
     print_parameters(s, kind, out);
     for (const option *o = options + PARAMETER_COUNT; o < options + option_count; o++)
         if (o->topic != TOPIC_MACHINE && o->applies & kind && o->kind != OPTION_ASSIGNMENT &&
-            (o->initial || settings_given(s, o->name))) {
+            o->kind != OPTION_FILE && (o->initial || settings_given(s, o->name))) {
             print_key(s, o, out);
             settings_print(s, o, out);
             fputc('\n', out);

@@ -24,6 +24,8 @@ static char *after_blanks(char *text) {
 static bool starts_comment(const char *c, bool after_blank, context in) {
     if (*c == '#' || (*c == ';' && in != IN_AN_EQUATION))
         return after_blank || in != IN_A_PATH;
+    if (in == IN_AN_EQUATION && starts_with(c, "!="))
+        return false;
     const size_t sign = starts_with(c, "//") ? 2 : (*c == '%' || *c == '!');
     return sign && after_blank && c[sign] && (in != IN_A_PATH || spelling_blank(c + sign));
 }

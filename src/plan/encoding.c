@@ -1,7 +1,9 @@
 #include "plan/encoding.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,4 +78,26 @@ char *encoding_decode(const char *bytes, size_t size, const char *origin, failur
         return text;
     free(text);
     return NULL;
+}
+
+char *encoding_read(const char *path, const char *what, size_t most, failure *why) {
+    static const char hdf5_signature[] = "\x89HDF";
+    FILE *file = fopen(path, "re");
+    char *bytes = file ? malloc(most + 1) : NULL, *text = NULL;
+    const size_t size = bytes ? fread(bytes, 1, most + 1, file) : 0;
+    if (!bytes || ferror(file))
+        (void)REFUSE(why, "cannot read the %s %s: %s", what, path, strerror(errno));
+    else if (size >= strlen(hdf5_signature) &&
+             strncmp(bytes, hdf5_signature, strlen(hdf5_signature)) == 0)
+        (void)REFUSE(why, "%s is a result file, not a %s; use duffing show or duffing plot", path,
+                     what);
+    else if (size > most)
+        (void)REFUSE(why, "%s is over a %s's limit of %s", path, what,
+                     text_bytes((double)most).text);
+    else
+        text = encoding_decode(bytes, size, path, why);
+    free(bytes);
+    if (file)
+        fclose(file);
+    return text;
 }

@@ -8,3 +8,7 @@
 /* Takes UTF-8, UTF-16, UTF-32 and Latin-1, with any line endings. Gives a new string in UTF-8
  * whose lines end in \n, or NULL. `origin` names the bytes in messages. */
 char *encoding_decode(const char *bytes, size_t size, const char *origin, failure *why);
+
+/* The same for a whole file of at most `most` bytes. `what` it is to be, such as "config", is for
+ * messages. */
+char *encoding_read(const char *path, const char *what, size_t most, failure *why);

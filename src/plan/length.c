@@ -59,7 +59,7 @@ static bool cut_segments(run_spec *r, const settings *s, failure *why) {
 }
 
 static bool count_periods(run_spec *r, const settings *s, failure *why) {
-    if (s->parameters[PARAMETER_OMEGA].from <= 0) {
+    if (s->position[PARAMETER_OMEGA] && s->parameters[PARAMETER_OMEGA].from <= 0) {
         (void)REFUSE(why, "omega must be positive (greater than 0), but is %g",
                      s->parameters[PARAMETER_OMEGA].from);
         const int line = s->config_lines[PARAMETER_OMEGA];

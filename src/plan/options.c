@@ -103,6 +103,10 @@ const option options[] = {
           "follow branches and bifurcations, as duffing follow does"),
     WHOLE("max-period", TOPIC_STUDY, FOR_ALL, max_period, NULL, 1, MAX_PERIOD,
           "the longest period to follow [8]"),
+    OTHER("model", TOPIC_TYPED, FOR_TYPED, OPTION_FILE, model_path, NULL, "FILE",
+          "equations from a file; FILE.ode is XPPAUT's"),
+    CHOICE("dialect", TOPIC_TYPED, FOR_TYPED, dialect, NULL, "NAME", "duffing|xppaut",
+           "xppaut takes names in any case, as a FILE.ode does"),
 };
 
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "settings.given has a bit for each option");
@@ -134,7 +138,8 @@ bool option_is_newer(const option *o) {
 }
 
 bool option_is_path(const option *o) {
-    return o->offset == offsetof(settings, output) || o->offset == offsetof(settings, plots);
+    return o->kind == OPTION_FILE || o->offset == offsetof(settings, output) ||
+           o->offset == offsetof(settings, plots);
 }
 
 phrase option_choices(const option *o) {

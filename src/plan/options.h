@@ -29,6 +29,7 @@ typedef enum {
     OPTION_SEED,       /* a uint64_t */
     OPTION_CHOICE,     /* an int: the place of a word in `choices` */
     OPTION_TEXT,       /* a char * */
+    OPTION_FILE,       /* a char *: a path, whose file is read into other fields at once */
     OPTION_NAMES,      /* a char *, to which each use adds a comma and more */
     OPTION_ASSIGNMENT, /* NAME=VALUE, for any parameter */
     OPTION_SWITCH      /* an int, from a flag that takes no value */

@@ -258,9 +258,10 @@ void plan_point(const plan *p, size_t index, point *out) {
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         values[a->id] = plan_axis_value(p, a, axis_index(a, index));
     for (int k = 0; k < p->model.system->constant_count; k++)
-        out->constants[k] = values[p->constant_of[k]];
+        out->constants[k] = p->constant_of[k] == NO_PARAMETER ? 0 : values[p->constant_of[k]];
     for (int i = 0; i < p->model.dimension; i++)
         out->start[i] = p->start_of[i] == NO_PARAMETER ? 0 : values[p->start_of[i]];
+    model_derive(&p->model, out);
     out->noise = values[PARAMETER_NOISE], out->member = (uint32_t)values[AXIS_MEMBER];
     out->index = index, out->steps = p->spec.steps;
     out->method = (int)(p->spec.method - methods), out->duration = out->scale = 0;

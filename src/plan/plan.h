@@ -23,9 +23,8 @@ typedef struct {
 typedef struct {
     const settings *settings; /* borrowed */
     model model;
-    int constant_of[MAX_CONSTANTS]; /* the parameter that gives each of its constants */
-    int start_of[MAX_DIM];          /* and each start, or NO_PARAMETER for one of 0 */
-    int constant_starts;            /* bit i if that of variable i is a constant too */
+    int constant_of[MAX_CONSTANTS]; /* the parameter that gives each of its constants, */
+    int start_of[MAX_DIM];          /* and each start; or NO_PARAMETER */
     run_spec spec;
     column_list columns;
     axis axes[MAX_AXES];

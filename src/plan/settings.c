@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "model/statements.h"
 #include "plan/doubt.h"
+#include "plan/source.h"
 #include "plan/spelling.h"
 
 static bool check_limits(const option *o, double least, double most, failure *why) {
@@ -31,10 +32,26 @@ static int find_exactly(const settings *s, const char *name) {
 }
 
 int settings_find_parameter(const settings *s, const char *name) {
+    for (int id = 0; s->dialect == DIALECT_XPPAUT && id < s->parameter_count; id++)
+        if (s->position[id] && strcasecmp(s->names[id], name) == 0)
+            return id;
     const int id = find_exactly(s, name);
     const bool lenient = !s->equation && s->chained && strcmp(name, s->chained) == 0;
     const option *o = id == NO_PARAMETER && lenient ? option_find(name) : NULL;
     return o && o->kind == OPTION_VALUE ? (int)(o - options) : id;
+}
+
+static bool find_given(const void *user, const char *name, double *number) {
+    const settings *s = user;
+    const int id = settings_find_parameter(s, name);
+    if (id == NO_PARAMETER || !s->position[id])
+        return false;
+    *number = s->parameters[id].kind == VALUE_SINGLE ? s->parameters[id].from : NAN;
+    return true;
+}
+
+given_values settings_given_values(const settings *s) {
+    return (given_values){find_given, s, s->dialect == DIALECT_XPPAUT};
 }
 
 static bool is_name(const char *text) {
@@ -170,7 +187,10 @@ static bool set_choice(const char *choices, const char *text, int *field, failur
 
 /* After `earlier` and a comma, unless that is NULL. */
 static bool set_text(const char *earlier, const char *text, char **field, failure *why) {
-    if ((earlier ? strlen(earlier) : 0) + strlen(text) > MAX_EQUATION_BYTES)
+    size_t stored = (earlier ? strlen(earlier) : 0) + strlen(text);
+    for (const char *c = text; *c; c++)
+        stored += *c == '\n'; /* which is stored as two bytes */
+    if (stored > MAX_EQUATION_BYTES)
         return REFUSE(why, "the text is too long: it is over the limit of %d bytes",
                       MAX_EQUATION_BYTES);
     char *copy = text_format("%s%s%s", earlier ? earlier : "", earlier ? "," : "", text);
@@ -209,6 +229,8 @@ static bool set_field(settings *s, const option *o, const char *text, const char
         return set_choice(option_choices(o).text, text, field, why);
     case OPTION_TEXT:
         return set_text(NULL, text, field, why);
+    case OPTION_FILE:
+        return source_read(s, text, why) && set_text(NULL, text, field, why);
     case OPTION_NAMES:
         return set_text(*(char **)field, text, field, why);
     default:
@@ -236,6 +258,8 @@ bool settings_set(settings *s, const option *o, const char *text, failure *why) 
         note_doubt(&s->doubts[o - options], o->name,
                    !*doubt.text && is_length ? doubt_thousands(plain) : doubt);
     }
+    if (ok && o->offset == offsetof(settings, equation))
+        source_forget(s);
     free(plain);
     s->given |= (uint64_t)ok << (o - options);
     return ok;
@@ -250,9 +274,9 @@ bool settings_given(const settings *s, const char *option_name) {
 static void print_on_one_line(const char *text, FILE *out) {
     int depth = 0;
     for (const char *c = text; c && *c; c++) {
-        depth += (*c == '(') - (*c == ')');
+        depth += (*c == '(' || *c == '[') - (*c == ')' || *c == ']');
         if (*c == '\n' && depth == 0)
-            fputs("; ", out);
+            fputs(c[1] == '\n' ? "" : "; ", out);
         else
             fputc(isspace((unsigned char)*c) ? ' ' : *c, out);
     }
@@ -274,7 +298,7 @@ void settings_print(const settings *s, const option *o, FILE *out) {
         fprintf(out, "%" PRIu64, *(const uint64_t *)field);
     } else if (option_is_path(o) && *(char *const *)field) {
         fputs(*(char *const *)field, out);
-    } else if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES) {
+    } else if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES || o->kind == OPTION_FILE) {
         print_on_one_line(*(char *const *)field, out);
     } else if (o->kind == OPTION_CHOICE) {
         size_t length = 0;
@@ -326,10 +350,11 @@ void settings_free(settings *s) {
     for (int id = 0; id < s->parameter_count; id++)
         value_free(&s->parameters[id]);
     for (const option *o = options; o < options + option_count; o++)
-        if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES)
+        if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES || o->kind == OPTION_FILE)
             free(*(char **)(void *)((char *)s + o->offset));
     for (size_t i = 0; i < COUNT_OF(s->doubts); i++)
         free(s->doubts[i]);
+    source_forget(s);
     free(s->config_path);
     *s = (settings){0};
 }

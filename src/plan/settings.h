@@ -7,10 +7,15 @@
 #include "plan/value.h"
 #include "solve/spec.h"
 
-enum { MAX_PARAMETERS = PARAMETER_COUNT + 48, NO_PARAMETER = -1, NAME_SIZE = 24 };
+enum {
+    MAX_PARAMETERS = PARAMETER_COUNT + MAX_CONSTANTS + MAX_DIM,
+    NO_PARAMETER = -1,
+    NAME_SIZE = 24
+};
 enum { FORCING_SIN, FORCING_COS };
 enum { BACKEND_AUTO, BACKEND_CPU, BACKEND_GPU }; /* after auto, 1 + the row in the registry */
 enum { METHOD_AUTO };
+enum { DIALECT_DUFFING, DIALECT_XPPAUT };
 enum { FORMAT_PNG, FORMAT_PDF, FORMAT_SVG, FORMAT_TERM };
 
 typedef struct {
@@ -21,6 +26,10 @@ typedef struct {
     uint64_t given;               /* a bit for each option that was set */
     int forcing;
     char *equation, *angles, *section;
+    char *model_path;
+    int dialect;
+    char *equation_file;                      /* that the equation is from, or NULL; */
+    int *equation_lines;                      /* and there, the number of each of its lines */
     double time, dt, tolerance, target_error; /* 0 unless set */
     double transient;
     int periods, steps;
@@ -56,6 +65,9 @@ bool settings_set_parameter(settings *s, const char *name, const char *typed, fa
 /* NO_PARAMETER if there is none of that name. For the built-in equation, what --continue names may
  * be in any case. */
 int settings_find_parameter(const settings *s, const char *name);
+
+/* What a model may ask of them while it is read. */
+given_values settings_given_values(const settings *s);
 
 bool settings_given(const settings *s, const char *option_name);
 

@@ -78,11 +78,15 @@ phrase wording_start(const plan *p) {
     const model *m = &p->model;
     phrase out = {0};
     bool skipped = false;
+    point first, last;
+    plan_point(p, 0, &first), plan_point(p, p->points - 1, &last);
     for (int i = 0; i < m->dimension; i++) {
         const int id = p->start_of[i];
-        const double x = id == NO_PARAMETER ? 0 : known_value(p->settings, id);
+        const double x = id == NO_PARAMETER ? first.start[i] : known_value(p->settings, id);
         const char *comma = *out.text ? ", " : "";
-        if (isnan(x))
+        if (id == NO_PARAMETER && m->system->starts[i] != NO_NODE && x != last.start[i])
+            phrase_add(&out, "%s%s = %s", comma, m->variables[i], m->system->start_names[i]);
+        else if (isnan(x) && id != NO_PARAMETER)
             phrase_add(&out, "%s%s = %s", comma, m->variables[i], p->settings->names[id]);
         else if (x != 0 || m->dimension <= ALL_SPELT)
             phrase_add(&out, "%s%s = %.7g", comma, m->variables[i], x);

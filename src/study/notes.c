@@ -89,12 +89,16 @@ void notes_advise(const plan *p, const listener *to) {
     for (size_t i = 0; i < COUNT_OF(s->doubts); i++)
         if (s->doubts[i])
             tell(to, DUFFING_WARNING, "%s", s->doubts[i]);
-    for (int i = 0; i < p->model.dimension; i++)
-        if (p->constant_starts >> i & 1)
+    for (int i = 0; i < p->model.dimension; i++) {
+        const ode_system *system = p->model.system;
+        const char *start =
+            p->start_of[i] == NO_PARAMETER ? system->start_names[i] : s->names[p->start_of[i]];
+        if (start && system_laws_use(system, start))
             tell(to, DUFFING_WARNING,
                  "%s is a constant of the equation, and sets the start of %s as well; if the two "
                  "differ, call the constant something else, such as %s_",
-                 s->names[p->start_of[i]], p->model.variables[i], s->names[p->start_of[i]]);
+                 start, p->model.variables[i], start);
+    }
     for (int id = 0; id < s->parameter_count; id++) {
         const value *v = &s->parameters[id];
         if (v->count == 1 && v->from != v->to)

@@ -13,7 +13,7 @@ except ImportError:  # before Python 3.11, pytest brings this
 
 CASES = {
     name: case
-    for file in ("hard", "regimes", "follow")
+    for file in ("hard", "regimes", "follow", "language")
     for name, case in tomllib.loads((ROOT / f"tests/reference/{file}.toml").read_text()).items()
 }
 STIFF = {"stiff_van_der_pol", "stiff_van_der_pol_cycle", "oregonator"}
@@ -48,6 +48,8 @@ def check(result, case):
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_case_is_right_with_nothing_chosen(run, name):
+    for file, text in CASES[name].get("files", {}).items():
+        (run.__self__.folder / file).write_text(text)
     result = run(CASES[name]["command"])
     check(result, CASES[name])
     assert name not in STIFF or result.method == "rosenbrock"

@@ -34,7 +34,7 @@ static void emit(ode_system *s, size_t choice, failure *why) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = strndup(size ? (const char *)data : "", size);
     failure why = {0};
-    ode_system *s = system_create(text, &why);
+    ode_system *s = system_create(text, NULL, NULL, &why);
     if (s)
         emit(s, size, &why);
     else if (why.code != DUFFING_BAD_INPUT || !*why.message)

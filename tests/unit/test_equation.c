@@ -171,7 +171,7 @@ static int check_each(void (*check)(ode_system *s, uint32_t seed, const double *
         const double rate = rate_of(seed, values, &a);
         if (a.wild)
             continue;
-        ode_system *s = system_create(a.text.text, &why);
+        ode_system *s = system_create(a.text.text, NULL, NULL, &why);
         if (!s) {
             fail_msg("%s", why.message);
             continue;

@@ -62,6 +62,7 @@ void problem_point(const problem *p, const double *places, point *out) {
     *out = p->base;
     for (int a = 0; a < p->axis_count; a++)
         out->constants[p->axes[a].constant] = interval_value(&p->axes[a], places[a]);
+    model_derive(p->model, out);
 }
 
 void *problem_keep(const problem *p, void *memory) {

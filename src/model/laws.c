@@ -1,0 +1,155 @@
+/* From statements to variables, rates and events. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "expr/derive.h"
+#include "model/masses.h"
+#include "model/reading.h"
+
+#define MISTAKE READING_MISTAKE
+
+typedef struct {
+    outline outline;
+    syntax syntax;
+    int unknowns[MAX_DIM]; /* the symbol that each statement defines */
+    mass_system masses;
+} draft;
+
+static bool add_variable(ode_system *s, const symbol *defined, bool is_velocity) {
+    state_variable v = {.is_velocity = is_velocity, .is_indexed = defined->stem > 0};
+    snprintf(v.name, sizeof v.name, "%s%s", is_velocity ? "d" : "", defined->name);
+    const int earlier = system_find_variable(s, v.name), place = defined->place;
+    const definition *also = names_find(&s->reading->names, v.name, false);
+    if (strcmp(defined->name, "t") == 0)
+        return MISTAKE(s, place, "t is the time, and cannot be a variable");
+    if (earlier >= 0 && (is_velocity || s->variables[earlier].is_velocity))
+        return MISTAKE(s, place, "%s is defined twice: it also names the derivative of %s", v.name,
+                       v.name + 1);
+    if (earlier >= 0)
+        return MISTAKE(s, place, "%s is defined twice", v.name);
+    if (also)
+        return MISTAKE(s, also->name.place,
+                       "%s is a variable of the state%s; its start is called %s%s0", v.name,
+                       is_velocity ? ", a velocity" : "", v.name, v.is_indexed ? "_" : "");
+    if (s->dimension == MAX_DIM)
+        return MISTAKE(s, place, "the state is over the limit of %d variables", MAX_DIM);
+    s->variables[s->dimension++] = v;
+    return true;
+}
+
+static bool declare_variables(ode_system *s, const outline *from) {
+    s->second_order = true;
+    for (const entry *e = from->at; e < from->at + from->count; e++) {
+        s->second_order = s->second_order && (e->is_event || e->defined.primes == 2);
+        for (int order = 0; order < e->defined.primes; order++)
+            if (!add_variable(s, &e->defined, order == 1))
+                return false;
+    }
+    return true;
+}
+
+static bool holds(const expression *schedule, expression leaf) {
+    while (*schedule != NO_NODE && *schedule != leaf)
+        schedule++;
+    return *schedule == leaf;
+}
+
+/* As a row of the masses, for which it must be linear in the unknowns. */
+static bool take_apart(ode_system *s, draft *d, int row) {
+    graph *g = &s->graph;
+    const statement *t = &d->syntax.statements[row];
+    const expression balance = graph_subtract(g, t->right, t->left);
+    expression *needed = graph_schedule(g, &balance, 1), *force = &d->masses.forces[row];
+    expression present[MAX_DIM];
+    int count = 0;
+    bool linear = true, any = false;
+    *force = balance, g->full = g->full || !needed;
+    for (int k = 0; needed && k < d->masses.count; k++) {
+        const expression unknown = graph_leaf(g, OP_SYMBOL, d->unknowns[k]);
+        if (!holds(needed, unknown))
+            continue;
+        const expression mass = d->masses.masses[row][k] =
+            graph_negate(g, derive(g, balance, unknown));
+        present[count++] = unknown, any = any || mass != ZERO;
+        for (int j = 0; j < count; j++)
+            linear = linear && derive(g, mass, present[j]) == ZERO;
+        linear = linear && !derive_misses(g, balance, unknown);
+        *force = graph_replace(g, *force, unknown, ZERO);
+    }
+    free(needed);
+    return g->full || (linear && any) ||
+           MISTAKE(s, t->defined.place, "the equation cannot be solved for this derivative");
+}
+
+static bool find_rates(ode_system *s, draft *d) {
+    const statement *all = d->syntax.statements;
+    const int count = d->masses.count = d->syntax.statement_count;
+    bool ok = true;
+    for (int k = 0; k < count; k++)
+        d->unknowns[k] = names_symbol(&s->reading->names, &all[k].defined);
+    for (int k = 0; ok && k < count; k++)
+        ok = take_apart(s, d, k);
+    const int open = ok && !s->graph.full ? masses_solve(&s->graph, &d->masses) : -1;
+    if (open >= 0)
+        return s->graph.full ||
+               MISTAKE(
+                   s, all[open].defined.place,
+                   "the mass matrix is singular: the equations do not determine this derivative");
+    for (int k = 0, i = 0; ok && k < count; k++, i++) {
+        if (all[k].defined.primes == 2)
+            s->rates[i] = graph_leaf(&s->graph, OP_STATE, i + 1), i++;
+        s->rates[i] = d->masses.forces[k];
+        ok = reading_resolve(s, IN_A_LAW, all[k].place, &s->rates[i]) &&
+             reading_check_numbers(s, all[k].defined.place, s->rates[i]);
+        if (d->unknowns[k] < MAX_SYMBOLS)
+            s->reading->meanings[d->unknowns[k]] = s->rates[i];
+    }
+    return ok;
+}
+
+static bool resolve_whole(ode_system *s, int place, expression *e) {
+    return reading_resolve(s, IN_A_LAW, place, e) && reading_check_numbers(s, place, *e);
+}
+
+/* The variable that a reset's target names, or -1. */
+static int find_target(const ode_system *s, expression target) {
+    const symbol *name = &s->reading->names.symbols[s->graph.nodes[target].index];
+    short_text spelt;
+    snprintf(spelt.text, sizeof spelt.text, "%s%.*s", name->name, name->primes, "''");
+    return system_find_variable(s, spelt.text);
+}
+
+static bool resolve_event(ode_system *s, const event_statement *t, event *e) {
+    *e = (event){.when = t->when, .stops = t->count == 0};
+    bool ok = resolve_whole(s, t->place, &e->when.margin), done[MAX_DIM] = {0};
+    for (int k = 0; ok && k < e->when.count; k++)
+        ok = reading_resolve(s, IN_A_LAW, t->place, &e->when.comparisons[k]);
+    if (ok && !graph_uses(&s->graph, e->when.margin, USES_STATE | USES_TIME) && !s->graph.full)
+        return MISTAKE(s, t->place + 1, "this condition never changes: it has no variable, nor t");
+    for (int i = 0; i < s->dimension; i++)
+        e->after[i] = graph_leaf(&s->graph, OP_STATE, i);
+    for (int k = 0; ok && k < t->count; k++) {
+        const int place = t->resets[k].place, i = find_target(s, t->resets[k].target);
+        if (i < 0)
+            return MISTAKE(s, place,
+                           "an event can only set a variable of the state; to change a constant "
+                           "such as k, give it the equation k' = 0");
+        if (done[i])
+            return MISTAKE(s, place, "this event sets %s twice", s->variables[i].name);
+        done[i] = true, e->after[i] = t->resets[k].value;
+        ok = resolve_whole(s, place, &e->after[i]);
+    }
+    return ok;
+}
+
+bool laws_read(ode_system *s) {
+    names *n = &s->reading->names;
+    draft *d = allocated(calloc(1, sizeof *d), n->parser.why);
+    bool ok = d && outline_make(n, &d->outline) && declare_variables(s, &d->outline) &&
+              statements_read(n, &d->outline, &d->syntax) && find_rates(s, d);
+    for (; ok && s->event_count < d->syntax.event_count; s->event_count++)
+        ok = resolve_event(s, &d->syntax.events[s->event_count], &s->events[s->event_count]);
+    free(d);
+    return ok;
+}
