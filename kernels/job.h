@@ -13,13 +13,20 @@
 
 enum {
     MAX_PERIOD = 64, /* the longest cycle that is recognised, in sections */
-    MAX_DIM = 16,
-    MAX_COEFFICIENTS = 512,
+    MAX_DIM = 64,
+    MAX_MATRIX_DIM = 16, /* for all that needs the whole Jacobian of a stretch of the orbit */
+    MAX_COEFFICIENTS = 1024,
     MAX_SWITCHES = 32, /* the events included */
     MAX_EVENTS = 16,
     FIRST_PAUSE = 16, /* a forced run's parts end at powers of two, from this many periods on */
     START_BLOCKS = 16 /* Philox blocks kept for a member's start; its noise comes after them */
 };
+
+typedef unsigned long long variable_set; /* bit i for variable i */
+
+/* The leading bits of a Philox block's number pick a stream: 0 for --noise and the first starts,
+ * 1 + k for white(k), and the last for further starts. */
+enum { STREAM_SHIFT = 54, LAST_STREAM = 1023 };
 
 #define ESCAPE_SIZE 1e100 /* an orbit beyond this counts as overflowed */
 
@@ -76,7 +83,7 @@ typedef struct {
     int period;
     int cycle_time;  /* of a flow */
     int twin_growth; /* natural log, since the end of the transient */
-    int growth;      /* n rows: the same for each basis vector */
+    int growth;      /* the same for each basis vector */
     int marks;       /* one row for each mark: the largest growth up to there */
     int monodromy;   /* n x n rows */
     int carried;     /* the rows from here to `closing` come to the host only between parts */
@@ -102,6 +109,9 @@ typedef struct {
 
 /* After how many periods the orbit came back closest, or 0; how close; and to what state. */
 enum { RETURN_LAG, RETURN_GAP, RETURN_ANCHOR };
+
+/* A draw of noise: a standard normal, and the root of the time that it stands for. */
+enum { DRAW_NORMAL, DRAW_ROOT, DRAW_ENTRIES };
 
 /* Why a run with adaptive steps has ended early. */
 enum { FAULT_NONE, FAULT_ESCAPED, FAULT_STALLED, FAULT_UNDEFINED, FAULT_STIFF, FAULT_STOPPED };
@@ -161,9 +171,9 @@ typedef struct {
     const void *tables;
     const int *marks; /* rising periods at which growth is noted; the first ends the transient */
     unsigned long long seed;
+    variable_set angles; /* which count modulo 2 pi */
     int features;
     int window; /* steps between renormalisations; a window never straddles a period */
-    int angles; /* bit i is set if variable i counts modulo 2 pi */
     int transient;
     int periods;    /* the transient included */
     int begin, end; /* of this part, in periods. A slice's windows count from its beginning. */

@@ -80,7 +80,7 @@ FN void move_neighbours(const job *j, scalar *block, mask where, const departure
         advance_basis(j, block, where, &o->e, from, o->y, n->jacobian);
     real age = splat(j->periods - 1) - o->stage.first;
     mask closing = both(where, age < splat(j->cycle));
-    if (FEATURES & WITH_JACOBIAN && any_lane(closing))
+    if (FEATURES & WITH_JACOBIAN && !THIN && any_lane(closing))
         extend_lap(j, block, closing, both(closing, o->t == o->stage.end), age, n->jacobian);
     if (FEATURES != 0 && any_lane(both(where, o->t >= o->next_mark)))
         o->next_mark = time_before(&o->stage, note_marks(j, block, where, &o->stage, o->t, o->y));
@@ -94,9 +94,10 @@ FN real step_neighbours(const job *j, const scalar *block, const orbit *o, const
     else if (FEATURES & WITH_TWIN)
         step_twin(j, block, &o->e, from, to, n);
     if (FEATURES & WITH_JACOBIAN)
-        error = worse(error, step_jacobian(j, block, &o->e, from, notes, to, n));
+        error = worse(error, THIN ? step_basis(j, block, &o->e, from, notes, to, n)
+                                  : step_jacobian(j, block, &o->e, from, notes, to, n));
     if (FEATURES & WITH_JACOBIAN && FOR_STIFF && FLOW && !READS_TIME)
-        hold_to_flow(j, block, from, slope, n->jacobian);
+        hold_to_flow(j, block, &o->e, from, notes, to, slope, n->jacobian);
     return error;
 }
 
@@ -196,8 +197,9 @@ FN void start(const job *j, job_group group, scalar *block) {
         size[i] = size_of(&o, i, o.y[i]), gap[i] = splat(generic_entry(i, 0));
     if (FEATURES & WITH_TWIN)
         keep_twin(j, block, o.running, o.y, size, gap);
-    if (FEATURES & WITH_JACOBIAN) {
+    if (FEATURES & WITH_JACOBIAN)
         start_basis(j, block);
+    if (FEATURES & WITH_JACOBIAN && !THIN) {
         set_identity(DIM, lap);
         put_matrix(DIM, block, j->own.lap, lap);
     }

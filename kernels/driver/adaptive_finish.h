@@ -48,7 +48,7 @@ FN void finish(const job *j, job_group group, scalar *block) {
     }
     put(block, j->row.speed, speed * size / splat(group.steps));
     put(block, j->row.period, period);
-    if (j->cycle > 0)
+    if (!THIN && j->cycle > 0)
         put_monodromy(j, block, period);
 }
 

@@ -64,8 +64,9 @@ FN void leave_neighbours_as_they_are(const job *j, const scalar *block, mask whe
                                      neighbours *n) {
     EACH (i, FEATURES & WITH_TWIN ? DIM : 0)
         n->twin[i] = choose(where, get(block, j->row.twin + i) - y[i], n->twin[i]);
-    EACH_LINE (e, FEATURES & WITH_JACOBIAN ? DIM * DIM : 0)
-        n->jacobian[e] = choose(where, splat(e % (DIM + 1) == 0), n->jacobian[e]);
+    EACH_LINE (e, FEATURES & WITH_JACOBIAN ? BASIS_ENTRIES : 0)
+        n->jacobian[e] = choose(
+            where, THIN ? get(block, j->row.basis + e) : splat(e % (DIM + 1) == 0), n->jacobian[e]);
 }
 
 FN void move_to(mask where, real end, const real *y, const real *rates, real *t, arrival *to,
@@ -142,7 +143,7 @@ FN void shun_stiffness(const job *j, scalar *block, const real *force, real stif
     if (FEATURES) {
         EACH (i, DIM)
             lead[i] = FEATURES & WITH_JACOBIAN
-                          ? get(block, j->row.basis + i * DIM) * get(block, j->own.unit + i)
+                          ? get(block, j->row.basis + i * TANGENTS) * get(block, j->own.unit + i)
                           : get(block, j->row.twin + i) - o->y[i];
         tangent_at(&o->e, force, o->y, lead, moved);
         stiff = both(stiff, relative_length(o, moved) * h < relative_length(o, lead) * splat(0.02));

@@ -7,6 +7,7 @@
 #include "kernels/measure/crossing.h"
 #include "kernels/measure/peak.h"
 #include "kernels/measure/roughness.h"
+#include "kernels/method/white.h"
 
 /* Features that the kernels add to a job's.
  * WATCHING, over the closing periods, looks out for peaks and crossings.
@@ -29,11 +30,11 @@ typedef struct {
     real c[AT_LEAST_ONE(COEFFICIENTS)];
     step_size s;
     real y[DIM], twin[DIM];
-    real tangent[DIM][DIM]; /* the columns of the window's Jacobian */
+    real tangent[TANGENTS][DIM]; /* the columns of the window's Jacobian, or of a thin basis */
     real peak[PEAK_ROWS];
     real crossings, late_crossings;
     roughness rough;
-    real kick;
+    real kick, root_half_step;
     word member;
     scalar *block;
 } orbit;
@@ -49,12 +50,12 @@ typedef struct {
 FN int columns_carried(int features) {
     if (!(features & WITH_JACOBIAN))
         return 0;
-    return features & FOLLOWER ? 1 : DIM;
+    return features & FOLLOWER ? 1 : TANGENTS;
 }
 
 /* Beside the cost of noise, watching is not worth a second copy of the loop. */
 FN int always_watching(int features) {
-    return features & WITH_NOISE && !FLOW && !(features & FOLLOWER);
+    return (features & WITH_NOISE || NOISES > 0) && !FLOW && !(features & FOLLOWER);
 }
 
 FN void kick(int features, orbit *o, real normal) {
@@ -82,11 +83,20 @@ FN void watch(const stretch *s, int step, step_forces *f, const real *before, or
 /* What one vector of points needs during a step. */
 typedef struct {
     real stages[STAGES][DIM], before[DIM], normals[2];
+    white_draws white;
 } step_notes;
+
+FN void kick_by_model(int features, int after, const real *force, orbit *o, step_notes *n) {
+    n->white.root = o->root_half_step;
+    if (features & WITH_TWIN)
+        kick_white(after, o->c, force, &o->s, &n->white, o->twin, 0, o->tangent);
+    kick_white(after, o->c, force, &o->s, &n->white, o->y, columns_carried(features), o->tangent);
+}
 
 /* Noise enters as two independent kicks to v, one on either side of the step. This Strang
  * splitting has weak order 2 and strong order 1. */
-FN void begin_step(int features, const stretch *s, int step, orbit *o, step_notes *n) {
+FN void begin_step(int features, const stretch *s, int step, const step_forces *f, orbit *o,
+                   step_notes *n) {
     EACH (i, DIM)
         n->before[i] = o->y[i];
     if (features & WITH_NOISE) {
@@ -95,13 +105,17 @@ FN void begin_step(int features, const stretch *s, int step, orbit *o, step_note
         normal_pair(words, n->normals);
         kick(features, o, n->normals[0]);
     }
+    if (NOISES > 0) {
+        draw_white(s->j->seed, o->member, s->first_block + (unsigned)step, &n->white);
+        kick_by_model(features, 0, f->at[0], o, n);
+    }
 }
 
 FN void take_part(int features, int part, step_forces *f, orbit *o, step_notes *n) {
     if (features & WITH_TWIN)
         method_part(part, ORBIT, o->c, &o->s, f->at, n->stages, o->twin);
     method_part(part, ORBIT, o->c, &o->s, f->at, n->stages, o->y);
-    EACH (column, columns_carried(features))
+    EACH_COLUMN (column, columns_carried(features))
         method_part(part, TANGENT, o->c, &o->s, f->at, n->stages, o->tangent[column]);
 }
 
@@ -112,11 +126,13 @@ FN void step_all(int features, int interleaved, const stretch *s, int step, step
         EACH_INTERLEAVED (u, interleaved) {
             if (part == 0) {
                 next_forces(o[u].c, s->table, step, &f[u]);
-                begin_step(features, s, step, &o[u], &notes[u]);
+                begin_step(features, s, step, &f[u], &o[u], &notes[u]);
             }
             take_part(features, part, &f[u], &o[u], &notes[u]);
             if (part == PARTS - 1 && !(features & FOLLOWER))
                 note_defect(&o[u].s, notes[u].stages[STAGES - 1], o[u].y, &o[u].rough);
+            if (part == PARTS - 1 && NOISES > 0)
+                kick_by_model(features, 1, f[u].at[NODES], &o[u], &notes[u]);
             if (part == PARTS - 1 && features & WITH_NOISE)
                 kick(features, &o[u], notes[u].normals[1]);
             if (part == PARTS - 1 && features & WATCHING)

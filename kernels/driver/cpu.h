@@ -92,7 +92,7 @@ static void run_slice(const job *j, int group, int wide, const job_slice *slice)
     const int count = wide ? best_interleaved(features) : 1;
     scalar *jacobians = slice->jacobians;
     integrate(features, count, 0, j, j->groups[group], block_of(j, group), slice, jacobians);
-    EACH (u, features & WITH_JACOBIAN ? count : 0)
+    EACH (u, features & WITH_JACOBIAN && !THIN ? count : 0)
         propagate(j, j->groups[group], block_of(j, group + u), slice,
                   jacobians + (long long)u * GROUP);
 }

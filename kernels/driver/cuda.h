@@ -101,6 +101,8 @@ FN void integrate_group(int features, int column, const job &j, int groups,
 /* On a chip that is not full, the latency of a step's eight dependent instructions rules. With
  * Jacobians the grid has a further row for each column. A twin alone has two warps a group. */
 FN void integrate_spread(int features, const job &j, int groups, const job_slice &slice) {
+    if (features & WITH_JACOBIAN && THIN)
+        return;
     if (features & WITH_JACOBIAN && blockIdx.y > 0)
         integrate_group((features & ~WITH_TWIN) | FOLLOWER | ALONE, (int)blockIdx.y - 1, j, groups,
                         slice);
@@ -112,7 +114,7 @@ FN void integrate_spread(int features, const job &j, int groups, const job_slice
 
 #define INTEGRATOR(features)                                                                       \
     KERNEL(FULL_CHIP(features), integrate_##features) {                                            \
-        if (!((features)&WITH_JACOBIAN) || DIM <= LARGEST_DIM_IN_ONE_THREAD)                       \
+        if (!((features)&WITH_JACOBIAN) || DIM <= LARGEST_DIM_IN_ONE_THREAD || THIN)               \
             integrate_group(features, 0, j, groups, slice);                                        \
     }
 #define SPREAD(features)                                                                           \
@@ -139,7 +141,7 @@ KERNEL(FULL_CHIP(0), start_kernel) {
 #if HAS_STAGE(PROPAGATE_STAGE)
 KERNEL(FULL_CHIP(0), propagate_kernel) {
     const int group = own_warp();
-    if (group < groups)
+    if (group < groups && !THIN)
         propagate(&j, j.groups[group], own_block(j, group, own_lane()), &slice,
                   own_jacobians(slice, group));
 }

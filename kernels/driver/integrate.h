@@ -7,6 +7,7 @@
 #include "kernels/job.h"
 #include "kernels/measure/clock.h"
 #include "kernels/measure/probe.h"
+#include "kernels/measure/propagate.h"
 #include "kernels/measure/recurrence.h"
 #include "kernels/measure/twin.h"
 
@@ -37,6 +38,8 @@ FN void set_step(int features, const integration *f, orbit *o) {
     real h = FLOW ? enter_period(j, o->block, f->group.steps, splat(f->clock.period), o->c)
                   : get(o->block, j->row.step);
     o->s = make_step(o->c, h);
+    if (NOISES > 0)
+        o->root_half_step = SQRT(h * splat(0.5));
     if (features & WITH_NOISE) {
         real kick = SQRT(get(o->block, j->row.noise) * h);
         o->kick = SCALES_VELOCITIES ? held_velocity(&o->s, kick) : kick;
@@ -51,7 +54,7 @@ FN void load_orbit(int features, integration *f, int u, orbit *o) {
     get_rows(block, features & FOLLOWER ? row->echo : row->state, DIM, o->y);
     f->scale_exponent[u] = exponent_of(get(block, row->scale));
     f->twin_doublings[u] = splat(0);
-    if (features & WITH_NOISE)
+    if (features & WITH_NOISE || NOISES > 0)
         o->member = bits_of(get(block, row->member));
     if (features & FOLLOWER)
         return;
@@ -200,15 +203,18 @@ FN void end_period(int features, const integration *f, int u, orbit *o) {
     }
     if (features & WITH_TWIN && f->clock.period == f->clock.mark_period)
         note_twin_growth(f, u, o);
+    if (THIN && features & WITH_JACOBIAN && f->clock.period == f->clock.mark_period)
+        note_kept_growth(j, o->block, f->clock.mark);
 }
 
-FN void open_window(int features, int first_column, orbit *o) {
+FN void open_window(int features, const job *j, int first_column, orbit *o) {
     enter_method(&o->s, o->y, o->y);
     if (features & WITH_TWIN)
         enter_method(&o->s, o->twin, o->twin);
-    EACH (column, columns_carried(features)) {
+    EACH_COLUMN (column, columns_carried(features)) {
         EACH (i, DIM)
-            o->tangent[column][i] = splat(first_column + column == i);
+            o->tangent[column][i] = THIN ? get(o->block, j->row.basis + i * TANGENTS + column)
+                                         : splat(first_column + column == i);
         enter_method(&o->s, o->tangent[column], o->tangent[column]);
     }
 }
@@ -223,11 +229,13 @@ FN void close_window(int features, integration *f, int u, orbit *o, scalar *jaco
         leave_method(&o->s, o->twin, o->twin);
         pull_back_twin(o->y, f->scale_exponent[u], o->twin, &f->twin_doublings[u]);
     }
-    EACH (column, columns_carried(features)) {
+    EACH_COLUMN (column, columns_carried(features)) {
         leave_method(&o->s, o->tangent[column], o->tangent[column]);
-        EACH (i, DIM)
+        EACH (i, THIN ? 0 : DIM)
             store(jacobian + (i * DIM + column) * stride, o->tangent[column][i]);
     }
+    if (THIN && features & WITH_JACOBIAN)
+        renew_basis(f->j, o->block, o->tangent);
 }
 
 /* `block` and `jacobians` belong to the first of `interleaved` neighbouring groups. `first_column`
@@ -248,9 +256,9 @@ FN void integrate(int features, int interleaved, int first_column, const job *j,
     if (!alive)
         return;
     begin_period(features, &f);
-    for (int w = 0; w < f.clock.count; w++, jacobians += slice->stride * DIM * DIM) {
+    for (int w = 0; w < f.clock.count; w++, jacobians += THIN ? 0 : slice->stride * DIM * DIM) {
         EACH (u, interleaved)
-            open_window(features, first_column, &o[u]);
+            open_window(features, j, first_column, &o[u]);
         run_window(features, interleaved, &f, w, o);
         EACH (u, interleaved)
             close_window(features, &f, u, &o[u],

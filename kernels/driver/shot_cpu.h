@@ -96,7 +96,8 @@ FN void extend_jacobian(const job *j, scalar *block, mask where, const departure
         hold_neighbours(j, block, where, &o->e, o->t, o->y, from->size, n);
     get_matrix(DIM, block, j->own.lap, whole);
     multiply_onto(n->jacobian, whole);
-    put_matrix_where(block, where, j->own.lap, whole);
+    EACH_LINE (entry, DIM * DIM)
+        put_where(block, where, j->own.lap + entry, whole[entry]);
     real stiffness, trace;
     force_set force;
     force_at(&o->e, o->t, force);

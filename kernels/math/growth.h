@@ -29,17 +29,17 @@ FN real log_length(int n, const real *vector, int step, real doublings) {
 
 /* QR by modified Gram-Schmidt, in place. The columns come out orthogonal with lengths near 1;
  * column j's log_length then is the sum of ln R_jj over all factorisations so far. */
-FN void orthogonalise(int n, real *basis, real *doublings) {
-    EACH_LINE (j, n) {
-        real factor = rescaling(n, basis + j, n, splat_word(BIAS), doublings + j);
+FN void orthogonalise(int n, int columns, real *basis, real *doublings) {
+    EACH_LINE (j, columns) {
+        real factor = rescaling(n, basis + j, columns, splat_word(BIAS), doublings + j);
         EACH (i, n)
-            basis[i * n + j] *= factor;
-        real square = dot(n, basis + j, n, basis + j, n);
-        EACH_LINE (later, n - 1 - j) {
+            basis[i * columns + j] *= factor;
+        real square = dot(n, basis + j, columns, basis + j, columns);
+        EACH_LINE (later, columns - 1 - j) {
             real *other = basis + j + 1 + later;
-            real share = dot(n, basis + j, n, other, n) / square;
+            real share = dot(n, basis + j, columns, other, columns) / square;
             EACH (i, n)
-                other[i * n] = FMA(-share, basis[i * n + j], other[i * n]);
+                other[i * columns] = FMA(-share, basis[i * columns + j], other[i * columns]);
         }
     }
 }
@@ -47,7 +47,8 @@ FN void orthogonalise(int n, real *basis, real *doublings) {
 /* Entry (row, column) of a starting basis that favours no axis and no symmetry of an equation:
  * the identity plus quadratic multiples of the golden ratio, taken modulo 1. */
 FN double generic_entry(int row, int column) {
-    const unsigned index = (unsigned)(column * MAX_DIM + row + 1);
+    const unsigned index = (unsigned)((row / MAX_MATRIX_DIM * MAX_DIM + column) * MAX_MATRIX_DIM +
+                                      row % MAX_MATRIX_DIM + 1);
     return (row == column) + (index * index * 0x9e3779b9U) * 0x1p-32;
 }
 

@@ -40,7 +40,7 @@ FN void put_matrix(int n, scalar *block, int row, const real *m) {
  * `first` on. Those columns of b stay in registers while the rows of a stream past. */
 FN void matmul_columns(int n, int first, int width, long long stride, const scalar *a,
                        const scalar *b, scalar *c) {
-    real right[MAX_DIM * MAX_DIM], left[MAX_DIM];
+    real right[MAX_MATRIX_DIM * MAX_MATRIX_DIM], left[MAX_MATRIX_DIM];
     EACH (k, n)
         EACH (j, width)
             right[k * width + j] = load(b + (k * n + first + j) * stride);

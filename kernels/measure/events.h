@@ -22,7 +22,7 @@ enum { RECOIL = SPEED_GRADIENT + DIM };
  * own units, each followed by its delay. */
 typedef struct {
     real t, y[DIM];
-    real vectors[1 + DIM][DIM + 1];
+    real vectors[1 + TANGENTS][DIM + 1];
     real fired[SOME_EVENTS]; /* 1 or 0 */
 } passage;
 
@@ -32,13 +32,13 @@ FN int carries(int vector) {
 
 FN void enter_passage(const job *j, const scalar *block, const neighbours *n, const real *surface,
                       real per_rate, const real *slope, passage *p) {
-    EACH_LINE (v, 1 + DIM) {
+    EACH_LINE (v, 1 + TANGENTS) {
         if (!carries(v))
             continue;
         real *own = p->vectors[v];
         EACH (i, DIM)
-            own[i] =
-                v == 0 ? n->twin[i] : n->jacobian[i * DIM + v - 1] * get(block, j->own.unit + i);
+            own[i] = v == 0 ? n->twin[i]
+                            : n->jacobian[i * TANGENTS + v - 1] * get(block, j->own.unit + i);
         own[DIM] = -dot(DIM, surface + SURFACE_NORMAL, 1, own, 1) * per_rate;
         EACH (i, DIM)
             own[i] = FMA(slope[i], own[DIM], own[i]);
@@ -47,10 +47,10 @@ FN void enter_passage(const job *j, const scalar *block, const neighbours *n, co
 
 FN void leave_passage(const job *j, const scalar *block, mask where, const passage *p,
                       const real *slope, neighbours *n) {
-    EACH_LINE (v, 1 + DIM)
+    EACH_LINE (v, 1 + TANGENTS)
         EACH (i, carries(v) ? DIM : 0) {
             real entry = FMA(-slope[i], p->vectors[v][DIM], p->vectors[v][i]);
-            real *to = v == 0 ? &n->twin[i] : &n->jacobian[i * DIM + v - 1];
+            real *to = v == 0 ? &n->twin[i] : &n->jacobian[i * TANGENTS + v - 1];
             *to = choose(where, v == 0 ? entry : entry / get(block, j->own.unit + i), *to);
         }
 }
@@ -59,7 +59,7 @@ FN void reset(mask where, const equation *e, int k, passage *p) {
     real all[SOME_EVENTS * DIM] = {0};
     force_set force;
     force_at(e, p->t, force);
-    EACH_LINE (v, 1 + DIM) {
+    EACH_LINE (v, 1 + TANGENTS) {
         if (!carries(v))
             continue;
         real *own = p->vectors[v];
@@ -132,7 +132,7 @@ FN mask come_to_rest(const job *j, const scalar *block, mask where, equation e, 
     if (!any_lane(where))
         return where;
     lay_on_wall(contact, where, contact[CONTACT_GAP], speed, 1, p->y);
-    EACH_LINE (v, 1 + DIM)
+    EACH_LINE (v, 1 + TANGENTS)
         if (carries(v))
             lay_on_wall(contact, both(where, p->fired[k] > splat(0)),
                         dot(DIM, contact + WALL_NORMAL, 1, p->vectors[v], 1),

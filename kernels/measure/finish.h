@@ -44,7 +44,7 @@ FN void finish(const job *j, job_group group, scalar *block) {
     put(block, j->row.period, period);
     if (FLOW)
         put(block, j->row.cycle_time, time_of_crossings(j, block, group.steps, period));
-    if (j->cycle > 0)
+    if (!THIN && j->cycle > 0)
         put_monodromy(j, block, period);
 }
 

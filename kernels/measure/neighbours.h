@@ -14,9 +14,10 @@
 #define LOST_TWIN 0x1p-50
 #define TWIN_DISTANCE (1.0 / (1 << TWIN_BITS))
 
-/* What a step does to them. The Jacobian is in the units of the rows `unit`. */
+/* What a step does to them. The Jacobian is in the units of the rows `unit`. A thin model has its
+ * product with the basis there. */
 typedef struct {
-    real twin[DIM], jacobian[DIM * DIM];
+    real twin[DIM], jacobian[BASIS_ENTRIES];
 } neighbours;
 
 /* Growth is measured in these units, which follow the variables' scales in strides of 2^16. So they
@@ -91,11 +92,11 @@ FN real step_jacobian(const job *j, const scalar *block, const equation *e, cons
         weight[i] = splat(1 / TANGENT_TOLERANCE) / larger(from->size[i], magnitude(to->y[i]));
         leading.error[0][i] = splat(0);
     }
-    EACH_LINE (k, DIM) {
+    EACH_LINE (k, TANGENTS) {
         method_change(e, from, notes, to, k, &change);
         real scale = unit[k] / from->size[k], share = get(block, j->row.basis + k * DIM) * scale;
         EACH (i, DIM) {
-            n->jacobian[i * DIM + k] = change.y[i] * scale / unit[i];
+            n->jacobian[i * TANGENTS + k] = change.y[i] * scale / unit[i];
             leading.error[0][i] = FMA(share, change.error[0][i], leading.error[0][i]);
         }
         longest = larger(longest, magnitude(share));
@@ -106,27 +107,71 @@ FN real step_jacobian(const job *j, const scalar *block, const equation *e, cons
     return FOR_STIFF ? method_error(&leading, weight) : error;
 }
 
+/* Takes a vector in the variables' own units through the step. Returns the square of its error. */
+FN real step_vector(const equation *e, const departure *from, method_notes *notes,
+                    const arrival *to, real *vector) {
+    real weight[DIM], longest = splat(0);
+    arrival change;
+    EACH (i, DIM) {
+        weight[i] = splat(1) / larger(from->size[i], magnitude(to->y[i]));
+        longest = larger(longest, magnitude(vector[i]) * weight[i]);
+    }
+    real shrink = choose(longest > splat(0), splat(1) / longest, splat(0));
+    EACH (i, DIM)
+        vector[i] *= shrink, weight[i] *= splat(1 / TANGENT_TOLERANCE);
+    method_change_along(e, from, notes, to, vector, &change);
+    EACH (i, DIM)
+        vector[i] = change.y[i] * longest;
+    return method_error(&change, weight);
+}
+
+/* The same as step_jacobian, for a thin model. */
+FN real step_basis(const job *j, const scalar *block, const equation *e, const departure *from,
+                   method_notes *notes, const arrival *to, neighbours *n) {
+    real unit[DIM], column[DIM], error = splat(0);
+    get_rows(block, j->own.unit, DIM, unit);
+    EACH_LINE (k, TANGENTS) {
+        EACH (i, DIM)
+            column[i] = get(block, j->row.basis + i * TANGENTS + k) * unit[i];
+        real own = step_vector(e, from, notes, to, column);
+        error = FOR_STIFF && k > 0 ? error : worse(error, own);
+        EACH (i, DIM)
+            n->jacobian[i * TANGENTS + k] = column[i] / unit[i];
+    }
+    return error;
+}
+
 /* A flow without t carries its own rates along exactly: J f = f at the step's end. The differences
  * miss that by their rounding, which a relaxation's jump magnifies a millionfold. They are held to
  * it where they nearly meet it; elsewhere the rates are themselves mostly rounding. */
-FN void hold_to_flow(const job *j, const scalar *block, const departure *from, const real *slope,
-                     real *jacobian) {
+FN void hold_to_flow(const job *j, const scalar *block, const equation *e, const departure *from,
+                     method_notes *notes, const arrival *to, const real *slope, real *jacobian) {
     real unit[DIM], rates[DIM], share[DIM], missed[DIM], miss = splat(0);
     get_rows(block, j->own.unit, DIM, unit);
     EACH (i, DIM)
         rates[i] = from->slope[i] / unit[i], share[i] = from->slope[i] / from->size[i];
+    EACH (i, THIN ? DIM : 0)
+        missed[i] = from->slope[i];
+    if (THIN)
+        step_vector(e, from, notes, to, missed);
     EACH_LINE (i, DIM) {
-        missed[i] = slope[i] / unit[i] - dot(DIM, jacobian + i * DIM, 1, rates, 1);
+        missed[i] = slope[i] / unit[i] -
+                    (THIN ? missed[i] / unit[i] : dot(DIM, jacobian + i * TANGENTS, 1, rates, 1));
         real own = missed[i] * unit[i] / from->size[i];
         miss = FMA(own, own, miss);
     }
     real square = dot(DIM, share, 1, share, 1);
     mask close = miss < square * splat(NEARLY_ALONG * NEARLY_ALONG);
-    EACH_LINE (k, DIM) {
-        real weight = share[k] / square * unit[k] / from->size[k];
-        EACH (i, DIM)
-            jacobian[i * DIM + k] =
-                choose(close, FMA(missed[i], weight, jacobian[i * DIM + k]), jacobian[i * DIM + k]);
+    EACH (i, DIM)
+        share[i] = share[i] / square * unit[i] / from->size[i];
+    EACH_LINE (k, TANGENTS) {
+        real weight = THIN ? splat(0) : share[k];
+        EACH (i, THIN ? DIM : 0)
+            weight = FMA(share[i], get(block, j->row.basis + i * TANGENTS + k), weight);
+        EACH (i, DIM) {
+            real *entry = &jacobian[i * TANGENTS + k];
+            *entry = choose(close, FMA(missed[i], weight, *entry), *entry);
+        }
     }
 }
 
@@ -142,19 +187,19 @@ FN void mend_stiff_growth(const job *j, scalar *block, mask where, const equatio
     force_at(e, from->t + from->h, force);
     model_gauge(e->c, force, y, &stiffness, &trace);
     get_rows(block, j->own.unit, DIM, unit);
-    EACH_LINE (k, DIM) {
+    EACH_LINE (k, TANGENTS) {
         const int last = k == DIM - 1;
         EACH (i, DIM)
-            q[i] = basis[i * DIM + k] * unit[i];
+            q[i] = basis[i * TANGENTS + k] * unit[i];
         tangent_at(e, force, y, q, moved);
         EACH (i, DIM)
             moved[i] /= unit[i];
-        real rate =
-            last ? trace
-                 : dot(DIM, basis + k, DIM, moved, 1) / dot(DIM, basis + k, DIM, basis + k, DIM);
+        real rate = last ? trace
+                         : dot(DIM, basis + k, TANGENTS, moved, 1) /
+                               dot(DIM, basis + k, TANGENTS, basis + k, TANGENTS);
         real due = FMA(rate + get(block, j->own.last_rates + k), from->h * splat(0.5),
                        last ? -earlier : splat(0));
-        real found = log_length(DIM, basis + k, DIM, doublings[k]) - before[k];
+        real found = log_length(DIM, basis + k, TANGENTS, doublings[k]) - before[k];
         mask lost =
             both(stiffness * from->h * from->h > splat(1), found < (last ? infinite() : splat(-1)));
         due = k > 0 ? choose(lost, due, found) : found;
@@ -164,36 +209,34 @@ FN void mend_stiff_growth(const job *j, scalar *block, mask where, const equatio
     }
 }
 
-FN void put_matrix_where(scalar *block, mask where, int row, const real *matrix) {
-    EACH_LINE (e, DIM * DIM)
-        put_where(block, where, row + e, matrix[e]);
-}
-
 FN void advance_basis(const job *j, scalar *block, mask where, const equation *e,
                       const departure *from, const real *y, const real *jacobian) {
-    real basis[DIM * DIM], doublings[DIM], before[DIM];
-    get_matrix(DIM, block, j->row.basis, basis);
-    get_rows(block, j->row.doublings, DIM, doublings);
-    EACH_LINE (k, FOR_STIFF ? DIM : 0)
-        before[k] = log_length(DIM, basis + k, DIM, doublings[k]);
+    real basis[BASIS_ENTRIES], doublings[TANGENTS], before[TANGENTS], product[BASIS_ENTRIES];
+    get_basis(j, block, basis, doublings);
+    EACH_LINE (k, FOR_STIFF ? TANGENTS : 0)
+        before[k] = log_length(DIM, basis + k, TANGENTS, doublings[k]);
+    if (!THIN)
+        matmul(TANGENTS, jacobian, basis, product);
     /* Differences can wipe a fast direction out altogether, which would leave QR without it. */
-    real product[DIM * DIM];
-    matmul(DIM, jacobian, basis, product);
-    EACH_LINE (entry, DIM * DIM)
-        basis[entry] = FOR_STIFF && entry % DIM > 0
-                           ? FMA(basis[entry], splat(0x1p-30), product[entry])
-                           : product[entry];
-    orthogonalise(DIM, basis, doublings);
+    EACH_LINE (entry, BASIS_ENTRIES) {
+        real image = THIN ? jacobian[entry] : product[entry];
+        basis[entry] =
+            FOR_STIFF && entry % TANGENTS > 0 ? FMA(basis[entry], splat(0x1p-30), image) : image;
+    }
+    orthogonalise(DIM, TANGENTS, basis, doublings);
     if (FOR_STIFF)
         mend_stiff_growth(j, block, where, e, from, y, basis, before, doublings);
-    put_matrix_where(block, where, j->row.basis, basis);
-    EACH (k, DIM)
+    EACH_LINE (entry, BASIS_ENTRIES)
+        put_where(block, where, j->row.basis + entry, basis[entry]);
+    EACH (k, TANGENTS)
         put_where(block, where, j->row.doublings + k, doublings[k]);
 }
 
 /* Adds the step to the Jacobian of its period, which is kept if it ends as one of the last. */
 RARE_FN void extend_lap(const job *j, scalar *block, mask where, mask ends, real age,
                         const real *jacobian) {
+    if (THIN)
+        return;
     real lap[DIM * DIM];
     get_matrix(DIM, block, j->own.lap, lap);
     multiply_onto(jacobian, lap);
@@ -213,10 +256,10 @@ FN void note_mark(const job *j, scalar *block, mask where, real index, real shar
         put_where(block, where, j->row.twin_growth, length - get(block, j->row.twin_origin));
     }
     real largest = get(block, j->row.twin_growth);
-    EACH_LINE (k, FEATURES & WITH_JACOBIAN ? DIM : 0) {
+    EACH_LINE (k, FEATURES & WITH_JACOBIAN ? TANGENTS : 0) {
         real q[DIM];
         EACH (i, DIM)
-            q[i] = get(block, j->row.basis + i * DIM + k);
+            q[i] = get(block, j->row.basis + i * TANGENTS + k);
         real length = log_length(DIM, q, 1, get(block, j->row.doublings + k));
         put_where(block, first, j->row.origin + k, length);
         real growth = length - get(block, j->row.origin + k);

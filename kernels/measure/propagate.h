@@ -1,5 +1,8 @@
 /* The matmul kernel: multiplies the windows' Jacobians onto each point's basis, which QR keeps
- * orthogonal, and onto the Jacobian of the period under way. It needs only the model's DIM. */
+ * orthogonal, and onto the Jacobian of the period under way. It needs only the model's sizes.
+ *
+ * The basis has TANGENTS columns. A THIN model has no Jacobians: its integrator steps the basis
+ * itself. */
 #ifndef DUFFING_KERNELS_MEASURE_PROPAGATE_H
 #define DUFFING_KERNELS_MEASURE_PROPAGATE_H
 
@@ -7,6 +10,20 @@
 #include "kernels/math/growth.h"
 #include "kernels/math/matmul.h"
 #include "kernels/measure/clock.h"
+
+enum { BASIS_ENTRIES = DIM * TANGENTS };
+
+FN void get_basis(const job *j, const scalar *block, real *basis, real *doublings) {
+    EACH_LINE (e, BASIS_ENTRIES)
+        basis[e] = get(block, j->row.basis + e);
+    get_rows(block, j->row.doublings, TANGENTS, doublings);
+}
+
+FN void put_basis(const job *j, scalar *block, const real *basis, const real *doublings) {
+    EACH_LINE (e, BASIS_ENTRIES)
+        put(block, j->row.basis + e, basis[e]);
+    put_rows(block, j->row.doublings, TANGENTS, doublings);
+}
 
 FN void multiply_onto(const real *left, real *right) {
     real product[DIM * DIM];
@@ -23,8 +40,8 @@ FN void load_jacobian(const scalar *from, long long stride, real *jacobian) {
 FN void note_growth(const job *j, scalar *block, int mark, const real *basis,
                     const real *doublings) {
     real largest = splat(0);
-    EACH_LINE (column, DIM) {
-        real length = log_length(DIM, basis + column, DIM, doublings[column]);
+    EACH_LINE (column, TANGENTS) {
+        real length = log_length(DIM, basis + column, TANGENTS, doublings[column]);
         if (mark == 0)
             put(block, j->row.origin + column, length);
         real growth = length - get(block, j->row.origin + column);
@@ -36,15 +53,31 @@ FN void note_growth(const job *j, scalar *block, int mark, const real *basis,
 
 /* The first vector points where the twin does, so the two estimates can be compared closely. */
 FN void start_basis(const job *j, scalar *block) {
-    real basis[DIM * DIM], doublings[DIM];
-    EACH_LINE (e, DIM * DIM)
-        basis[e] = splat(generic_entry(e / DIM, e % DIM));
-    EACH_LINE (column, DIM)
+    real basis[BASIS_ENTRIES], doublings[TANGENTS];
+    EACH_LINE (e, BASIS_ENTRIES)
+        basis[e] = splat(generic_entry(e / TANGENTS, e % TANGENTS));
+    EACH_LINE (column, TANGENTS)
         doublings[column] = splat(0);
-    orthogonalise(DIM, basis, doublings);
-    put_matrix(DIM, block, j->row.basis, basis);
-    put_rows(block, j->row.doublings, DIM, doublings);
+    orthogonalise(DIM, TANGENTS, basis, doublings);
+    put_basis(j, block, basis, doublings);
     note_growth(j, block, 0, basis, doublings);
+}
+
+/* From what a window has made of a thin basis's columns. */
+FN void renew_basis(const job *j, scalar *block, real (*columns)[DIM]) {
+    real basis[BASIS_ENTRIES], doublings[TANGENTS];
+    get_rows(block, j->row.doublings, TANGENTS, doublings);
+    EACH_LINE (column, TANGENTS)
+        EACH (i, DIM)
+            basis[i * TANGENTS + column] = columns[column][i];
+    orthogonalise(DIM, TANGENTS, basis, doublings);
+    put_basis(j, block, basis, doublings);
+}
+
+FN void note_kept_growth(const job *j, scalar *block, int mark) {
+    real basis[BASIS_ENTRIES], doublings[TANGENTS];
+    get_basis(j, block, basis, doublings);
+    note_growth(j, block, mark, basis, doublings);
 }
 
 FN void extend_cycle(const job *j, scalar *block, const run_clock *clock, const real *jacobian) {
@@ -70,8 +103,7 @@ FN void propagate(const job *j, job_group group, scalar *block, const job_slice 
     if (clock.count <= 0 || !any_alive(y[0]))
         return;
     real basis[DIM * DIM], doublings[DIM], jacobian[DIM * DIM], next[DIM * DIM];
-    get_matrix(DIM, block, j->row.basis, basis);
-    get_rows(block, j->row.doublings, DIM, doublings);
+    get_basis(j, block, basis, doublings);
     load_jacobian(jacobians, slice->stride, next);
     for (int w = 0; w < clock.count; w++) {
         EACH_LINE (e, DIM * DIM)
@@ -79,15 +111,14 @@ FN void propagate(const job *j, job_group group, scalar *block, const job_slice 
         if (w + 1 < clock.count) /* a window ahead, so that the load overlaps the QR */
             load_jacobian(jacobians + (w + 1) * slice->stride * DIM * DIM, slice->stride, next);
         multiply_onto(jacobian, basis);
-        orthogonalise(DIM, basis, doublings);
+        orthogonalise(DIM, DIM, basis, doublings);
         extend_cycle(j, block, &clock, jacobian);
         if (clock_tick(&clock) && clock.period == clock.mark_period) {
             note_growth(j, block, clock.mark, basis, doublings);
             aim_at_mark(j, &clock);
         }
     }
-    put_matrix(DIM, block, j->row.basis, basis);
-    put_rows(block, j->row.doublings, DIM, doublings);
+    put_basis(j, block, basis, doublings);
 }
 
 #endif

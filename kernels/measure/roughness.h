@@ -46,11 +46,13 @@ FN void close_roughness(const real *y, roughness *r) {
 
 /* Ends the orbits that another method is to take over. */
 FN void give_up_if_rough(const job *j, const roughness *r, real *y) {
+    mask rough = splat(0) > splat(0);
     EACH (i, CHECKED) {
         real limit = r->greatest[i] * splat(j->roughest);
-        EACH (k, DIM)
-            y[k] = choose(r->worst[i] > limit * limit, not_a_number(), y[k]);
+        rough = either(rough, r->worst[i] > limit * limit);
     }
+    EACH (i, DIM)
+        y[i] = choose(rough, not_a_number(), y[i]);
 }
 
 #endif

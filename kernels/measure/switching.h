@@ -205,12 +205,12 @@ FN void leap_neighbours(const job *j, const scalar *block, mask where, const rea
     real kept = choose(side == splat(0), splat(1 - LEFT_BY_STICKING), splat(1)), column[DIM];
     if (FEATURES & WITH_TWIN)
         leap(normal, kick, kept, where, n->twin);
-    EACH_LINE (k, FEATURES & WITH_JACOBIAN ? DIM : 0) {
+    EACH_LINE (k, FEATURES & WITH_JACOBIAN ? TANGENTS : 0) {
         EACH (i, DIM)
-            column[i] = n->jacobian[i * DIM + k] * get(block, j->own.unit + i);
+            column[i] = n->jacobian[i * TANGENTS + k] * get(block, j->own.unit + i);
         leap(normal, kick, kept, where, column);
         EACH (i, DIM)
-            n->jacobian[i * DIM + k] = column[i] / get(block, j->own.unit + i);
+            n->jacobian[i * TANGENTS + k] = column[i] / get(block, j->own.unit + i);
     }
 }
 

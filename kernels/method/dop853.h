@@ -100,11 +100,19 @@ LONG_FN void method_change(const equation *e, const departure *from, method_note
                            const arrival *to, int variable, arrival *change) {
     real dy[DIM];
     (void)to;
-    if (!(FEATURES & WITH_JACOBIAN))
+    if (!(FEATURES & WITH_JACOBIAN) || THIN)
         return;
     EACH (i, DIM)
         dy[i] = i == variable ? from->size[i] : splat(0);
     runge_kutta(TANGENT, e, from, dy, notes, change);
+}
+
+/* Or along any vector that is nowhere longer than those. */
+LONG_FN void method_change_along(const equation *e, const departure *from, method_notes *notes,
+                                 const arrival *to, const real *dy, arrival *change) {
+    (void)to;
+    if (FEATURES & WITH_JACOBIAN && THIN)
+        runge_kutta(TANGENT, e, from, dy, notes, change);
 }
 
 /* The square of the weighted error. The two estimates together behave like one of order 8. */

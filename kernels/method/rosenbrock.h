@@ -27,7 +27,7 @@ FN void invert_step(const equation *e, const departure *from, real per_h, real *
     real matrix[DIM * DIM], weight[DIM], axis[DIM], column[DIM];
     force_set force;
     force_at(e, from->t, force);
-    EACH (k, DIM) {
+    EACH_LINE (k, DIM) {
         set_axis(k, splat(1), axis);
         tangent_at(e, force, from->y, axis, column);
         EACH (i, DIM)
@@ -99,8 +99,19 @@ LONG_FN void method_step(const equation *e, const departure *from, const method_
         to->y[i] = at[i] + k[STAGES - 1][i], to->error[0][i] = k[STAGES - 1][i];
 }
 
-/* As in dop853.h. The exact derivative of a step would need that of the Jacobian, so this takes the
- * same step from a start close by. */
+/* The exact derivative of a step would need that of the Jacobian, so this takes the same step from
+ * a start close by. */
+FN void change_by_difference(const equation *e, departure *moved, const method_notes *notes,
+                             const arrival *to, real scale, arrival *change) {
+    slope_at(e, moved->t, moved->y, moved->slope);
+    method_step(e, moved, notes, change);
+    EACH (i, DIM) {
+        change->y[i] = (change->y[i] - to->y[i]) * scale;
+        change->error[0][i] = (change->error[0][i] - to->error[0][i]) * scale;
+    }
+}
+
+/* These two are as in dop853.h. */
 FN void method_change(const equation *e, const departure *from, const method_notes *notes,
                       const arrival *to, int variable, arrival *change) {
     departure moved = *from;
@@ -110,12 +121,15 @@ FN void method_change(const equation *e, const departure *from, const method_not
         moved.y[i] += i == variable ? size * splat(0x1p-26) : splat(0);
         scale = i == variable ? from->size[i] / (moved.y[i] - from->y[i]) : scale;
     }
-    slope_at(e, moved.t, moved.y, moved.slope);
-    method_step(e, &moved, notes, change);
-    EACH (i, DIM) {
-        change->y[i] = (change->y[i] - to->y[i]) * scale;
-        change->error[0][i] = (change->error[0][i] - to->error[0][i]) * scale;
-    }
+    change_by_difference(e, &moved, notes, to, scale, change);
+}
+
+FN void method_change_along(const equation *e, const departure *from, const method_notes *notes,
+                            const arrival *to, const real *dy, arrival *change) {
+    departure moved = *from;
+    EACH (i, DIM)
+        moved.y[i] = FMA(dy[i], splat(0x1p-26), moved.y[i]);
+    change_by_difference(e, &moved, notes, to, splat(0x1p26), change);
 }
 
 FN real method_error(const arrival *a, const real *weight) {

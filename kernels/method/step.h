@@ -9,6 +9,12 @@ enum { RATES = SECOND_ORDER ? DIM / 2 : DIM };
 
 #define EACH_STAGE(i, count) EACH_UNROLLED (i, count, 12)
 
+#if defined(ROLLED_COLUMNS) /* whose copies would take long to compile */
+#define EACH_COLUMN EACH_LINE
+#else
+#define EACH_COLUMN EACH
+#endif
+
 /* C has no empty arrays. */
 #define AT_LEAST_ONE(count) ((count) + ((count) == 0))
 

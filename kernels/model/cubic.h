@@ -8,7 +8,7 @@
 
 enum { DIM = 2, COEFFICIENTS = 0, WAVES = 1, FORCES = 1, NOISY_VARIABLE = 1 };
 enum { SECOND_ORDER = 1, DAMPED = 0, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0, SECTION_WRAPS = 0 };
-enum { CHECKS_EVERY_STEP = 0, CAN_SETTLE = 0 };
+enum { CHECKS_EVERY_STEP = 0, CAN_SETTLE = 0, TANGENTS = DIM, THIN = 0 };
 
 /* Beside the cost of noise, the saving is not worth the time to compile it. */
 #define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3)

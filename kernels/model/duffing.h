@@ -14,6 +14,7 @@ enum { SECOND_ORDER = 1, DAMPED = 1, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0, S
 enum { SWITCHES = 0, FIRST_SIDE = COEFFICIENTS, COUPLED_SWITCHES = 0, EVENTS = 0, STOPS = 0 };
 enum { CHECKS_EVERY_STEP = 0 }; /* it is smooth, so the probes suffice */
 enum { CAN_SETTLE = 1 };
+enum { TANGENTS = DIM, THIN = 0 }; /* see propagate.h */
 
 #if !defined(MODEL_FEATURE_SETS) /* at run time, only the one that is needed */
 #define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)

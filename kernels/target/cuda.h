@@ -4,12 +4,16 @@
 
 #define FN static __device__ __forceinline__
 #define CALLED_FN static __device__ __noinline__
-#define LONG_FN FN
-#define RARE_FN FN
-
-#define EACH(i, count) PRAGMA(unroll) for (int i = 0; i < (count); i++)
-#define EACH_UNROLLED(i, count, most) EACH (i, count)
 #define ROLLED PRAGMA(unroll 1)
+#define EACH_UNROLLED(i, count, most) PRAGMA(unroll) for (int i = 0; i < (count); i++)
+#if defined(LARGE_VECTORS) /* even a step's stages lie in memory, so copies of code gain little */
+#define LONG_FN static __device__ __noinline__
+#define EACH(i, count) PRAGMA(unroll 4) for (int i = 0; i < (count); i++)
+#else
+#define LONG_FN FN
+#define EACH(i, count) EACH_UNROLLED (i, count, 0)
+#endif
+#define RARE_FN LONG_FN
 #if defined(LARGE_MATRICES) /* which have outgrown the registers */
 #define EACH_LINE(i, count)                                                                        \
     ROLLED                                                                                         \

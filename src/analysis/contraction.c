@@ -40,7 +40,7 @@ static bool adapted_norm(const approach *a, double q, double *p) {
 }
 
 static double length_in(int n, const double *p, const double *x) {
-    double px[MAX_DIM], sum = 0;
+    double px[MAX_MATRIX_DIM], sum = 0;
     matrix_multiply(n, 1, p, x, px);
     for (int i = 0; i < n; i++)
         sum += x[i] * px[i];
@@ -50,7 +50,8 @@ static double length_in(int n, const double *p, const double *x) {
 bool approach_contracts(const approach *a) {
     const int n = a->dimension;
     const double q = a->radius + (1 - a->radius) / 4, allowed = (1 - q) / MARGIN;
-    double p[MAX_ENTRIES], change[MAX_ENTRIES], square[MAX_ENTRIES], bend[MAX_DIM], trace = 0;
+    double p[MAX_ENTRIES], change[MAX_ENTRIES], square[MAX_ENTRIES], bend[MAX_MATRIX_DIM],
+        trace = 0;
     if (!adapted_norm(a, q, p))
         return false;
     for (int e = 0; e < n * n; e++)

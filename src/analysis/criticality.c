@@ -46,7 +46,7 @@ static number pair_factor(number a, number b, bool multipliers) {
 void criticality_find(int count, const multiplier_list *list, double rate, criticality *out) {
     const bool multipliers = rate == 0;
     const double unit = multipliers ? 1 : rate;
-    number all[MAX_DIM], products[TEST_COUNT] = {{1, 0}, {1, 0}, {1, 0}};
+    number all[MAX_MATRIX_DIM], products[TEST_COUNT] = {{1, 0}, {1, 0}, {1, 0}};
     *out = (criticality){
         .count = count, .nearest = {INFINITY, INFINITY, INFINITY}, .next_to_fold = INFINITY};
     for (int i = 0; i < count; i++) {

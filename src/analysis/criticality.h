@@ -22,9 +22,9 @@ typedef struct {
     double next_to_fold;        /* that of the second least, in TEST_FOLD */
     /* The real part of -(m - m')^2 for the pair with that factor: above 0 if they are conjugate. */
     double turning;
-    double frequency;       /* the size of their imaginary parts */
-    double growth[MAX_DIM]; /* |m| - 1 or the real part of l, least stable first */
-    int unstable;           /* how many of those are above 0 by more than their error */
+    double frequency;              /* the size of their imaginary parts */
+    double growth[MAX_MATRIX_DIM]; /* |m| - 1 or the real part of l, least stable first */
+    int unstable;                  /* how many of those are above 0 by more than their error */
 } criticality;
 
 /* `rate` is 0 for multipliers, and else the unit of the eigenvalues. */

@@ -10,7 +10,7 @@
 
 #include "kernels/job.h"
 
-enum { MOST_FURTHER = 4, MOST_COLUMNS = MAX_DIM + 1 + MOST_FURTHER };
+enum { MOST_FURTHER = 4, MOST_COLUMNS = MAX_MATRIX_DIM + 1 + MOST_FURTHER };
 
 /* Each matrix has d rows, and `columns` for a node and c. */
 typedef struct {

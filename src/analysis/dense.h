@@ -5,7 +5,7 @@
 
 #include "kernels/job.h"
 
-enum { MOST_DENSE = MAX_DIM + 4 };
+enum { MOST_DENSE = MAX_MATRIX_DIM + 4 };
 
 static inline double dense_dot(int n, const double *a, const double *b) {
     double sum = 0;

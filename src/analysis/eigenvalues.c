@@ -190,11 +190,11 @@ static bool solve_block(int n, const double *matrix, int m, const int *members, 
 }
 
 /* Bit j of reach[i] says that variable i depends on j, however indirectly (Warshall). */
-static void find_reach(int n, const double *matrix, unsigned *reach) {
+static void find_reach(int n, const double *matrix, variable_set *reach) {
     for (int i = 0; i < n; i++) {
-        reach[i] = 1U << i;
+        reach[i] = 1ULL << i;
         for (int j = 0; j < n; j++)
-            reach[i] |= matrix[i * n + j] != 0 ? 1U << j : 0;
+            reach[i] |= matrix[i * n + j] != 0 ? 1ULL << j : 0;
     }
     for (int k = 0; k < n; k++)
         for (int i = 0; i < n; i++)
@@ -204,7 +204,7 @@ static void find_reach(int n, const double *matrix, unsigned *reach) {
 /* Variables of the same reach form a diagonal block of a block triangular matrix. The couplings
  * between blocks move no eigenvalue, and could not be balanced. */
 static bool solve_blocks(int n, const double *matrix, double *re, double *im) {
-    unsigned reach[MAX_DIM];
+    variable_set reach[MAX_DIM];
     find_reach(n, matrix, reach);
     for (int i = 0, found = 0; i < n; i++) {
         int members[MAX_DIM], m = 0;

@@ -6,7 +6,7 @@
 /* The vectors are the columns of `basis`. Each stands for itself times 2^doublings. */
 typedef struct {
     int dimension, columns;
-    double basis[MAX_ENTRIES], doublings[MAX_DIM];
+    double basis[MAX_ENTRIES], doublings[MAX_MATRIX_DIM];
 } frame;
 
 enum { MAX_SQUARINGS = 62 };

@@ -13,7 +13,7 @@ typedef struct limit_set limit_set;
 /* Set the first two fields, and zero the rest. */
 typedef struct {
     int dimension;
-    int angles; /* bit i if variable i is one */
+    variable_set angles; /* bit i if variable i is one */
     limit_set *sets;
     size_t count, room;
 } limit_sets;

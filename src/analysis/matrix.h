@@ -7,7 +7,7 @@
 
 #include "kernels/job.h"
 
-enum { MAX_ENTRIES = MAX_DIM * MAX_DIM };
+enum { MAX_ENTRIES = MAX_MATRIX_DIM * MAX_MATRIX_DIM };
 
 /* Most forced systems are planar, and a sweep may settle millions of them. So what the host
  * does most for those has a second copy with constant sizes, in which it unrolls. */

@@ -29,7 +29,7 @@ static bool is_torus_by_spectrum(const motion_evidence *e) {
     double sum = 0;
     for (int i = 0; i < e->dimension; i++)
         sum += e->spectrum[i];
-    if (e->neutral && fabs(sum) < BOUNDED)
+    if (e->neutral && !e->partial && fabs(sum) < BOUNDED)
         return e->spectrum[0] < REGULAR_BELOW * fmin(e->periods / 1000.0, 1);
     return e->dimension > along + 1 && e->spectrum[0] < BOUNDED && e->spectrum[along] > -BOUNDED &&
            e->spectrum[e->dimension - 1] < -REGULAR_BELOW;

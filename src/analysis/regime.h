@@ -24,7 +24,8 @@ typedef struct {
     double late_growth; /* over the last 15% of the run */
     double twin_growth;
     const double *spectrum; /* the growth of each exponent, largest first; or NULL */
-    int dimension;
+    int dimension;          /* of the spectrum, */
+    bool partial;           /* which may lack the least exponents */
     bool twin_alone, single;
     double contraction; /* of phase-space volume over the run, in e-folds */
     double radians;     /* the orbit's fastest rate times the time */

@@ -103,6 +103,13 @@ enum { MAX_MODULES = 32 };
 /* The place of the order's module, or else of a free one, which it claims. */
 int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order);
 
+/* Of a window's Jacobian, as the integrator passes it to the matmul. */
+static inline int batch_jacobian_entries(const batch *b) {
+    const kernel_order *k = &b->kernels;
+    return k->features & WITH_JACOBIAN && !k->adaptive && !k->thin ? k->dimension * k->dimension
+                                                                   : 0;
+}
+
 /* The windows in the part at `steps` a period. With adaptive steps there is no telling. */
 static inline long long batch_windows(const batch *b, int steps) {
     if (b->kernels.adaptive)

@@ -12,6 +12,7 @@ typedef struct {
     int dimension, precision, features;
     bool adaptive;
     bool shots; /* in place of whole runs: see kernels/shot.h */
+    bool thin;  /* they carry a basis, and no Jacobians */
 } kernel_order;
 
 typedef struct {

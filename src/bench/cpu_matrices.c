@@ -113,11 +113,11 @@ bool cpu_matrices_open(const bench *b, matrices *m, failure *why) {
     const double cache = (double)sysconf(_SC_LEVEL3_CACHE_SIZE);
     const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     const matmul_stage slowest = {.form = LOOPS_PLAIN, .one_thread = true};
-    const size_t count = LEAST / (MAX_DIM * MAX_DIM) - CACHE_LINE;
+    const size_t count = LEAST / (MAX_MATRIX_DIM * MAX_MATRIX_DIM) - CACHE_LINE;
     double seconds = 0;
     if (!allocate(b, LEAST, m, why))
         return false;
-    run_loops(m, &slowest, MAX_DIM, count, &seconds, why);
+    run_loops(m, &slowest, MAX_MATRIX_DIM, count, &seconds, why);
     release(m);
     const double wanted = fmin(fmax(cache / sizeof(double), USUAL), MOST);
     const double limit =

@@ -28,7 +28,7 @@ template <int... N> static void launch_sized(int form, int n, gpu_matrices m) {
 
 /* In the faster form for each size. */
 template <int N = 2> static void launch_tuned(int n, gpu_matrices m) {
-    if constexpr (N <= MAX_DIM) {
+    if constexpr (N <= MAX_MATRIX_DIM) {
         if (n != N)
             launch_tuned<N + 1>(n, m);
         else if constexpr (N <= LARGEST_IN_REGISTERS)

@@ -36,7 +36,7 @@ struct matrices {
 bool matrices_open(const bench *b, device_id device, matrices *m, failure *why);
 bool cpu_matrices_open(const bench *b, matrices *m, failure *why);
 
-/* The tuned matmul, for 2 <= n <= MAX_DIM. Element e of matrix i lies at [e * count + i]. */
+/* The tuned matmul, for 2 <= n <= MAX_MATRIX_DIM. Element e of matrix i lies at [e * count + i]. */
 void cpu_multiply(int isa, int threads, int n, size_t count, const double *a, const double *b,
                   double *c);
 

@@ -33,13 +33,13 @@ static bool plan_sweep(const sweep *s, int threads, settings *chosen, plan *p, f
 
 static bool solve_tiles(solver *s, const plan *p, answer *answers, failure *why) {
     const size_t tile = size_min(solver_tile(s, &p->spec), p->points);
-    point *points = malloc(tile * sizeof *points);
+    const point_list points = points_create(&p->model, tile);
     results found = {0};
-    bool ok = (points || NO_MEMORY(why)) && results_create(&found, &p->spec, tile, why);
+    bool ok = (points.first || NO_MEMORY(why)) && results_create(&found, &p->spec, tile, why);
     for (size_t first = 0; ok && first < p->points; first += tile) {
         const size_t count = size_min(tile, p->points - first);
         for (size_t i = 0; i < count; i++)
-            plan_point(p, first + i, &points[i]);
+            plan_point(p, first + i, points_at(points, i));
         ok = solver_run(s, &p->spec, points, count, &found, why);
         for (size_t i = 0; ok && answers && i < count; i++) {
             const double *state = results_doubles(&found, COLUMN_STATE, i);
@@ -48,7 +48,7 @@ static bool solve_tiles(solver *s, const plan *p, answer *answers, failure *why)
         }
     }
     results_free(&found);
-    free(points);
+    free(points.first);
     return ok;
 }
 

@@ -9,18 +9,15 @@ enum { DIVISION_INSTRUCTIONS = 10, POWER_INSTRUCTIONS = 65 };
 
 /* Beside so many instructions a call costs little, while thirty copies take seconds to compile. A
  * function with more calls the dear functions, and has no copies of them. */
-enum { LONGEST_INLINED = 200, DEAR = 20 };
+enum { LONGEST_INLINED = 200, LONGEST_SHARED = 2000, DEAR = 20 };
 
 /* Names count within the function, so that the text, which keys the cache, does not depend on
  * what else the graph holds. */
 static void write_node(const graph *g, expression e, const int *names, bool calls, FILE *out) {
-    static const char *const arrays[] = {[OP_STATE] = "y",
-                                         [OP_COEFFICIENT] = "c",
-                                         [OP_WAVE] = "wave",
-                                         [OP_FORCE] = "force",
-                                         [OP_CHANGE] = "dy",
-                                         [OP_SUM] = "out",
-                                         [OP_SIDE] = "(c + FIRST_SIDE)"};
+    static const char *const arrays[] = {
+        [OP_STATE] = "y",   [OP_NOISE] = "draw",           [OP_COEFFICIENT] = "c",
+        [OP_WAVE] = "wave", [OP_FORCE] = "force",          [OP_CHANGE] = "dy",
+        [OP_SUM] = "out",   [OP_SIDE] = "(c + FIRST_SIDE)"};
     static const char signs[] = {[OP_ADD] = '+', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
     const node *n = &g->nodes[e];
     int operand[3] = {0};
@@ -66,7 +63,8 @@ int emit_body(graph *g, const char *signature, const expression *roots, int coun
         cost += node_cost(&g->nodes[*at]);
         for_columns = for_columns || g->nodes[*at].op == OP_CHANGE;
     }
-    fprintf(out, "%s %s {\n", cost > LONGEST_INLINED && !for_columns ? "LONG_FN" : "FN", signature);
+    fprintf(out, "%s %s {\n",
+            cost > (for_columns ? LONGEST_SHARED : LONGEST_INLINED) ? "LONG_FN" : "FN", signature);
     for (const expression *at = order; order && names && *at != NO_NODE; at++) {
         names[*at] = (int)(at - order);
         write_node(g, *at, names, cost > LONGEST_INLINED, out);

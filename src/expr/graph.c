@@ -77,7 +77,7 @@ expression graph_number(graph *g, double x) {
 }
 
 expression graph_leaf(graph *g, operation op, int index) {
-    int uses = USES_STATE;
+    int uses = op == OP_NOISE ? USES_STATE | USES_NOISE : USES_STATE;
     if (op == OP_PARAMETER || op == OP_COEFFICIENT)
         uses = USES_PARAMETER;
     if (op == OP_TIME || op == OP_WAVE || op == OP_FORCE)

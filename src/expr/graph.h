@@ -11,6 +11,7 @@ typedef enum {
     OP_PARAMETER,
     OP_TIME,
     OP_STATE,
+    OP_NOISE, /* white(index); in the kernels' code, an entry of a draw */
     /* These exist only in the kernels' code. */
     OP_COEFFICIENT,
     OP_WAVE,
@@ -29,7 +30,13 @@ typedef enum {
     OP_FMA
 } operation;
 
-enum { USES_PARAMETER = 1, USES_TIME = 2, USES_STATE = 4, CAN_FAIL = 8 /* is no polynomial */ };
+enum {
+    USES_PARAMETER = 1,
+    USES_TIME = 2,
+    USES_STATE = 4,
+    USES_NOISE = 16,
+    CAN_FAIL = 8 /* is no polynomial */
+};
 
 typedef int expression;
 

@@ -14,7 +14,7 @@ typedef struct {
     double harmonic; /* as in sin(2 pi harmonic p) */
 } wave;
 
-enum { MAX_FORCES = 64 };
+enum { MAX_FORCES = 192 };
 enum { MAX_HARMONICS = (MAX_WAVES - 1) / 2 }; /* further ones are worked out from the phase */
 
 /* Set the first four fields, and zero the rest. Running out of room sets the graph's `full`. */

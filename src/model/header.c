@@ -1,8 +1,11 @@
 #include "model/header.h"
 
+#include <stdlib.h>
+
 #include "expr/derive.h"
 #include "expr/emit.h"
 #include "expr/functions.h"
+#include "model/noise.h"
 
 /* Instructions in the rates: those of x'' = f - x^3, and the most that leave a core idle. */
 enum { CUBIC_RATES = 2, LONGEST_SHORT_RATES = 12 };
@@ -18,6 +21,7 @@ typedef struct {
     expression surfaces[MAX_SWITCHES * (SURFACE_NORMAL + MAX_DIM)];
     expression resets[MAX_EVENTS * MAX_DIM], reset_changes[MAX_EVENTS * MAX_DIM];
     expression contacts[MAX_EVENTS * (CONTACT_VECTORS + 3 * MAX_DIM)];
+    noise_code noise;
 } program;
 
 static expression without_velocities(ode_system *s, expression e) {
@@ -94,6 +98,8 @@ static void lower_all(const emit_request *request, lowering *l, program *p) {
     p->gauge[0] = lower(l, s->trace);
     for (int i = 0; i < s->dimension; i++)
         p->gauge[1 + i] = row_stiffness(s, l, i);
+    noise_lower(s, l, &p->noise);
+    p->gauge[1] = graph_add(&s->graph, p->gauge[1], p->noise.stiffness);
     p->section = lower(l, request->section);
     lower_switches(s, &request->switches, l, p);
 }
@@ -171,18 +177,20 @@ static void write_traits(const emit_request *request, const lowering *l, const p
             s->dimension, l->coefficient_count, l->wave_count, l->force_count,
             velocity < 0 ? 0 : velocity, s->second_order, damped, request->flow,
             request->flow && l->uses_time, request->has_angles, request->section_wraps);
-    if (cost > LONGEST_SHORT_RATES)
+    fprintf(out, "enum { TANGENTS = %d, THIN = %d };\n", request->tangents, request->thin);
+    if (request->thin && request->tangents > 1)
+        fputs("#define ROLLED_COLUMNS\n", out);
+    if (cost > LONGEST_SHORT_RATES || s->noise_count > 0)
         fputs("#define LONG_STEPS\n", out);
 }
 
-bool emit_model(const emit_request *request, lowering *l, emitted_model *out, failure *why) {
+static bool write_model(const emit_request *request, lowering *l, program *p, emitted_model *out,
+                        failure *why) {
     ode_system *s = request->system;
-    program p = {0};
     size_t length = 0;
-    *out = (emitted_model){0};
     if (!lower_begin(l))
         return NO_MEMORY(why);
-    lower_all(request, l, &p);
+    lower_all(request, l, p);
     lower_end(l);
     if (s->graph.full && s->graph.count < MAX_NODES && !s->graph.tangled)
         return REFUSE(why,
@@ -190,12 +198,13 @@ bool emit_model(const emit_request *request, lowering *l, emitted_model *out, fa
                       "expressions in the constants, or of %d in the time",
                       MAX_COEFFICIENTS, MAX_FORCES);
     int stops = 0;
-    for (int k = 0; k < p.switches; k++) {
-        stops |= k < p.events && s->events[k].stops ? 1 << k : 0;
+    out->leaps = p->noise.multiplicative;
+    for (int k = 0; k < p->switches; k++) {
+        stops |= k < p->events && s->events[k].stops ? 1 << k : 0;
         out->leaps = out->leaps || request->switches.at[k].surface[SURFACE_SLIDES] != ZERO ||
-                     (k < p.events && !s->events[k].stops);
+                     (k < p->events && !s->events[k].stops);
     }
-    out->conservative = p.gauge[0] == ZERO && !out->leaps, out->switches = p.switches;
+    out->conservative = p->gauge[0] == ZERO && !out->leaps, out->switches = p->switches;
     out->overfull = request->switches.overfull;
     for (int i = s->second_order; i < s->dimension; i += 1 + s->second_order)
         for (int k = 0; k < s->dimension; k++)
@@ -203,11 +212,20 @@ bool emit_model(const emit_request *request, lowering *l, emitted_model *out, fa
     FILE *text = open_memstream(&out->header, &length);
     if (!text)
         return NO_MEMORY(why);
-    fprintf(text, "enum { SWITCHES = %d, FIRST_SIDE = %d, COUPLED_SWITCHES = %d };\n", p.switches,
+    fprintf(text, "enum { SWITCHES = %d, FIRST_SIDE = %d, COUPLED_SWITCHES = %d };\n", p->switches,
             l->coefficient_count, request->switches.coupled);
-    fprintf(text, "enum { EVENTS = %d, STOPS = %d };\n", p.events, stops);
+    fprintf(text, "enum { EVENTS = %d, STOPS = %d };\n", p->events, stops);
     write_waves(l, text);
-    write_functions(&s->graph, l, &p, s->dimension, out, text);
-    write_traits(request, l, &p, out->rate_instructions, text);
+    write_functions(&s->graph, l, p, s->dimension, out, text);
+    noise_write(s, &p->noise, text);
+    write_traits(request, l, p, out->rate_instructions, text);
     return (fclose(text) == 0 || NO_MEMORY(why)) && system_check_size(s, why);
+}
+
+bool emit_model(const emit_request *request, lowering *l, emitted_model *out, failure *why) {
+    program *p = allocated(calloc(1, sizeof *p), why);
+    *out = (emitted_model){0};
+    const bool ok = p && write_model(request, l, p, out, why);
+    free(p);
+    return ok;
 }

@@ -8,6 +8,8 @@ typedef struct {
     ode_system *system;
     bool splitting; /* the damping is to stand apart from the rates */
     bool flow, has_angles, section_wraps;
+    int tangents;
+    bool thin;
     expression section;
     switch_list switches;
 } emit_request;
@@ -19,7 +21,7 @@ typedef struct {
     int jacobian_entries; /* that are not 0 */
     int switches;
     bool overfull;     /* it has more than are located */
-    bool leaps;        /* volume changes on some of them, whatever the trace */
+    bool leaps;        /* volume changes on some of them, or by noise, whatever the trace */
     bool conservative; /* the trace is 0 all through the sweep */
 } emitted_model;
 

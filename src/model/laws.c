@@ -82,6 +82,36 @@ static bool take_apart(ode_system *s, draft *d, int row) {
            MISTAKE(s, t->defined.place, "the equation cannot be solved for this derivative");
 }
 
+static expression silence(void *user, expression leaf) {
+    ode_system *s = user;
+    int k = 0;
+    if (s->graph.nodes[leaf].op != OP_NOISE)
+        return leaf;
+    while (k < s->noise_count && s->noises[k] != leaf)
+        k++;
+    if (k == s->noise_count && k < MAX_NOISES)
+        s->noises[s->noise_count++] = leaf;
+    return k < MAX_NOISES ? ZERO : leaf;
+}
+
+/* Takes the noise out of rate i, which must be linear in it. */
+static bool set_noise_apart(ode_system *s, int i, int place) {
+    graph *g = &s->graph;
+    const expression whole = s->noisy_rates[i] = s->rates[i];
+    if (!graph_uses(g, whole, USES_NOISE))
+        return true;
+    s->rates[i] = graph_substitute(g, whole, silence, s);
+    if (graph_uses(g, s->rates[i], USES_NOISE))
+        return MISTAKE(s, place, "the noises are over the limit of %d", MAX_NOISES);
+    for (int k = 0; k < s->noise_count; k++)
+        if (graph_uses(g, derive(g, whole, s->noises[k]), USES_NOISE) ||
+            derive_misses(g, whole, s->noises[k]))
+            return MISTAKE(s, place,
+                           "white noise has no value of its own, and can only be added, times a "
+                           "factor, as in x' = -x + s*x*white(1)");
+    return true;
+}
+
 static bool find_rates(ode_system *s, draft *d) {
     const statement *all = d->syntax.statements;
     const int count = d->masses.count = d->syntax.statement_count;
@@ -98,18 +128,21 @@ static bool find_rates(ode_system *s, draft *d) {
                    "the mass matrix is singular: the equations do not determine this derivative");
     for (int k = 0, i = 0; ok && k < count; k++, i++) {
         if (all[k].defined.primes == 2)
-            s->rates[i] = graph_leaf(&s->graph, OP_STATE, i + 1), i++;
+            s->noisy_rates[i] = s->rates[i] = graph_leaf(&s->graph, OP_STATE, i + 1), i++;
         s->rates[i] = d->masses.forces[k];
         ok = reading_resolve(s, IN_A_LAW, all[k].place, &s->rates[i]) &&
-             reading_check_numbers(s, all[k].defined.place, s->rates[i]);
+             reading_check_numbers(s, all[k].defined.place, s->rates[i]) &&
+             set_noise_apart(s, i, all[k].place);
         if (d->unknowns[k] < MAX_SYMBOLS)
-            s->reading->meanings[d->unknowns[k]] = s->rates[i];
+            s->reading->meanings[d->unknowns[k]] =
+                s->rates[i] == s->noisy_rates[i] ? s->rates[i] : NO_NODE;
     }
     return ok;
 }
 
 static bool resolve_whole(ode_system *s, int place, expression *e) {
-    return reading_resolve(s, IN_A_LAW, place, e) && reading_check_numbers(s, place, *e);
+    return reading_resolve(s, IN_A_LAW, place, e) && reading_check_numbers(s, place, *e) &&
+           reading_check_quiet(s, place, *e);
 }
 
 /* The variable that a reset's target names, or -1. */

@@ -63,7 +63,7 @@ static bool choose_angles(model *m, const char *list, failure *why) {
         const char *name = text_trim(strsep(&rest, ","));
         const int variable = system_find_variable(m->system, name);
         ok = variable >= 0 || REFUSE(why, "--angle %.60s: the equation has no such variable", name);
-        m->angles |= ok ? 1 << variable : 0;
+        m->angles |= ok ? 1ULL << variable : 0;
     }
     free(copy);
     return ok;
@@ -96,19 +96,38 @@ static bool check_splitting(const model *m, const char *method, failure *why) {
     return true;
 }
 
+static bool count_exponents(model *m, const model_options *o, failure *why) {
+    const int n = m->dimension;
+    if (o->follows && n > MAX_MATRIX_DIM)
+        return REFUSE(why, "follow takes at most %d variables, and this equation has %d",
+                      MAX_MATRIX_DIM, n);
+    if (o->exponents > n)
+        return REFUSE(why, "--exponents %d: the equation has only %d variable%s", o->exponents, n,
+                      plural((size_t)n));
+    m->exponents = o->exponents > 0 && !o->follows ? o->exponents : n <= MAX_MATRIX_DIM ? n : 1;
+    m->tangents = m->built_in ? n : m->exponents;
+    m->thin = m->tangents < n || n > MAX_MATRIX_DIM;
+    return true;
+}
+
 bool model_prepare(model *m, const model_options *o, failure *why) {
     const ode_system *s = m->system;
     if (o->noisy && system_lone_velocity(s) < 0)
         return REFUSE(why, "--noise adds to the force on an oscillator, and so applies only to an "
                            "equation with exactly one variable of the second order");
+    if (s->event_count > 0 && s->noise_count > 0)
+        return REFUSE(
+            why,
+            "an event needs a method that chooses its steps, and so cannot go with white noise");
     if (s->event_count > 0 && !o->locates)
         return REFUSE(why, "an event needs a method that chooses its steps, and so goes with none "
                            "of --dt, --steps, --noise, --precision single, rk4 and split6");
-    expression roots[1 + MAX_LAWS + MAX_DIM * MAX_DIM] = {s->trace};
+    expression roots[1 + MAX_LAWS + MAX_DIM * MAX_DIM + MAX_DIM] = {s->trace};
     system_laws(s, roots + 1);
     memcpy(roots + 1 + MAX_LAWS, s->jacobian, sizeof s->jacobian);
+    memcpy(roots + COUNT_OF(roots) - MAX_DIM, s->noisy_rates, sizeof s->noisy_rates);
     m->rate_schedule = graph_schedule(&s->graph, roots, COUNT_OF(roots));
-    const bool ok = (m->rate_schedule || NO_MEMORY(why)) &&
+    const bool ok = (m->rate_schedule || NO_MEMORY(why)) && count_exponents(m, o, why) &&
                     (!o->angles || choose_angles(m, o->angles, why)) &&
                     (!o->splitting || check_splitting(m, o->splitting, why)) &&
                     section_choose(&m->section, m->system, m->angles, o->section, why);
@@ -118,7 +137,7 @@ bool model_prepare(model *m, const model_options *o, failure *why) {
 }
 
 void model_wrap(const model *m, double *state) {
-    for (int i = 0; m->angles >> i; i++)
+    for (int i = 0; m->angles && i < m->dimension; i++)
         if (m->angles >> i & 1)
             state[i] = functions[FUNCTION_WRAP].evaluate(state[i]);
 }

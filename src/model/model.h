@@ -3,9 +3,12 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "analysis/regime.h"
 #include "model/header.h"
+#include "model/point.h"
 #include "model/section.h"
 
 typedef enum { MODEL_FORCED, MODEL_FLOW, MODEL_KINDS } model_kind_id;
@@ -23,19 +26,6 @@ typedef struct {
     const char *period_unit;   /* of a cycle's `period` */
     const char *section_event; /* before the number of a section */
 } model_kind;
-
-/* One orbit to be solved for. It owes nothing to a grid. */
-typedef struct {
-    double constants[MAX_CONSTANTS]; /* in the order of the model's system */
-    double start[MAX_DIM];
-    double noise;
-    double duration; /* of a lap */
-    double scale;    /* of an earlier run that this one goes on from; else 0 */
-    size_t index;    /* under which its results and checkpoints are kept */
-    uint32_t member; /* picks its random stream */
-    int steps;       /* in a period, or AUTOMATIC */
-    int method;      /* that those steps were for, where a run has a choice */
-} point;
 
 enum { AUTOMATIC = -1 }; /* a count left to the program */
 
@@ -62,6 +52,7 @@ typedef struct {
     double fixed[MAX_CONSTANTS];  /* NaN for a constant that differs from point to point */
     const char *angles, *section; /* as the options have them, or NULL */
     const char *splitting;        /* the method, if it takes the damping apart from the rates */
+    int exponents;                /* or 0 for as many as is usual */
     bool noisy;
     bool follows; /* cycles are sought by their crossings */
     bool locates; /* the method brings the orbit onto its switches */
@@ -95,7 +86,12 @@ struct model {
     const char *variables[MAX_DIM + 1]; /* ends with NULL */
     int frequency;                      /* the constant omega, in a forced equation */
     /* From model_prepare on. */
-    int angles; /* bit i for variable i */
+    int exponents; /* that are wanted */
+    /* The vectors that the kernels carry. They are the columns of the whole Jacobian unless the
+     * model is thin, and else those of the basis, which leaves no monodromy. */
+    int tangents;
+    bool thin;
+    variable_set angles;
     section section;
     bool drifts;    /* a flow that uses t: it has no attractors, and cannot go on from a state */
     bool jumps;     /* its rates do, as the state changes, and the method steps over that */
@@ -133,6 +129,24 @@ bool model_jacobian(const model *m, const point *p, double *matrix, double *rate
 void model_wrap(const model *m, double *state);
 
 extern const model_rules typed_rules;
+
+static inline size_t point_bytes(const model *m) {
+    return offsetof(point, start) +
+           (size_t)(m->dimension + m->system->constant_count) * sizeof(double);
+}
+
+static inline void point_copy(const model *m, point *to, const point *from) {
+    memcpy(to, from, point_bytes(m));
+}
+
+/* The caller frees `first`, which is NULL if there is no memory. */
+static inline point_list points_create(const model *m, size_t count) {
+    return (point_list){(char *)malloc(count * point_bytes(m) + sizeof(point)), point_bytes(m)};
+}
+
+static inline bool point_is_noisy(const model *m, const point *p) {
+    return p->noise > 0 || m->system->noise_count > 0;
+}
 
 static inline void point_start_at(point *p, const model *m, const double *state) {
     for (int i = 0; i < m->dimension; i++)

@@ -337,14 +337,28 @@ static bool take_function(names *n, const symbol *s, definition *d, expression *
     return ok && (n->mode == SKIMMING || read_body(n, d, &arguments, s->place, result));
 }
 
+static bool take_noise(names *n, const symbol *s, expression *result) {
+    int k = 0;
+    if (!names_count(n, &k))
+        return false;
+    if (k < 0 || k > MAX_WHITE)
+        return MISTAKE(n, s->place, "white takes a whole number from 0 to %d, as in white(1)",
+                       MAX_WHITE);
+    n->moved = true, *result = graph_leaf(n->parser.graph, OP_NOISE, k);
+    return true;
+}
+
 static bool knows_call(parser *p, const char *name) {
-    return names_find((names *)p, name, true) || strcmp(name, "sum") == 0;
+    return names_find((names *)p, name, true) || strcmp(name, "sum") == 0 ||
+           strcmp(name, "white") == 0;
 }
 
 static bool take_call(parser *p, const symbol *s, expression *result) {
     names *n = (names *)p;
     definition *d = names_find(n, s->name, true);
-    return d ? take_function(n, s, d, result) : take_sum(n, result);
+    return d                             ? take_function(n, s, d, result)
+           : strcmp(s->name, "sum") == 0 ? take_sum(n, result)
+                                         : take_noise(n, s, result);
 }
 
 static bool keep_text(char *room, const char *text, failure *why) {

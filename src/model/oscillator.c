@@ -14,7 +14,7 @@ typedef struct {
 } named_point;
 
 static named_point named(const point *p) {
-    const double *c = p->constants;
+    const double *c = p->start + 2;
     return (named_point){c[OMEGA], c[DELTA],    c[ALPHA],    c[BETA],
                          c[GAMMA], p->start[0], p->start[1], p->noise};
 }
@@ -37,8 +37,8 @@ static bool write_code(model *m, const model_options *o, failure *why) {
 static bool find_coefficients(const model *m, const point *p, double *c) {
     const named_point q = named(p);
     double sine = 0, cosine = 1;
-    if (p->constants[PHASE] != 0)
-        same_sincos(p->constants[PHASE] / FULL_TURN, &sine, &cosine);
+    if (POINT_CONSTANTS(m, p)[PHASE] != 0)
+        same_sincos(POINT_CONSTANTS(m, p)[PHASE] / FULL_TURN, &sine, &cosine);
     c[COEF_DELTA] = q.delta;
     c[COEF_ALPHA] = q.alpha;
     c[COEF_BETA] = q.beta;

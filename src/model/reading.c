@@ -99,3 +99,8 @@ bool reading_check_numbers(ode_system *s, int place, expression e) {
     free(order);
     return finite || MISTAKE(s, place, "a constant in this equation is not a finite number");
 }
+
+bool reading_check_quiet(ode_system *s, int place, expression e) {
+    return !graph_uses(&s->graph, e, USES_NOISE) ||
+           MISTAKE(s, place, "white noise can stand only in a differential equation");
+}

@@ -20,6 +20,9 @@ bool reading_resolve(ode_system *s, name_use use, int place, expression *e);
 /* Refuses a number within it that is not finite. */
 bool reading_check_numbers(ode_system *s, int place, expression e);
 
+/* And white noise. */
+bool reading_check_quiet(ode_system *s, int place, expression e);
+
 /* The variables, rates and events. */
 bool laws_read(ode_system *s);
 

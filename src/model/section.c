@@ -35,15 +35,16 @@ static bool parse_crossing(ode_system *s, const char *text, section *out, failur
     *out = (section){.kind = ON_A_CONDITION, .margin = when.margin, .watched = when};
     phrase_add(&out->words, "%s", text);
     for (int i = 0; i < s->dimension; i++)
-        out->involved |=
-            (derive(&s->graph, when.margin, graph_leaf(&s->graph, OP_STATE, i)) != ZERO) << i;
+        out->involved |= (variable_set)(derive(&s->graph, when.margin,
+                                               graph_leaf(&s->graph, OP_STATE, i)) != ZERO)
+                         << i;
     return graph_uses(&s->graph, when.margin, USES_STATE | USES_TIME) ||
            REFUSE(why, "this condition never changes: it has no variable");
 }
 
 /* A variable that an event resets may have no maxima. Nor has an angle that rotates; its velocity
  * has, and without one it passes through 0. */
-static section usual_section(ode_system *s, int angles) {
+static section usual_section(ode_system *s, variable_set angles) {
     const bool has_velocity = s->dimension > 1 && s->variables[1].is_velocity;
     for (const event *e = s->events; e < s->events + s->event_count; e++)
         if (e->after[0] != graph_leaf(&s->graph, OP_STATE, 0))
@@ -53,7 +54,7 @@ static section usual_section(ode_system *s, int angles) {
     return (section){.kind = has_velocity ? AT_MAXIMA : ON_A_PLANE, .variable = has_velocity};
 }
 
-static condition watch_plane(graph *g, const section *plane, int angles) {
+static condition watch_plane(graph *g, const section *plane, variable_set angles) {
     const expression gap =
         graph_subtract(g, graph_leaf(g, OP_STATE, plane->variable), graph_number(g, plane->level));
     return (condition){
@@ -61,7 +62,8 @@ static condition watch_plane(graph *g, const section *plane, int angles) {
         .comparisons = {angles >> plane->variable & 1 ? graph_call(g, FUNCTION_SIN, gap) : gap}};
 }
 
-bool section_choose(section *out, ode_system *s, int angles, const char *text, failure *why) {
+bool section_choose(section *out, ode_system *s, variable_set angles, const char *text,
+                    failure *why) {
     *out = usual_section(s, angles);
     if (!text)
         return true;
@@ -76,13 +78,13 @@ bool section_choose(section *out, ode_system *s, int angles, const char *text, f
     return ok;
 }
 
-void section_see_both_ways(section *usual, ode_system *s, int angles) {
+void section_see_both_ways(section *usual, ode_system *s, variable_set angles) {
     usual->either_way = usual->kind == ON_A_PLANE;
     if (usual->either_way)
         usual->watched = watch_plane(&s->graph, usual, angles);
 }
 
-expression section_function(const section *where, ode_system *s, int angles, bool *wraps) {
+expression section_function(const section *where, ode_system *s, variable_set angles, bool *wraps) {
     graph *g = &s->graph;
     const int i = where->variable;
     *wraps = false;
@@ -94,7 +96,7 @@ expression section_function(const section *where, ode_system *s, int angles, boo
         where->kind == ON_A_PLANE
             ? graph_subtract(g, graph_leaf(g, OP_STATE, i), graph_number(g, where->level))
             : graph_negate(g, where->margin);
-    for (int k = 0; angles >> k; k++) {
+    for (int k = 0; angles && k < s->dimension; k++) {
         const expression slope = derive(g, rising, graph_leaf(g, OP_STATE, k));
         *wraps = *wraps || (angles >> k & 1 && fabs(g->nodes[slope].number) == 1);
     }

@@ -75,7 +75,8 @@ bool system_parse_condition(ode_system *s, const char *text, condition *out, fai
     const int place = ok ? names_place(n) : 0;
     ok = ok && parse_condition(&n->parser, out) &&
          (!parse_peek(&n->parser) || parse_refuse_leftover(&n->parser)) &&
-         reading_resolve(s, AMONG_THE_KNOWN, place, &out->margin);
+         reading_resolve(s, AMONG_THE_KNOWN, place, &out->margin) &&
+         reading_check_quiet(s, place, out->margin);
     for (int k = 0; ok && k < out->count; k++)
         ok = reading_resolve(s, AMONG_THE_KNOWN, place, &out->comparisons[k]);
     return ok;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "model/statements.h"
 
-enum { MAX_CONSTANTS = 256 };
+enum { MAX_CONSTANTS = 256, MAX_NOISES = 128 };
 
 typedef struct {
     char name[MAX_NAME + 2]; /* the derivative of x is called dx */
@@ -30,6 +30,9 @@ typedef struct {
     int constant_count;
     symbol constants[MAX_CONSTANTS];
     expression rates[MAX_DIM];
+    int noise_count;
+    expression noises[MAX_NOISES];   /* the leaves, */
+    expression noisy_rates[MAX_DIM]; /* which only these hold */
     expression jacobian[MAX_DIM][MAX_DIM];
     expression trace;
     int event_count;

@@ -27,7 +27,9 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     emit_request request = {.system = s,
                             .splitting = o->splitting != NULL,
                             .flow = m->kind->segmented,
-                            .has_angles = m->angles != 0};
+                            .has_angles = m->angles != 0,
+                            .tangents = m->tangents,
+                            .thin = m->thin};
     bool ok = !o->locates || switches_extract(s, &m->section.watched, &request.switches, why);
     if (ok && request.flow)
         request.section = section_function(&m->section, s, m->angles, &request.section_wraps);
@@ -53,9 +55,11 @@ static double *evaluate(const model *m, const expression *schedule, const point 
     if (!values)
         return NULL;
     for (int k = 0; k < m->system->constant_count; k++)
-        values[m->constants[k]] = p->constants[k];
+        values[m->constants[k]] = POINT_CONSTANTS(m, p)[k];
     for (int i = 0; i < m->dimension; i++)
         values[m->state[i]] = p->start[i];
+    for (int k = 0; k < m->system->noise_count; k++) /* in ratios that cancel nothing */
+        values[m->system->noises[k]] = 1 / sqrt(1 + k * M_LN2);
     values[m->time] = time;
     graph_evaluate(&m->system->graph, schedule, values);
     return values;
@@ -70,7 +74,8 @@ void model_derive(const model *m, point *p) {
         if (s->starts[i] != NO_NODE)
             p->start[i] = values ? values[s->starts[i]] : NAN;
     if (s->usual_omega != NO_NODE)
-        p->constants[system_find_constant(s, "omega")] = values ? values[s->usual_omega] : NAN;
+        POINT_CONSTANTS(m, p)
+    [system_find_constant(s, "omega")] = values ? values[s->usual_omega] : NAN;
     free(values);
 }
 
@@ -84,9 +89,10 @@ static bool find_coefficients(const model *m, const point *p, double *coefficien
 
 /* The state and the time have nothing special about them. Half are positive, for roots and logs. */
 bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) {
-    const double period = m->frequency < 0 ? 1 : FULL_TURN / p->constants[m->frequency];
+    const double period = m->frequency < 0 ? 1 : FULL_TURN / POINT_CONSTANTS(m, p)[m->frequency];
     const double turns = trial % 4 < 2 ? 1 : 13;
-    point at = *p;
+    point at;
+    point_copy(m, &at, p);
     uint32_t words[4];
     for (int i = 0; i < m->dimension; i++) {
         same_philox(0, trial, (uint64_t)i, words);
@@ -103,6 +109,7 @@ bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) 
         size = isfinite(before[*e]) ? fmax(size, fabs(before[*e])) : size;
     expression laws[MAX_LAWS];
     const size_t count = system_laws(m->system, laws); /* a reset carries an angle's turns along */
+    memcpy(laws, m->system->noisy_rates, (size_t)m->dimension * sizeof *laws);
     for (size_t i = 0; same && i < (shifted == THE_TIME ? count : (size_t)m->dimension); i++)
         same = !(fabs(after[laws[i]] - before[laws[i]]) > SAME_RATE * size);
     free(before);
@@ -148,7 +155,9 @@ static forecast foresee(const model *m, const point *p, double period, int perio
             return (forecast){.period = NAN, .scale = 1};
         for (int i = 0; i < s->dimension; i++) {
             const double size =
-                fmax(fabs(p->start[i]), fabs(values[s->rates[i]]) * fmin(o.period, 1));
+                fmax(fabs(p->start[i]), fmax(fabs(values[s->rates[i]]) * fmin(o.period, 1),
+                                             fabs(values[s->noisy_rates[i]] - values[s->rates[i]]) *
+                                                 sqrt(fmin(o.period, 1))));
             o.scale = size > o.scale ? size : o.scale; /* fmax crashes gcc 12 for aarch64 */
         }
         o.stiffest = fmax(o.stiffest, stiffness(s, values));
@@ -166,7 +175,7 @@ static forecast foresee(const model *m, const point *p, double period, int perio
 static void find_traits(const model *m, const point *p, const forecast *o, const orbit_end *end,
                         motion_evidence *e) {
     const ode_system *s = m->system;
-    const bool noisy = p->noise > 0, timed = s->time_place >= 0;
+    const bool noisy = point_is_noisy(m, p), timed = s->time_place >= 0;
     bool resets = false;
     for (int k = 0; k < s->event_count; k++)
         resets = resets || !s->events[k].stops;

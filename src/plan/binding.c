@@ -143,7 +143,7 @@ static bool check_frequency(const plan *p, failure *why) {
     point at;
     for (size_t index = 0; index < p->points; index += 1 + p->points / MOST_CHECKED) {
         plan_point(p, index, &at);
-        const double omega = at.constants[p->model.frequency];
+        const double omega = POINT_CONSTANTS(&p->model, &at)[p->model.frequency];
         const phrase place = omega > 0 ? (phrase){0} : wording_place(p, index, ALL_AXES);
         if (!(omega > 0))
             return REFUSE(why, "omega must be positive (greater than 0), but is %g%s%s", omega,
@@ -202,6 +202,7 @@ bool binding_prepare(plan *p, failure *why) {
                        .section = s->section,
                        .splitting = by->splitting ? by->name : NULL,
                        .follows = s->follow,
+                       .exponents = s->exponents,
                        .locates = p->spec.tolerance > 0,
                        .noisy = s->parameters[PARAMETER_NOISE].to > 0};
     for (int k = 0; k < p->model.system->constant_count; k++) {

@@ -107,6 +107,8 @@ const option options[] = {
           "equations from a file; FILE.ode is XPPAUT's"),
     CHOICE("dialect", TOPIC_TYPED, FOR_TYPED, dialect, NULL, "NAME", "duffing|xppaut",
            "xppaut takes names in any case, as a FILE.ode does"),
+    WHOLE("exponents", TOPIC_RUN, FOR_ALL, exponents, NULL, 1, MAX_DIM,
+          "only the N largest [all, or 1 beyond 16 variables]"),
 };
 
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "settings.given has a bit for each option");

@@ -39,6 +39,9 @@ static bool check_options(const plan *p, failure *why) {
     if (s->target_error > 0 && !s->lyapunov)
         return REFUSE(why, "--target-error is for the exponent's error bar, and --lyapunov none "
                            "has none; leave one out");
+    if (s->exponents > 1 && !(s->lyapunov & WITH_JACOBIAN))
+        return REFUSE(why, "--exponents %d needs the Jacobians, which this --lyapunov leaves out",
+                      s->exponents);
     if (s->max_period > 0 && !s->follow)
         return REFUSE(why, "--max-period applies only to duffing follow");
     return s->spread == 0 || s->ensemble ||
@@ -112,18 +115,20 @@ static int kept(int asked, int usual, const run_spec *r) {
 }
 
 /* The option that keeps the steps fixed, or NULL. */
-static const char *fixing_option(const settings *s) {
+static const char *fixing_option(const plan *p) {
+    const settings *s = p->settings;
     return s->steps != AUTOMATIC                   ? "--steps"
            : s->dt > 0                             ? "--dt"
            : s->precision == PRECISION_SINGLE      ? "--precision single"
            : s->parameters[PARAMETER_NOISE].to > 0 ? "--noise"
+           : p->model.system->noise_count > 0      ? "white noise"
                                                    : NULL;
 }
 
 /* The built-in equation is tuned for RK4, and leaves it only when asked to. */
 static bool choose_method(const plan *p, run_spec *r, failure *why) {
     const settings *s = p->settings;
-    const char *fixing = fixing_option(s);
+    const char *fixing = fixing_option(p);
     r->automatic = s->method == METHOD_AUTO && !fixing &&
                    (!p->model.built_in || settings_given(s, "method") || s->tolerance > 0);
     r->method = &methods[s->method == METHOD_AUTO ? METHOD_RK4 : s->method - 1];
@@ -196,9 +201,9 @@ bool plan_make(plan *p, const settings *s, failure *why) {
     if (ok && p->spec.automatic && !suits_rk4(&p->model))
         p->spec.method = p->spec.method->fallback;
     p->spec.settles = s->settle && s->precision == PRECISION_DOUBLE && !p->model.drifts &&
-                      !p->model.code.conservative && s->parameters[PARAMETER_NOISE].from == 0;
-    p->basins = p->start_axes && !p->model.code.conservative && !p->model.drifts &&
-                s->parameters[PARAMETER_NOISE].from == 0;
+                      !p->model.code.conservative && !p->model.thin && !plan_is_noisy(p);
+    p->basins =
+        p->start_axes && !p->model.code.conservative && !p->model.drifts && !plan_is_noisy(p);
     ok = ok && plan_list_columns(p, why) && (!s->follow || table_plan(p, why));
     if (!ok)
         plan_free(p);
@@ -252,13 +257,15 @@ double plan_axis_value(const plan *p, const axis *a, size_t i) {
 }
 
 void plan_point(const plan *p, size_t index, point *out) {
-    double values[AXIS_DIRECTION + 1] = {0};
+    double values[AXIS_DIRECTION + 1];
+    values[AXIS_MEMBER] = 0;
     for (int id = 0; id < p->settings->parameter_count; id++)
         values[id] = p->settings->parameters[id].from;
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         values[a->id] = plan_axis_value(p, a, axis_index(a, index));
     for (int k = 0; k < p->model.system->constant_count; k++)
-        out->constants[k] = p->constant_of[k] == NO_PARAMETER ? 0 : values[p->constant_of[k]];
+        POINT_CONSTANTS(&p->model, out)
+    [k] = p->constant_of[k] == NO_PARAMETER ? 0 : values[p->constant_of[k]];
     for (int i = 0; i < p->model.dimension; i++)
         out->start[i] = p->start_of[i] == NO_PARAMETER ? 0 : values[p->start_of[i]];
     model_derive(&p->model, out);
@@ -273,7 +280,9 @@ static void scatter(const plan *p, point *member) {
     double normals[2] = {0};
     for (int i = 0; p->settings->spread > 0 && i < p->model.dimension; i++) {
         if (i % 2 == 0) {
-            same_philox(p->spec.seed, member->member, (uint64_t)i / 2, words);
+            const uint64_t stream = i / 2 < START_BLOCKS ? 0 : LAST_STREAM;
+            same_philox(p->spec.seed, member->member, (stream << STREAM_SHIFT) + (uint64_t)i / 2,
+                        words);
             same_normals(words, normals);
         }
         member->start[i] += p->settings->spread * normals[i % 2];

@@ -58,6 +58,11 @@ bool plan_list_columns(plan *p, failure *why);
 /* The settings as config text, with the plan's choices put in. The caller frees it. */
 char *plan_config(const plan *p);
 
+/* At every point. */
+static inline bool plan_is_noisy(const plan *p) {
+    return p->settings->parameters[PARAMETER_NOISE].from > 0 || p->model.system->noise_count > 0;
+}
+
 /* The numbers in an entry of the column, which is 0 if the result does not have it. */
 static inline size_t plan_width(const plan *p, column_id id) {
     return p->columns.at[id].width;

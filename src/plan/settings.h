@@ -36,7 +36,8 @@ typedef struct {
     int method; /* METHOD_AUTO, or 1 + its place in the table */
     int precision;
     int settle;
-    int lyapunov; /* WITH_TWIN | WITH_JACOBIAN */
+    int lyapunov;  /* WITH_TWIN | WITH_JACOBIAN */
+    int exponents; /* 0 unless set */
     int poincare, trajectory;
     char *chained;          /* what --continue names */
     int follow, max_period; /* the latter is 0 unless set */

@@ -43,9 +43,11 @@ static const struct {
                       {COLUMN_MULTIPLIER_IMAG, NULL}};
 
 static bool check_model(const plan *p, failure *why) {
-    if (p->settings->parameters[PARAMETER_NOISE].to > 0)
-        return REFUSE(why, "a noisy equation cannot be followed, as none of its orbits repeats; "
-                           "leave --noise out");
+    if (p->settings->parameters[PARAMETER_NOISE].to > 0 || plan_is_noisy(p))
+        return REFUSE(why,
+                      "a noisy equation cannot be followed, as none of its orbits repeats; "
+                      "leave %s out",
+                      p->model.system->noise_count > 0 ? "white()" : "--noise");
     return !p->model.drifts ||
            REFUSE(why, "an equation that uses t can be followed only if it is periodic in "
                        "2 pi / omega; call its frequency omega, and leave --time out");

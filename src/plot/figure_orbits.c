@@ -169,7 +169,7 @@ static int series_laps(const canvas *c, const subject *s) {
     plan_point(&s->file->plan, s->at.index, &p);
     if (c->medium->text)
         return 5;
-    if (p.noise > 0)
+    if (point_is_noisy(&s->file->plan.model, &p))
         return 200;
     return stands_still(&s->point) ? 10 : 40;
 }

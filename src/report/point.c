@@ -9,7 +9,7 @@
 
 /* Every dataset that has at most a matrix for each point. */
 typedef struct {
-    double of[MAX_COLUMNS][MAX_DIM * MAX_DIM];
+    double of[MAX_COLUMNS][MAX_MATRIX_DIM * MAX_MATRIX_DIM];
 } facts;
 
 static bool gather(const reader *file, size_t index, facts *f, failure *why) {
@@ -25,7 +25,7 @@ static bool gather(const reader *file, size_t index, facts *f, failure *why) {
 phrase report_advice(const plan *p) {
     const int angle = binding_likely_angle(p);
     phrase advice = {0};
-    if (p->settings->parameters[PARAMETER_NOISE].from > 0 && p->spec.lyapunov)
+    if (plan_is_noisy(p) && p->spec.lyapunov)
         phrase_add(&advice, "noise leaves no cycle or torus, so read the sign of the exponent");
     else if (p->spec.lyapunov & WITH_JACOBIAN)
         phrase_add(&advice, "more %s may settle it", p->model.kind->length_option);
@@ -73,16 +73,17 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
     if (!isnan(spectrum[0]) && !isnan(*f->of[COLUMN_LYAPUNOV_TWIN]))
         report_line(out, "twin", "%.6g", *f->of[COLUMN_LYAPUNOV_TWIN]);
     if (!isnan(spectrum[0]))
-        report_line(out, "spectrum", "%s", listed(spectrum, m->dimension).text);
+        report_line(out, "spectrum", "%s", listed(spectrum, m->exponents).text);
     if (*f->of[COLUMN_REGIME] != REGIME_CHAOTIC)
         return;
     phrase line = {0};
     phrase_add(&line, "Lyapunov time %.4g", 1 / largest);
     const double dimension =
-        isnan(spectrum[0]) ? NAN : kaplan_yorke_dimension(spectrum, m->dimension);
-    if (!isnan(dimension))
+        isnan(spectrum[0]) ? NAN : kaplan_yorke_dimension(spectrum, m->exponents);
+    const bool known = dimension < m->exponents || dimension == m->dimension;
+    if (known)
         phrase_add(&line, ", Kaplan-Yorke dimension %.4f", dimension);
-    if (!isnan(dimension) && !m->kind->segmented)
+    if (known && !m->kind->segmented)
         phrase_add(&line, " in the section (%.4f with time)", dimension + 1);
     report_line(out, "chaos", "%s", line.text);
 }
@@ -109,7 +110,7 @@ phrase report_multipliers(const multiplier_list *m, int n, bool steady) {
     phrase line = {0};
     phrase_add(&line, "%s%s", steady ? "eigenvalue" : "Floquet multiplier", plural((size_t)n));
     for (int i = 0; i < n; i += 1 + (m->imaginary[i] != 0)) {
-        const bool last = i + 1 + (m->imaginary[i] != 0) == n;
+        const bool last = i + 1 + (m->imaginary[i] != 0) >= n;
         phrase_add(&line, "%s %.6g", i == 0 ? "" : last ? " and" : ",", m->real[i]);
         if (m->imaginary[i] != 0)
             phrase_add(&line, " +- %.6gi", m->imaginary[i]);
@@ -121,7 +122,7 @@ phrase report_multipliers(const multiplier_list *m, int n, bool steady) {
 
 static void print_multipliers(const facts *f, const plan *p, size_t index, FILE *out) {
     const multiplier_list m = multipliers_of(f, p, index);
-    const int n = p->model.dimension;
+    const int n = p->model.exponents;
     point at;
     double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM];
     plan_point(p, index, &at);

@@ -28,11 +28,11 @@ SCALAR(cycle_time, o->cycle_time)
 SCALAR(amplitude, o->spec->model->angles & 1 ? fmin(o->amplitude, FULL_TURN / 2) : o->amplitude)
 
 static void fill_real_parts(const outcome *o, double *to) {
-    memcpy(to, o->multipliers.real, (size_t)o->spec->model->dimension * sizeof *to);
+    memcpy(to, o->multipliers.real, (size_t)o->spec->model->exponents * sizeof *to);
 }
 
 static void fill_imaginary_parts(const outcome *o, double *to) {
-    memcpy(to, o->multipliers.imaginary, (size_t)o->spec->model->dimension * sizeof *to);
+    memcpy(to, o->multipliers.imaginary, (size_t)o->spec->model->exponents * sizeof *to);
 }
 
 static void fill_history(const outcome *o, double *to) {
@@ -47,7 +47,7 @@ static void fill_history(const outcome *o, double *to) {
 }
 
 static void fill_spectrum(const outcome *o, double *to) {
-    for (int e = 0; e < o->spec->model->dimension; e++)
+    for (int e = 0; e < o->spec->model->exponents; e++)
         to[e] = o->growths[e] / o->time;
 }
 
@@ -266,7 +266,8 @@ void columns_make(column_list *list, const run_spec *r, bool basins) {
         *c = as_named_in(r->model, table[id]);
         c->width = (!c->needs || c->needs & r->lyapunov) &&
                    (!c->only || c->only >> r->model->kind->id & 1) &&
-                   (c->source == SOURCE_SOLVER || basins);
+                   (c->source == SOURCE_SOLVER || basins) &&
+                   (id != COLUMN_MONODROMY || !r->model->thin);
     }
     for (extent_id e = 0; e < EXTENT_COUNT; e++)
         list->extents[e] = extent_size(r, e);
@@ -300,6 +301,8 @@ size_t extent_size(const run_spec *r, extent_id e) {
         return 1;
     case EXTENT_HISTORY:
         return r->lyapunov ? (size_t)r->history : 0;
+    case EXTENT_EXPONENT:
+        return (size_t)r->model->exponents;
     case EXTENT_POINCARE:
         return (size_t)r->poincare;
     case EXTENT_TRAJECTORY:

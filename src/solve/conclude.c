@@ -21,12 +21,12 @@ static bool needs_lap(const outcome *o) {
         !r->method->adaptive && o->cycle_time > trial_step(o->trial, r) * MOST_AUTOMATIC_STEPS;
     return r->model->kind->segmented && !r->model->drifts && !r->lap && !too_long &&
            o->regime == REGIME_PERIODIC && o->cycle_time > 0 &&
-           ((r->lyapunov & WITH_JACOBIAN && !r->trusted) || o->cycle_time > r->time / 16);
+           ((spec_has_monodromy(r) && !r->trusted) || o->cycle_time > r->time / 16);
 }
 
 static run_spec lap_spec(const run_spec *r) {
     run_spec lap = spec_onward(r, 1);
-    lap.lap = true, lap.lyapunov = r->lyapunov, lap.samples = 1;
+    lap.lap = true, lap.lyapunov = r->model->thin ? 0 : r->lyapunov, lap.samples = 1;
     return lap;
 }
 
@@ -56,7 +56,7 @@ static bool needs_diagnosis(const outcome *o) {
     const run_spec *r = o->spec;
     return o->status == STATUS_ESCAPED && r->model->can_fail && !r->trusted &&
            r->method->guesses_end && r->precision == PRECISION_DOUBLE &&
-           o->trial->point->noise == 0;
+           !point_is_noisy(r->model, o->trial->point);
 }
 
 static run_spec diagnosis_spec(const run_spec *r) {
@@ -156,19 +156,20 @@ static bool run_further(const solver *s, pass *p, const further_run *q, const si
     const run_spec r = q->spec(&p->spec);
     solver own = {.backend = s->backend, .monitor = s->monitor, .slice_limit = s->slice_limit};
     results found = {0};
-    point *points = malloc(count * sizeof *points);
-    bool ok = (points || NO_MEMORY(why)) && results_create(&found, &r, count, why);
+    const point_list points = points_create(r.model, count);
+    bool ok = (points.first || NO_MEMORY(why)) && results_create(&found, &r, count, why);
 #pragma omp parallel for num_threads(s->backend->host_threads) if (count > WORTH_THREADS)
     for (size_t i = 0; i < (ok ? count : 0); i++) {
         outcome o;
         judge(p, lanes[i], &o);
-        points[i] = *o.trial->point;
-        q->prepare(&o, &points[i]);
+        point_copy(r.model, points_at(points, i), o.trial->point);
+        q->prepare(&o, points_at(points, i));
     }
     const size_t tile = solver_tile(&own, &r);
     for (size_t first = 0; ok && first < count; first += tile) {
         results part = results_from(&found, first);
-        ok = solver_run(&own, &r, points + first, size_min(tile, count - first), &part, why);
+        ok = solver_run(&own, &r, points_from(points, first), size_min(tile, count - first), &part,
+                        why);
     }
 #pragma omp parallel for num_threads(s->backend->host_threads) if (count > WORTH_THREADS)
     for (size_t i = 0; i < (ok ? count : 0); i++) {
@@ -184,7 +185,7 @@ static bool run_further(const solver *s, pass *p, const further_run *q, const si
     }
     solver_free(&own);
     results_free(&found);
-    free(points);
+    free(points.first);
     return ok;
 }
 

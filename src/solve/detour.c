@@ -16,7 +16,8 @@ void detour_plan(detour *d, const pass *p, const run_spec *r) {
 }
 
 size_t detour_room(const detour *d) {
-    return size_max(DETOUR_BYTES / (sizeof(double) * (size_t)d->batch.host_rows), 1 + MAX_DIM);
+    return size_max(DETOUR_BYTES / (sizeof(double) * (size_t)d->batch.host_rows),
+                    1 + MAX_MATRIX_DIM);
 }
 
 bool detour_fill(detour *d, solver *s, const pass *p, const size_t *lanes, size_t count, int rows,

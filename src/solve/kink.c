@@ -14,8 +14,9 @@ bool kink_find(const run_spec *r, const point *p, const double *state, const dou
     const int n = m->dimension;
     const double beside = r->precision == PRECISION_SINGLE ? BESIDE_IN_FLOATS : BESIDE;
     for (int i = 0; i < n && m->has_kinks; i++) {
-        point at = *p;
-        double rates[MAX_DIM], jump[MAX_ENTRIES];
+        point at;
+        point_copy(m, &at, p);
+        double rates[MAX_DIM], jump[MAX_DIM * MAX_DIM];
         for (int side = 0; side < 2; side++) {
             point_start_at(&at, m, state);
             at.start[i] += (2 * side - 1) * beside * size[i];

@@ -6,7 +6,8 @@
 #include "solve/lane.h"
 
 typedef struct {
-    double sides[2][MAX_ENTRIES]; /* the Jacobians, with the variables in units of their sizes */
+    double sides[2]
+                [MAX_DIM * MAX_DIM]; /* the Jacobians, with the variables in units of their sizes */
 } kink;
 
 /* Whether the point has one at `state`, to within a tiny share of each variable's `size`. */

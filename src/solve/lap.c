@@ -54,7 +54,7 @@ void lap_start(const detour *d, const pass *p, size_t i, const double *start, co
 static void take_differences(lap *l, const pass *p, lane copy, int column, double step) {
     const int n = l->dimension;
     for (int k = 1; k <= l->period; k++) {
-        double apart[MAX_DIM];
+        double apart[MAX_MATRIX_DIM];
         for (int i = 0; i < n; i++)
             apart[i] = lane_cell(copy, copy.row->sections + (l->period - k) * n + i) -
                        lap_section(l, k)[i];
@@ -106,7 +106,7 @@ static void continue_history(const lap *l, const pass *p, lane to) {
     const int n = l->dimension, paused = p->batch.job.end;
     frame on_cycle, at_mark;
     powers cycle;
-    double unit[MAX_DIM], matrix[MAX_ENTRIES];
+    double unit[MAX_MATRIX_DIM], matrix[MAX_ENTRIES];
     settle_frame(p, to, &on_cycle, unit);
     matrix_in_units(n, lap_jacobian(l, l->period), unit, matrix);
     powers_start(&cycle, n, matrix);

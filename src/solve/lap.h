@@ -8,8 +8,8 @@ typedef struct {
     const job *job;
     lane lane; /* in the detour */
     int dimension, period;
-    double sections[(MAX_PERIOD + 1) * MAX_DIM];      /* after each period, from the start on */
-    double jacobians[(MAX_PERIOD + 1) * MAX_ENTRIES]; /* from the start to there */
+    double sections[(MAX_PERIOD + 1) * MAX_MATRIX_DIM]; /* after each period, from the start on */
+    double jacobians[(MAX_PERIOD + 1) * MAX_ENTRIES];   /* from the start to there */
 } lap;
 
 static inline const double *lap_section(const lap *l, int k) {

@@ -31,7 +31,7 @@ static void read_roughness(const outcome *o, step_evidence *e) {
 void outcome_read(outcome *o) {
     const lane l = o->lane;
     step_evidence e = {.steps = o->trial->steps, .exponent_sum = NAN};
-    const double growth = lane_volume_growth(l, o->spec->model->dimension);
+    const double growth = lane_volume_growth(l, o->spec->model->tangents);
     o->time = trial_measured_time(o->trial, o->spec);
     for (int i = 0; i < o->spec->model->dimension; i++)
         e.overflowed |= !(fabs(lane_cell(l, l.row->state + i)) < ESCAPE_SIZE);
@@ -42,7 +42,7 @@ void outcome_read(outcome *o) {
     e.stiffness_max = lane_cell(l, l.row->stiffness_max);
     e.stiffness_cube = lane_cell(l, l.row->stiffness_sum) / lane_cell(l, l.row->probe_weight);
     e.mean_trace = lane_cell(l, l.row->trace_sum) / lane_cell(l, l.row->probe_weight);
-    if (o->spec->lyapunov & WITH_JACOBIAN)
+    if (o->spec->lyapunov & WITH_JACOBIAN && o->spec->model->tangents == o->spec->model->dimension)
         e.exponent_sum = growth / o->time;
     o->steps = o->attempts = e.steps;
     if (steps_are_all_checked(o->spec))
@@ -56,7 +56,7 @@ void outcome_read(outcome *o) {
 }
 
 static void sort_growths(outcome *o) {
-    for (int e = 0; e < o->spec->model->dimension; e++) {
+    for (int e = 0; e < o->spec->model->tangents; e++) {
         const double growth = lane_cell(o->lane, o->lane.row->growth + e);
         int place = e;
         for (; place > 0 && o->growths[place - 1] < growth; place--)
@@ -105,9 +105,10 @@ static bool is_standing(const outcome *o, const double *state) {
 /* Of a flow that goes on from an earlier run: it is within CLOSE of a stable equilibrium. */
 static bool is_settling(const outcome *o, const double *state) {
     const model *m = o->spec->model;
-    point at = *o->trial->point;
+    point at;
     double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM], slowest = INFINITY;
     multiplier_list found;
+    point_copy(m, &at, o->trial->point);
     point_start_at(&at, m, state);
     if (at.scale == 0 || m->system->time_place >= 0 || !model_jacobian(m, &at, jacobian, rates))
         return false;
@@ -148,7 +149,8 @@ static void find_multipliers(outcome *o, const double *state) {
     const int n = r->model->dimension;
     double matrix[MAX_DIM * MAX_DIM], rates[MAX_DIM];
     if (o->regime == REGIME_EQUILIBRIUM && !r->lap) {
-        point at = *o->trial->point;
+        point at;
+        point_copy(r->model, &at, o->trial->point);
         point_start_at(&at, r->model, state);
         if (r->method->adaptive && lane_cell(o->lane, o->own->held) > 0)
             return;
@@ -158,7 +160,7 @@ static void find_multipliers(outcome *o, const double *state) {
         }
     }
     const bool repeats = o->regime == REGIME_PERIODIC || o->regime == REGIME_EQUILIBRIUM;
-    if (r->model->kind->segmented ? !r->lap : !repeats)
+    if (r->model->thin || (r->model->kind->segmented ? !r->lap : !repeats))
         return;
     lane_get_rows(o->lane, o->lane.row->monodromy, n * n, matrix);
     const double damping = o->trial->forecast.damping;
@@ -198,7 +200,8 @@ void outcome_judge(outcome *o, status verdict) {
                               .period = (int)lane_cell(o->lane, o->lane.row->period),
                               .growth = NAN,
                               .twin_growth = NAN,
-                              .dimension = r->model->dimension,
+                              .dimension = r->model->tangents,
+                              .partial = r->model->tangents < r->model->dimension,
                               .twin_alone = r->lyapunov == WITH_TWIN,
                               .single = r->precision == PRECISION_SINGLE,
                               .contraction = -e->mean_trace * o->time,

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     const run_spec *whole; /* the call's */
     run_spec spec;         /* and the batch's, which has its method and its length */
-    const point *points;
+    point_list points;
     size_t count;
     size_t width; /* of a group */
     attempt *attempts;

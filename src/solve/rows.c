@@ -38,7 +38,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     const bool adaptive = r->method->adaptive;
     const bool checked = steps_are_all_checked(r);
     const bool flow = r->model->kind->segmented;
-    const int n = r->model->dimension, matrix = j->features & WITH_JACOBIAN ? n * n : 0;
+    const int n = r->model->dimension, matrix = spec_has_monodromy(r) ? n * n : 0;
     job_rows row;
     int next = 0;
     row.step = take(&next, 1);
@@ -81,7 +81,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.crossings = take(&next, 1);
     row.late_crossings = take(&next, 1);
     row.echo = take(&next, n);
-    row.basis = take(&next, matrix);
+    row.basis = take(&next, j->features & WITH_JACOBIAN ? n * r->model->tangents : 0);
     row.doublings = take(&next, n);
     row.origin = take(&next, n);
     if (adaptive)
@@ -112,7 +112,7 @@ job lane_job(const run_spec *r, const mark_list *marks) {
              /* Watching for peaks slows the steps, so it gets a small share of a short run. */
              .closing = least(r->periods, least(MAX_PERIOD, most(8, length / 16))),
              .sections = most(r->poincare, least(length, 2 * MAX_PERIOD)),
-             .cycle = r->lyapunov & WITH_JACOBIAN ? least(MAX_PERIOD, most(1, length / 2)) : 0,
+             .cycle = spec_has_monodromy(r) ? least(MAX_PERIOD, most(1, length / 2)) : 0,
              .trajectory = r->trajectory,
              .samples = r->samples,
              .tolerance = r->tolerance,

@@ -73,10 +73,10 @@ bool saving_find_checkpoints(sink *d, pass *p, failure *why) {
     const size_t most = c.room / (2 * c.whole);
     for (size_t first = 0; ok && first < p->count; first += most) {
         const size_t count = size_min(most, p->count - first);
-        if (p->points[first].index >= d->checkpointed) /* the indices rise */
+        if (points_at(p->points, first)->index >= d->checkpointed) /* the indices rise */
             break;
         for (size_t k = 0; k < 2 * count; k++)
-            transfer_add(&c, p->points[first + k / 2].index, k % 2, c.whole);
+            transfer_add(&c, points_at(p->points, first + k / 2)->index, k % 2, c.whole);
         ok = transfer_fetch(&c, why);
         for (size_t k = 0; ok && k < 2 * count; k++)
             adopt_if_newer(&p->attempts[first + k / 2], d->format, transfer_record(&c, k), k % 2);
@@ -92,12 +92,13 @@ bool saving_restore(sink *d, pass *p, failure *why) {
     for (size_t first = 0; ok && first < pass_lanes(p); first += most) {
         const size_t count = size_min(most, pass_lanes(p) - first), *owner = p->owner + first;
         for (size_t k = 0; k < count; k++)
-            transfer_add(&c, p->points[owner[k]].index, p->attempts[owner[k]].copy, c.whole);
+            transfer_add(&c, points_at(p->points, owner[k])->index, p->attempts[owner[k]].copy,
+                         c.whole);
         ok = transfer_fetch(&c, why);
         for (size_t k = 0; ok && k < count; k++) {
             checkpoint_header h;
-            ok = checkpoint_inspect(transfer_record(&c, k), d->format, p->points[owner[k]].index,
-                                    &h) ||
+            ok = checkpoint_inspect(transfer_record(&c, k), d->format,
+                                    points_at(p->points, owner[k])->index, &h) ||
                  FAIL(why, "a checkpoint has changed under the run");
             checkpoint_restore(pass_lane(p, first + k), d->format, transfer_record(&c, k));
         }
@@ -140,7 +141,7 @@ bool saving_deliver(sink *d, pass *p, const results *out, int threads, failure *
     for (size_t i = 0; ok && i <= p->count; i++) {
         if (i < p->count && p->attempts[i].next.steps == 0 && !p->attempts[i].delivered) {
             p->attempts[i].delivered = true;
-            indices[count++] = p->points[i].index;
+            indices[count++] = points_at(p->points, i)->index;
         } else if (count > 0) {
             const results run = results_from(out, i - count);
             ok = d->deliver(d, indices, count, &run, threads, why);

@@ -30,7 +30,7 @@ void settle_difference(const model *m, const double *a, const double *b, const d
 }
 
 double settle_distance(const model *m, const double *a, const double *b, const double *size) {
-    double apart[MAX_DIM];
+    double apart[MAX_MATRIX_DIM];
     settle_difference(m, a, b, size, apart);
     return matrix_norm(m->dimension, apart);
 }

@@ -21,7 +21,7 @@ typedef struct {
     int period;
     double time, time_error, gap; /* of the cycle */
     double left;                  /* of the run */
-    double start[MAX_DIM];        /* of its trajectory */
+    double start[MAX_MATRIX_DIM]; /* of its trajectory */
     bool settled;
 } cycle;
 
@@ -37,7 +37,7 @@ static bool has_stopped_growing(const pass *p, lane l) {
 
 static double section_gap(const pass *p, lane l, int age, const double *size) {
     const int n = p->spec.model->dimension;
-    double last[MAX_DIM], earlier[MAX_DIM];
+    double last[MAX_MATRIX_DIM], earlier[MAX_MATRIX_DIM];
     lane_get_rows(l, l.row->sections, n, last);
     lane_get_rows(l, l.row->sections + age * n, n, earlier);
     return settle_distance(p->spec.model, last, earlier, size);
@@ -49,7 +49,7 @@ static void time_cycle(cycle *c, const pass *p, const detour *d, size_t i) {
     const lane l = detour_lane(d, i), paused = pass_lane(p, c->lane);
     const int n = p->spec.model->dimension, period = (int)lane_cell(l, l.row->period);
     const double known = fmin(lane_cell(l, l.row->crossings), 2 * MAX_PERIOD);
-    double size[MAX_DIM], more = 0;
+    double size[MAX_MATRIX_DIM], more = 0;
     lane_sizes(paused, &p->spec, size);
     int half = 0;
     while (period > 0 && 2 * (half + 1) * period < known &&
@@ -87,8 +87,9 @@ static double same_phase(const cycle *c, double time) {
 
 static double speed_at(const pass *p, const cycle *c, lane l, int row, const double *unit) {
     const int n = p->spec.model->dimension;
-    double jacobian[MAX_ENTRIES], rates[MAX_DIM];
-    point at = *p->attempts[p->owner[c->lane]].next.point;
+    double jacobian[MAX_ENTRIES], rates[MAX_MATRIX_DIM];
+    point at;
+    point_copy(p->spec.model, &at, p->attempts[p->owner[c->lane]].next.point);
     lane_get_rows(l, row, n, at.start);
     if (!model_jacobian(p->spec.model, &at, jacobian, rates))
         return NAN;
@@ -101,7 +102,7 @@ static double speed_at(const pass *p, const cycle *c, lane l, int row, const dou
 static void continue_history(const cycle *c, const pass *p, lane round) {
     const run_spec *r = &p->spec;
     const lane l = pass_lane(p, c->lane);
-    double unit[MAX_DIM];
+    double unit[MAX_MATRIX_DIM];
     frame f;
     settle_frame(p, l, &f, unit);
     const double growth = frame_length(&f, 0) - lane_cell(l, l.row->origin);
@@ -154,7 +155,8 @@ static void try_to_end(cycle *c, pass *p, const detour *d, size_t first) {
                early = detour_lane(d, first + TO_THE_SAMPLES);
     const int n = r->model->dimension;
     const double allowed = fmax(STATE_ERROR, settle_precision(r));
-    double size[MAX_DIM], from[MAX_DIM], to[MAX_DIM], growths[MAX_DIM], error = 0;
+    double size[MAX_MATRIX_DIM], from[MAX_MATRIX_DIM], to[MAX_MATRIX_DIM], growths[MAX_MATRIX_DIM],
+        error = 0;
     lane_sizes(l, &p->spec, size);
     lane_get_rows(l, l.row->state, n, from);
     lane_get_rows(round, round.row->state, n, to);

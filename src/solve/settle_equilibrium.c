@@ -17,8 +17,8 @@ enum { NEWTON_ROUNDS = 4 };
 /* The Jacobian and the offset have the variables in units of their sizes. */
 typedef struct {
     point at; /* which starts at the equilibrium */
-    double size[MAX_DIM], jacobian[MAX_ENTRIES], offset[MAX_DIM];
-    double last_offset[MAX_DIM]; /* at the end of the run */
+    double size[MAX_MATRIX_DIM], jacobian[MAX_ENTRIES], offset[MAX_MATRIX_DIM];
+    double last_offset[MAX_MATRIX_DIM]; /* at the end of the run */
     multiplier_list rates;
     double now, left; /* times */
 } equilibrium;
@@ -37,7 +37,7 @@ static void offset_after(const equilibrium *e, int n, double time, double *offse
 static bool locate(equilibrium *e, const run_spec *r, const double *state) {
     const int n = r->model->dimension;
     for (int round = 0;; round++) {
-        double step[MAX_DIM];
+        double step[MAX_MATRIX_DIM];
         if (!model_jacobian(r->model, &e->at, e->jacobian, step))
             return false;
         matrix_in_units(n, e->jacobian, e->size, e->jacobian);
@@ -58,10 +58,10 @@ static bool find(equilibrium *e, const pass *p, size_t k) {
     const run_spec *r = &p->spec;
     const lane l = pass_lane(p, k);
     const int n = r->model->dimension;
-    double state[MAX_DIM], speed[MAX_DIM];
+    double state[MAX_MATRIX_DIM], speed[MAX_MATRIX_DIM];
     lane_get_rows(l, l.row->state, n, state);
     lane_sizes(l, &p->spec, e->size);
-    e->at = *p->attempts[p->owner[k]].next.point;
+    point_copy(p->spec.model, &e->at, p->attempts[p->owner[k]].next.point);
     point_start_at(&e->at, r->model, state);
     if (!locate(e, r, state) || settle_lies_on_kink(p, k, e->at.start, e->size))
         return false;
@@ -80,7 +80,7 @@ static bool find(equilibrium *e, const pass *p, size_t k) {
 
 static void continue_history(const equilibrium *e, const pass *p, lane l) {
     const int n = p->spec.model->dimension;
-    double unit[MAX_DIM], jacobian[MAX_ENTRIES], step[MAX_ENTRIES], time = e->now;
+    double unit[MAX_MATRIX_DIM], jacobian[MAX_ENTRIES], step[MAX_ENTRIES], time = e->now;
     frame f;
     powers steps;
     settle_frame(p, l, &f, unit);
@@ -109,7 +109,7 @@ static void put_state(const equilibrium *e, int n, const double *offset, lane l,
 static void put_orbit(const equilibrium *e, const run_spec *r, int closing, lane l) {
     const int n = r->model->dimension, samples = (int)extent_size(r, EXTENT_TRAJECTORY);
     const double spacing = r->time / r->periods / r->samples;
-    double offset[MAX_DIM], step[MAX_ENTRIES];
+    double offset[MAX_MATRIX_DIM], step[MAX_ENTRIES];
     if (samples > 0) {
         offset_after(e, n, fmax(e->left - samples * spacing, 0), offset);
         flow_over(e, n, spacing, step);

@@ -36,8 +36,8 @@ typedef struct {
 /* One round's view, with the variables in units of their sizes. */
 typedef struct {
     lap lap;
-    double origin[MAX_DIM], size[MAX_DIM]; /* where the lane stands */
-    double monodromy[MAX_ENTRIES], offset[MAX_DIM];
+    double origin[MAX_MATRIX_DIM], size[MAX_MATRIX_DIM]; /* where the lane stands */
+    double monodromy[MAX_ENTRIES], offset[MAX_MATRIX_DIM];
     double radius, stretch; /* the latter is the most within a cycle */
     multiplier_list multipliers;
 } view;
@@ -46,7 +46,7 @@ typedef struct {
 static int shortest_period(const view *v, const model *m, const double *step) {
     const int n = m->dimension, period = v->lap.period;
     for (int k = 1; k < period; k++) {
-        double gap[MAX_DIM], jacobian[MAX_ENTRIES], moved[MAX_DIM];
+        double gap[MAX_MATRIX_DIM], jacobian[MAX_ENTRIES], moved[MAX_MATRIX_DIM];
         if (period % k != 0)
             continue;
         settle_difference(m, lap_section(&v->lap, k), lap_section(&v->lap, 0), v->size, gap);
@@ -97,7 +97,7 @@ static bool switches_agree(const view *v, const pass *p, lane paused) {
 static bool is_bound_to_arrive(const view *v, const pass *p, const candidate *c) {
     const model *m = p->spec.model;
     const double distance = matrix_norm(m->dimension, v->offset);
-    double image[MAX_DIM];
+    double image[MAX_MATRIX_DIM];
     if (m->code.switches > 0 && !switches_agree(v, p, pass_lane(p, c->lane)))
         return false;
     if (distance <= fmax(NEAR_A_SWITCH, settle_precision(&p->spec)))
@@ -142,7 +142,7 @@ static void try_to_end(view *v, pass *p, candidate *c) {
     const job *whole = &p->batch.job;
     const trial *t = &p->attempts[p->owner[c->lane]].next;
     const int measured = (int)fmax(fmin(MAX_PERIOD, whole->periods / 8.0), 2 * l->period);
-    double growths[MAX_DIM], remainder[MAX_DIM];
+    double growths[MAX_MATRIX_DIM], remainder[MAX_MATRIX_DIM];
     settle_difference(p->spec.model, v->origin, lap_section(l, 0), v->size, v->offset);
     if (!sections_are_distinct(v, p) || !has_arrived(v, p, measured) ||
         !is_bound_to_arrive(v, p, c) ||
@@ -183,7 +183,7 @@ static bool find_step(view *v, const model *m, double *step) {
 static void gauge(pass *p, const detour *d, size_t i, candidate *c) {
     attempt *a = &p->attempts[p->owner[c->lane]];
     view v;
-    double step[MAX_DIM];
+    double step[MAX_MATRIX_DIM];
     lane_sizes(pass_lane(p, c->lane), &p->spec, v.size);
     const bool found =
         lap_read(&v.lap, d, p, i, c->guess, v.size) && find_step(&v, p->spec.model, step);
@@ -202,7 +202,7 @@ static void examine(pass *p, const detour *d, size_t i, candidate *c) {
     const lane paused = pass_lane(p, c->lane);
     const int period = c->period;
     view v;
-    double step[MAX_DIM];
+    double step[MAX_MATRIX_DIM];
     lane_get_rows(paused, paused.row->state, m->dimension, v.origin);
     lane_sizes(paused, &p->spec, v.size);
     c->period = 0, c->periods_run += period;
@@ -243,7 +243,7 @@ static bool run_round(solver *s, pass *p, candidate *all, size_t count, candidat
     bool ok = detour_fill(&d, s, p, lanes, taken * copies, p->batch.job.row.inputs_end, why);
 #pragma omp parallel for num_threads(s->backend->host_threads) if (taken > WORTH_THREADS)
     for (size_t i = 0; i < (ok ? taken : 0); i++) {
-        double size[MAX_DIM];
+        double size[MAX_MATRIX_DIM];
         lane_sizes(pass_lane(p, chosen[i]->lane), &p->spec, size);
         lap_start(&d, p, i, chosen[i]->guess, size);
     }

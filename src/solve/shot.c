@@ -109,7 +109,7 @@ static void pack(place p, const shot *s, const double *coefficients) {
     const job *j = &p.job->job;
     const bool flow = m->kind->segmented;
     const double unit = unit_of(m, s), from = s->from - floor(s->from);
-    *cell(p, j->row.step) = flow ? s->span : FULL_TURN / s->at->constants[m->frequency];
+    *cell(p, j->row.step) = flow ? s->span : FULL_TURN / POINT_CONSTANTS(m, s->at)[m->frequency];
     *cell(p, p.job->from) = from;
     *cell(p, p.job->until) = from + s->span / unit;
     *cell(p, p.job->longest) = s->longest_step > 0 ? s->longest_step / unit

@@ -17,7 +17,7 @@ typedef struct {
 /* Times are in forcing periods, or in a flow's own time, which starts at 0. */
 typedef struct {
     const point *at; /* for its constants */
-    double start[MAX_DIM];
+    double start[MAX_MATRIX_DIM];
     const double *size; /* of each variable; never 0 */
     double from, span;
     double first_step, longest_step; /* 0 leaves either to the shot */
@@ -27,8 +27,8 @@ typedef struct {
 
     bool sound;   /* the orbit was not lost, */
     bool arrived; /* and no limit has cut the shot short */
-    double end[MAX_DIM], slope[MAX_DIM], jacobian[MAX_ENTRIES];
-    double least[MAX_DIM], most[MAX_DIM], amplitude;
+    double end[MAX_MATRIX_DIM], slope[MAX_MATRIX_DIM], jacobian[MAX_ENTRIES];
+    double least[MAX_MATRIX_DIM], most[MAX_MATRIX_DIM], amplitude;
     double swelling; /* with the Jacobian: the e-folds that volume has gained on the way */
     int attempts, steps, leaps;
     int crossed, kept; /* crossings: all, and those in the room */

@@ -32,7 +32,8 @@ static size_t fitting_by_method(const backend *b, const run_spec *r, bool checkp
     column_list columns;
     columns_make(&columns, r, false);
     const size_t host = (size_t)host_rows(b, r, &j, checkpointed) * scalar_size(r->precision) +
-                        sizeof(point) + sizeof(attempt) + 8 * sizeof(size_t) + columns.solved_bytes;
+                        point_bytes(r->model) + sizeof(attempt) + 8 * sizeof(size_t) +
+                        columns.solved_bytes;
     const size_t on_device = b->room / ((size_t)j.row.count * scalar_size(r->precision));
     const size_t tile = size_min(size_min(wanted, TILE_BYTES / host), on_device);
     const size_t unit = tile > b->round ? b->round : (size_t)b->group_size[r->precision];
@@ -168,7 +169,7 @@ static void pack(const backend *on, pass *p) {
 /* The windows in the first interval, or 0 if the batch is to run in one go. The first point has to
  * speak for all, since the lanes are not yet packed. */
 static long long first_interval(const solver *s, pass *p) {
-    const point *first = &p->points[p->owner[0]];
+    const point *first = points_at(p->points, p->owner[0]);
     const batch *b = &p->batch;
     double coefficients[MAX_COEFFICIENTS];
     choose_kernels(p, p->spec.model->rules->coefficients(p->spec.model, first, coefficients),
@@ -270,7 +271,7 @@ static bool solve_all(solver *s, pass *p, results *out, failure *why) {
     double delivered = timer_now();
 #pragma omp parallel for num_threads(s->backend->host_threads) if (p->count > WORTH_THREADS)
     for (size_t i = 0; i < p->count; i++)
-        p->attempts[i] = (attempt){.next = ladder_first(p->whole, &p->points[i])};
+        p->attempts[i] = (attempt){.next = ladder_first(p->whole, points_at(p->points, i))};
     /* The monitor knows of the first guesses. */
     double expected = p->whole->lap ? 0 : steps_left(p, false);
     const int pilot = target_pilot(p->whole);
@@ -291,7 +292,7 @@ static bool solve_all(solver *s, pass *p, results *out, failure *why) {
     return false;
 }
 
-bool solver_run(solver *s, const run_spec *r, const point *points, size_t count, results *out,
+bool solver_run(solver *s, const run_spec *r, point_list points, size_t count, results *out,
                 failure *why) {
     const size_t width = (size_t)s->backend->group_size[r->precision];
     const size_t groups = count / width + MAX_TABLES + 1;

@@ -34,7 +34,7 @@ size_t solver_tile(const solver *s, const run_spec *r);
  * instructions each. */
 size_t solver_tile_in_time(const solver *s, const run_spec *r, double instructions);
 
-bool solver_run(solver *s, const run_spec *r, const point *points, size_t count, results *out,
+bool solver_run(solver *s, const run_spec *r, point_list points, size_t count, results *out,
                 failure *why);
 
 void solver_free(solver *s);

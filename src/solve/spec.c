@@ -59,8 +59,9 @@ run_spec spec_onward(const run_spec *r, int periods) {
 double spec_period(const run_spec *r, const point *p) {
     if (r->lap)
         return p->duration;
-    return r->model->kind->segmented ? r->time / r->periods
-                                     : FULL_TURN / p->constants[r->model->frequency];
+    return r->model->kind->segmented
+               ? r->time / r->periods
+               : FULL_TURN / POINT_CONSTANTS(r->model, p)[r->model->frequency];
 }
 
 double spec_duration(const run_spec *r, const point *p) {
@@ -81,28 +82,33 @@ double spec_moment(const run_spec *r, double periods) {
 
 kernel_order spec_kernels(const run_spec *r, bool simplest, bool noisy) {
     const model *m = r->model;
-    return (kernel_order){
-        m->code.header,      simplest && !noisy ? m->rules->simplest : m->rules->prebuilt,
-        r->method->name,     m->dimension,
-        r->precision,        r->lyapunov | (noisy ? WITH_NOISE : 0),
-        r->method->adaptive, false};
+    return (kernel_order){m->code.header,
+                          simplest && !noisy ? m->rules->simplest : m->rules->prebuilt,
+                          r->method->name,
+                          m->dimension,
+                          r->precision,
+                          r->lyapunov | (noisy ? WITH_NOISE : 0),
+                          r->method->adaptive,
+                          false,
+                          m->thin};
 }
 
 /* The Jacobian's entries are worked out once, and serve every column. */
-static step_cost estimate_cost(const method *by, const emitted_model *code, int n) {
-    return (step_cost){(by->adaptive ? by->stages : by->nodes) * code->force_instructions,
-                       by->stages * code->rate_instructions + n * by->combining,
-                       by->stages *
-                               (code->tangent_instructions + (n - 1) * code->jacobian_entries) +
-                           n * n * by->combining};
+static step_cost estimate_cost(const method *by, const emitted_model *code, int n, int tangents) {
+    return (step_cost){
+        (by->adaptive ? by->stages : by->nodes) * code->force_instructions,
+        by->stages * code->rate_instructions + n * by->combining,
+        by->stages * (code->tangent_instructions + (tangents - 1) * code->jacobian_entries) +
+            n * tangents * by->combining};
 }
 
 int spec_instructions(const run_spec *r, const kernel_order *kernels) {
     step_cost cost =
         kernels->prebuilt == r->model->rules->prebuilt ? r->method->prebuilt : r->method->simplest;
     if (!kernels->prebuilt || cost.orbit == 0)
-        cost = estimate_cost(r->method, &r->model->code, r->model->dimension);
+        cost = estimate_cost(r->method, &r->model->code, r->model->dimension, r->model->tangents);
     return cost.force + cost.orbit * (kernels->features & WITH_TWIN ? 2 : 1) +
            (kernels->features & WITH_JACOBIAN ? cost.jacobian : 0) +
-           (kernels->features & WITH_NOISE ? NOISE_INSTRUCTIONS : 0);
+           ((kernels->features & WITH_NOISE ? 1 : 0) + r->model->system->noise_count) *
+               NOISE_INSTRUCTIONS;
 }

@@ -62,6 +62,10 @@ static inline const method *spec_fallback(const run_spec *r, const method *after
     return r->automatic ? after->fallback : NULL;
 }
 
+static inline bool spec_has_monodromy(const run_spec *r) {
+    return r->lyapunov & WITH_JACOBIAN && !r->model->thin;
+}
+
 /* The length in time of one measured period. */
 double spec_period(const run_spec *r, const point *p);
 

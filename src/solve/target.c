@@ -53,8 +53,8 @@ static double bar_after(const outcome *o, double times) {
 int target_next(const run_spec *whole, const outcome *o) {
     const int own = o->trial->cuts;
     /* An orbit that may yet settle, or turn chaotic, has a bar that does not cover that. */
-    const bool open =
-        o->status == STATUS_OK && o->regime == REGIME_UNCLEAR && o->trial->point->noise == 0;
+    const bool open = o->status == STATUS_OK && o->regime == REGIME_UNCLEAR &&
+                      !point_is_noisy(o->spec->model, o->trial->point);
     const bool pilot = own == target_pilot(whole),
                content = o->lost || !(o->error > whole->target || open);
     if (own == 0 || (content && !pilot))

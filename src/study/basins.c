@@ -79,15 +79,15 @@ static bool follow_unsettled(study *s, failure *why) {
     const run_spec r = tracing_spec(sweep, (int)fmin(MORE_TIME * sweep->periods, INT32_MAX / 2));
     const size_t tile = size_min(solver_tile(s->follower, &r), s->count);
     results found = {0};
-    point *points = malloc(tile * sizeof *points);
+    const point_list points = points_create(r.model, tile);
     size_t *places = malloc(tile * sizeof *places);
-    bool ok = ((points && places) || NO_MEMORY(why)) && results_create(&found, &r, tile, why);
+    bool ok = ((points.first && places) || NO_MEMORY(why)) && results_create(&found, &r, tile, why);
     for (size_t i = 0; ok && i < s->count;) {
         size_t count = 0;
         for (; i < s->count && count < tile; i++)
             if (s->regime[i] == REGIME_UNCLEAR && s->status[i] == STATUS_OK &&
                 s->dissipative[s->slice[i]])
-                point_onward(s, places[count] = i, &points[count]), count++;
+                point_onward(s, places[count] = i, points_at(points, count)), count++;
         ok = count == 0 || solver_run(s->follower, &r, points, count, &found, why);
         for (size_t k = 0; ok && k < count; k++) {
             const regime kind = (regime)*results_int8(&found, COLUMN_REGIME, k);
@@ -96,7 +96,7 @@ static bool follow_unsettled(study *s, failure *why) {
         }
     }
     results_free(&found);
-    free(points);
+    free(points.first);
     free(places);
     return ok;
 }

@@ -115,7 +115,8 @@ void notes_advise(const plan *p, const listener *to) {
             "only %d of the equation's events, jumps and pulses are located, so the steps may miss "
             "a narrow one of the rest, and the exponents may be wrong",
             MAX_SWITCHES);
-    if (s->ensemble > 1 && s->spread == 0 && s->parameters[PARAMETER_NOISE].to == 0)
+    if (s->ensemble > 1 && s->spread == 0 && s->parameters[PARAMETER_NOISE].to == 0 &&
+        !plan_is_noisy(p))
         tell(to, DUFFING_WARNING,
              "the members of the ensemble are all alike; add --spread S or --noise D");
 }

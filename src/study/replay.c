@@ -64,7 +64,7 @@ bool replay_run(const run_spec *r, const point *points, size_t count, results *o
     solver s = {.backend = cpu_open(0, why)};
     if (!s.backend)
         return false;
-    const bool ok = solver_run(&s, r, points, count, out, why);
+    const bool ok = solver_run(&s, r, points_in(points), count, out, why);
     solver_free(&s);
     s.backend->close(s.backend);
     return ok;

@@ -26,7 +26,7 @@ typedef struct {
     /* For each point of the link under way: */
     size_t *chains, *indices;
     int8_t *statuses;
-    point *points;
+    point_list points;
     results results;
     bool ok;
     failure why;
@@ -95,7 +95,7 @@ static bool take_link(worker *w, size_t first_chain, size_t link, size_t count) 
 #pragma omp parallel for num_threads(w->solver.backend->host_threads) if (count > WORTH_THREADS)
     for (size_t i = 0; i < count; i++)
         plan_point_after(w->plan, plan_chain_index(w->plan, first_chain + w->chains[i], link),
-                         link > 0 ? end_of(w, i) : NULL, &w->points[i]);
+                         link > 0 ? end_of(w, i) : NULL, points_at(w->points, i));
     if (!solver_run(&w->solver, &w->plan->spec, w->points, count, &w->results, &w->why))
         return false;
     if (w->plan->chained)
@@ -126,8 +126,8 @@ static void *work(void *own) {
     w->indices = malloc(w->tile * sizeof *w->indices);
     w->statuses = malloc(w->tile * sizeof *w->statuses);
     w->ends = malloc(w->tile * (size_t)w->plan->model.dimension * sizeof *w->ends);
-    w->points = malloc(w->tile * sizeof *w->points);
-    w->ok = ((w->reached && w->chains && w->indices && w->statuses && w->ends && w->points) ||
+    w->points = points_create(&w->plan->model, w->tile);
+    w->ok = ((w->reached && w->chains && w->indices && w->statuses && w->ends && w->points.first) ||
              NO_MEMORY(&w->why)) &&
             results_create(&w->results, &w->plan->spec, w->tile, &w->why) && take_tiles(w);
     if (!w->ok)
@@ -139,7 +139,7 @@ static void *work(void *own) {
     free(w->indices);
     free(w->statuses);
     free(w->ends);
-    free(w->points);
+    free(w->points.first);
     return NULL;
 }
 

@@ -30,7 +30,7 @@ static const double *last_sections(const trace *t, size_t *count) {
 
 /* A trace that varies may average to 0, as Lotka and Volterra's does. Then nothing attracts. */
 static bool contracts(const trace *t, const forecast *o) {
-    if (!isnan(o->damping))
+    if (!isnan(o->damping) || t->spec->model->exponents < t->spec->model->dimension)
         return true;
     double sum = 0;
     for (int i = 0; i < t->spec->model->dimension; i++)
@@ -95,7 +95,7 @@ bool tracing_run(solver *s, const run_spec *sweep, const seed *seeds, size_t cou
     for (size_t i = 0; points && i < count; i++)
         points[i] = seeds[i].point;
     bool ok = (points || NO_MEMORY(why)) && results_create(&traced, &r, count, why) &&
-              solver_run(s, &r, points, count, &traced, why);
+              solver_run(s, &r, points_in(points), count, &traced, why);
     for (size_t i = 0; ok && i < count; i++) {
         const trace t = {sweep, &r, &traced, i, (regime)*results_int8(&traced, COLUMN_REGIME, i)};
         if (!limit_sets_knows(seeds[i].known, &seeds[i].ending))

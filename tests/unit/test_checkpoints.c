@@ -48,7 +48,7 @@ static bool solve(backend *on, const plan *p, sink *d, results *out) {
     for (size_t i = 0; i < POINTS; i++)
         plan_point(p, i, &points[i]);
     solver s = {.backend = on, .sink = d, .interval_limit = d ? INTERVAL : 0};
-    const bool ok = solver_run(&s, &p->spec, points, POINTS, out, &why);
+    const bool ok = solver_run(&s, &p->spec, points_in(points), POINTS, out, &why);
     solver_free(&s);
     if (!ok && why.code != DUFFING_INTERRUPTED)
         fail_msg("%s", why.message);

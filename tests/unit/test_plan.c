@@ -4,7 +4,7 @@
 #include "planned.h"
 
 static double constant(const plan *p, const point *at, const char *name) {
-    return at->constants[system_find_constant(p->model.system, name)];
+    return POINT_CONSTANTS(&p->model, at)[system_find_constant(p->model.system, name)];
 }
 
 TEST(the_last_axis_given_varies_fastest) {

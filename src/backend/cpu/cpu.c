@@ -135,10 +135,9 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
     if (b->kernels.adaptive)
         return refill_run(kernels, b, threads, m, why);
     const int stride = wide * self->group_size[b->kernels.precision];
-    const size_t per_thread = (size_t)SLICE_WINDOWS *
-                              (size_t)(b->kernels.dimension * b->kernels.dimension * stride) *
+    const size_t per_thread = (size_t)SLICE_WINDOWS * (size_t)(batch_jacobian_entries(b) * stride) *
                               scalar_size(b->kernels.precision);
-    char *jacobians = aligned_alloc(64, per_thread * (size_t)threads);
+    char *jacobians = aligned_alloc(64, per_thread * (size_t)threads + 64);
     task *tasks = malloc((size_t)b->group_count * sizeof *tasks);
     const bool ready = jacobians && tasks;
     if (ready) {

@@ -36,7 +36,7 @@ static double window_bytes(const batch *b, int groups) {
 }
 
 static bool passes_jacobians(const batch *b) {
-    return b->job.features & WITH_JACOBIAN && !b->kernels.adaptive;
+    return batch_jacobian_entries(b) > 0;
 }
 
 static int schedulers(const gpu_backend *gpu) {
@@ -132,7 +132,7 @@ static bool launch_slice(const gpu_backend *gpu, const batch *b, launcher *l, fa
     const int rows = 1 + b->kernels.dimension;
     if (l->j.features == WITH_TWIN && b->pairs && 2 * l->groups <= schedulers(gpu))
         return l->launch(GPU_SPREAD, why, 2);
-    if (!(l->j.features & WITH_JACOBIAN))
+    if (!passes_jacobians(b))
         return l->launch(GPU_INTEGRATE, why);
     const bool spread =
         b->kernels.dimension > LARGEST_DIM_IN_ONE_THREAD || rows * l->groups <= schedulers(gpu);

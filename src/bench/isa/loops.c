@@ -38,7 +38,7 @@ static void reordered(int dimension, size_t stride, size_t from, size_t to, cons
 
 static void simd(int n, size_t stride, size_t from, size_t to, const double *a, const double *b,
                  double *c) {
-    for (size_t i = from; n >= 2 && n <= MAX_DIM && i < to; i += LANES)
+    for (size_t i = from; n >= 2 && n <= MAX_MATRIX_DIM && i < to; i += LANES)
         matmul_columns(n, 0, n, (long long)stride, a + i, b + i, c + i);
 }
 

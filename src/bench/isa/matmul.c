@@ -21,7 +21,7 @@ typedef struct {
 
 /* Prefetches are spread among the FMAs, since a burst of them stalls the core. */
 FN void multiply_line(int n, access how, const double *a, const double *b, double *c) {
-    real right[VECTORS][MAX_DIM * MAX_DIM], left[VECTORS][MAX_DIM];
+    real right[VECTORS][MAX_MATRIX_DIM * MAX_MATRIX_DIM], left[VECTORS][MAX_MATRIX_DIM];
     EACH (e, n * n)
         EACH (v, VECTORS)
             right[v][e] = load(b + (size_t)e * how.stride + v * LANES);
@@ -62,7 +62,7 @@ EACH_SIZE(SIZED)
 static size_t multiply_lines(int n, size_t stride, size_t from, size_t to, const double *a,
                              const double *b, double *c) {
     typedef void sized(const access *, const double *, const double *, double *);
-    static sized *const by_size[MAX_DIM + 1] = {EACH_SIZE(LISTED)};
+    static sized *const by_size[MAX_MATRIX_DIM + 1] = {EACH_SIZE(LISTED)};
     access how = {.stride = stride,
                   .past_caches = stride % LINE == 0 && (uintptr_t)(c + from) % LINE_BYTES == 0 &&
                                  stride * (size_t)(n * n) * sizeof *c > CACHED_BYTES};
@@ -78,7 +78,7 @@ static size_t multiply_lines(int n, size_t stride, size_t from, size_t to, const
 
 void ENTRY(int n, size_t stride, size_t from, size_t to, const double *a, const double *b,
            double *c) {
-    if (n < 2 || n > MAX_DIM)
+    if (n < 2 || n > MAX_MATRIX_DIM)
         return;
 #if defined(STREAM)
     from = multiply_lines(n, stride, from, to, a, b, c);

@@ -73,7 +73,7 @@ static void find_mean(const solution *s, double *unknowns, double *mean) {
 
 /* The nodes of a small cycle run straight at their mean. */
 static double collapse_ahead(const solution *s) {
-    double mean[MAX_DIM], square = 0, closing = 0;
+    double mean[MAX_MATRIX_DIM], square = 0, closing = 0;
     find_mean(s, s->z, mean);
     for (int i = 0; i < s->nodes; i++)
         for (int v = 0; v < s->dimension; v++) {
@@ -104,7 +104,7 @@ solution *ending_at_vertex(const problem *p, const solution *b, double ahead) {
         ahead < NEAR_A_VERTEX && along_axes(b) < 2 * NEAR_A_VERTEX ? solution_ahead(p, b, 0) : NULL;
     if (!end)
         return NULL;
-    double mean[MAX_DIM], drift[MAX_DIM];
+    double mean[MAX_MATRIX_DIM], drift[MAX_MATRIX_DIM];
     const int n = b->dimension;
     for (int k = 0; k < p->axis_count; k++)
         end->z[k] = fmin(fmax(b->z[k] + ahead / 2 * b->tangent[k], 0), 1);

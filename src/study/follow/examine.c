@@ -59,7 +59,7 @@ static void find_measures(const linearisation *l) {
     f->time = s->periods == 0 ? NAN
               : m->kind->segmented
                   ? solution_span(s)
-                  : s->periods * (FULL_TURN / l->points[0][0].constants[m->frequency]);
+                  : s->periods * (FULL_TURN / POINT_CONSTANTS(m, &l->points[0][0])[m->frequency]);
 }
 
 /* A forced cycle's sections keep their order as its first node moves on. */

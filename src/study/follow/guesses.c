@@ -72,7 +72,7 @@ static bool is_singular(const linearisation *l, double side) {
 
 static guess_state improve(const batch_of_guesses *b, linearisation *l) {
     solution *s = l->solution;
-    double change[FIRST_NODE + MAX_DIM + 1];
+    double change[FIRST_NODE + MAX_MATRIX_DIM + 1];
     if (!linear_has_arrived(l))
         return GUESS_LOST;
     linear_rebase(l);

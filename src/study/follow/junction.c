@@ -64,7 +64,7 @@ static solution *go_round_twice(const problem *p, const solution *row) {
 static bool find_hopf_plane(const problem *p, const solution *row, double *u, double *v) {
     const int n = row->dimension;
     const double frequency = row->found.critical.frequency;
-    double jacobian[MAX_ENTRIES], square[MAX_ENTRIES], rates[MAX_DIM];
+    double jacobian[MAX_ENTRIES], square[MAX_ENTRIES], rates[MAX_MATRIX_DIM];
     point at;
     problem_point(p, row->z, &at);
     point_start_at(&at, p->model, node_of(row, 0));
@@ -83,7 +83,7 @@ static bool find_hopf_plane(const problem *p, const solution *row, double *u, do
 static solution *start_at_hopf(const problem *p, const solution *row) {
     const int n = row->dimension;
     const double time = FULL_TURN / row->found.critical.frequency;
-    double u[MAX_DIM], v[MAX_DIM];
+    double u[MAX_MATRIX_DIM], v[MAX_MATRIX_DIM];
     solution *cycle = find_hopf_plane(p, row, u, v) ? solution_like(p, row, HOPF_NODES) : NULL;
     if (!cycle)
         return NULL;

@@ -145,11 +145,11 @@ bool linear_has_arrived(const linearisation *l) {
 void linear_rebase(linearisation *l) {
     solution *s = l->solution;
     const int n = s->dimension;
-    double least[MAX_DIM] = {0}, most[MAX_DIM] = {0};
+    double least[MAX_MATRIX_DIM] = {0}, most[MAX_MATRIX_DIM] = {0};
     for (const shot *own = l->shots; own < l->shots + s->nodes; own++)
         for (int v = 0; v < n; v++)
             least[v] = fmin(least[v], own->least[v]), most[v] = fmax(most[v], own->most[v]);
-    double before[MAX_DIM];
+    double before[MAX_MATRIX_DIM];
     memcpy(before, s->size, sizeof before);
     problem_sizes(l->problem, least, most, s->size);
     for (int v = 0; v < n && 1 + l->moved_axes + v < l->variants; v++)
@@ -194,13 +194,13 @@ static void add_spans(const linearisation *l, int i, double *block) {
 }
 
 static void fill_block(linearisation *l, int i) {
-    static const double at_rest[MAX_DIM];
+    static const double at_rest[MAX_MATRIX_DIM];
     const solution *s = l->solution;
     const shot *own = linear_shot(l, 0, 0, i);
     const int n = s->dimension, columns = l->columns;
     const double push = s->free <= UNFOLDING || i + 1 < s->nodes ? 0 : s->periods > 0 ? 1 : s->rate;
     double *block = l->system.blocks + (ptrdiff_t)i * l->width * columns;
-    double jacobian[MAX_ENTRIES], further[FIRST_NODE + 1][MAX_DIM] = {0};
+    double jacobian[MAX_ENTRIES], further[FIRST_NODE + 1][MAX_MATRIX_DIM] = {0};
     matrix_in_units(n, own->jacobian, s->size, jacobian);
     for (int a = 0; a < l->moved_axes; a++)
         linear_difference(l, linear_shot(l, 1 + a, 0, i)->end, own->end, l->moves[1 + a],

@@ -15,7 +15,7 @@
 #include "study/follow/solution.h"
 
 /* A variant has one input of every segment moved: none, a place, a variable or the span. */
-enum { MOST_VARIANTS = 1 + MAX_FOLLOWED + MAX_DIM + 1 };
+enum { MOST_VARIANTS = 1 + MAX_FOLLOWED + MAX_MATRIX_DIM + 1 };
 
 /* On a curve of branch points each variant is also shot on either side of the curve. */
 enum { SIDES = 3 };

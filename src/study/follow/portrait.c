@@ -57,7 +57,7 @@ static bool trace(const problem *p, const solution *s, double period, portrait *
         out->times[k] = out->states[k * width + LOG_POSITION];
         memmove(out->states + k * n, out->states + k * width + LOG_STATE, n * sizeof *out->states);
     }
-    double size[MAX_DIM];
+    double size[MAX_MATRIX_DIM];
     problem_sizes(p, own.least, own.most, size);
     out->closes =
         s->periods == 0 || (own.arrived && problem_gap(p, own.start, own.end, size) < CLOSES);

@@ -12,7 +12,7 @@ typedef struct {
 
 /* What the table has of the row. */
 typedef struct {
-    double places[MAX_FOLLOWED], state[MAX_DIM], period, cycle_time;
+    double places[MAX_FOLLOWED], state[MAX_MATRIX_DIM], period, cycle_time;
 } table_row;
 
 /* If `wanted` is not NaN, the orbit is moved to that value of the only axis, where that works. */

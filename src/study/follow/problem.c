@@ -28,7 +28,7 @@ void problem_make(problem *p, const plan *from, workshop *shop) {
 
 problem problem_slice(const problem *whole, int along, double held) {
     problem slice = *whole;
-    slice.base.constants[whole->axes[!along].constant] = held;
+    POINT_CONSTANTS(slice.model, &slice.base)[whole->axes[!along].constant] = held;
     slice.axes[0] = whole->axes[along], slice.axis_count = 1;
     return slice;
 }
@@ -59,9 +59,10 @@ double interval_difference(const interval *a, double place, double share) {
 }
 
 void problem_point(const problem *p, const double *places, point *out) {
-    *out = p->base;
+    point_copy(p->model, out, &p->base);
     for (int a = 0; a < p->axis_count; a++)
-        out->constants[p->axes[a].constant] = interval_value(&p->axes[a], places[a]);
+        POINT_CONSTANTS(p->model, out)
+    [p->axes[a].constant] = interval_value(&p->axes[a], places[a]);
     model_derive(p->model, out);
 }
 
@@ -90,7 +91,8 @@ bool problem_fire(const problem *p, const shot_order *order, shot *shots, size_t
 void problem_take_rates(const problem *p, shot *shots, size_t count) {
     const int n = p->model->dimension;
     for (shot *s = shots; s < shots + count; s++) {
-        point at = *s->at;
+        point at;
+        point_copy(p->model, &at, s->at);
         point_start_at(&at, p->model, s->start);
         model_jacobian(p->model, &at, s->jacobian, s->end);
         s->sound = s->arrived = isfinite(matrix_norm(n, s->end) + matrix_norm(n * n, s->jacobian));
@@ -117,7 +119,7 @@ void problem_sizes(const problem *p, const double *least, const double *most, do
 }
 
 double problem_gap(const problem *p, const double *a, const double *b, const double *size) {
-    double apart[MAX_DIM], widest = 0;
+    double apart[MAX_MATRIX_DIM], widest = 0;
     for (int i = 0; i < p->model->dimension; i++)
         apart[i] = a[i] - b[i];
     model_wrap(p->model, apart);

@@ -35,8 +35,9 @@ typedef struct {
     double tolerance;
     bool strict; /* the search's shots need that too, or they cross the section by noise */
     int effort;  /* the most attempted steps in a shot of the search for seeds */
-    double scale[MAX_DIM]; /* of each variable, across the interval; 0 until that is known */
-    double outer[MAX_DIM]; /* likewise, but of all that is found, however far from the starts */
+    double scale[MAX_MATRIX_DIM]; /* of each variable, across the interval; 0 until that is known */
+    double
+        outer[MAX_MATRIX_DIM]; /* likewise, but of all that is found, however far from the starts */
 } problem;
 
 void problem_make(problem *p, const plan *from, workshop *shop);

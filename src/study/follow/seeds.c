@@ -74,7 +74,7 @@ static void draw_start(const search *s, size_t number, start_box from, double *s
     const problem *p = s->problem;
     uint64_t salt = 0;
     for (int a = 0; a < p->model->system->constant_count; a++)
-        salt = checksum_numbers(salt, &p->base.constants[a], 1);
+        salt = checksum_numbers(salt, POINT_CONSTANTS(p->model, &p->base) + a, 1);
 
     for (int v = 0; v < p->model->dimension; v++) {
         uint32_t words[4];
@@ -174,7 +174,7 @@ static void try_strictly(const search *s, block *own) {
 
 static void find_covered(search *s) {
     const int n = s->problem->model->dimension;
-    double state[MAX_DIM];
+    double state[MAX_MATRIX_DIM];
     for (size_t k = 0; k < s->given; k++) {
         give_start(s, k, state);
         sieve_widen(&s->covered, n, state, state, 1);
@@ -193,7 +193,7 @@ static void find_covered(search *s) {
 static void set_scales(const search *s) {
     problem *p = s->problem;
     const int n = p->model->dimension;
-    double scale[MAX_DIM], largest = 0;
+    double scale[MAX_MATRIX_DIM], largest = 0;
     p->effort = (int)fmin(LEAST_EFFORT + SPARE_EFFORT * s->covered.attempts, MOST_EFFORT - 1);
     for (int v = 0; v < n; v++)
         scale[v] = fmax(fabs(s->covered.least[v]), fabs(s->covered.most[v]));

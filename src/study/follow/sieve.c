@@ -31,7 +31,7 @@ enum { FLOW_SPANS = 4 }; /* in the run's time */
 typedef struct {
     point at;
     double place;
-    double size[MAX_DIM], greatest[MAX_DIM];
+    double size[MAX_MATRIX_DIM], greatest[MAX_MATRIX_DIM];
     double closest; /* of the returns that have come to nothing, as a share of what counts as one */
     int rounds;     /* that are left */
     bool solves, scouts;

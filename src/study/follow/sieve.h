@@ -6,14 +6,14 @@
 
 typedef struct {
     double place; /* on the axis */
-    double state[MAX_DIM];
+    double state[MAX_MATRIX_DIM];
     bool solves; /* Newton's method is to seek a cycle from there, which is dear */
     bool scouts; /* it is given up as soon as it takes the problem's whole effort */
 } trial_start;
 
 /* Of the runs that stay bounded. It is empty while `attempts` is 0. */
 typedef struct {
-    double least[MAX_DIM], most[MAX_DIM];
+    double least[MAX_MATRIX_DIM], most[MAX_MATRIX_DIM];
     int attempts; /* the most in one round */
 } sweep_reach;
 

@@ -69,7 +69,7 @@ double solution_span(const solution *s) {
 void solution_weights(const solution *s, double *weights) {
     const int n = s->dimension;
     const double span = solution_span(s);
-    double node[MAX_DIM + 1];
+    double node[MAX_MATRIX_DIM + 1];
     for (int v = 0; v < n; v++)
         node[v] = 1 / (s->size[v] * s->size[v] * s->nodes);
     node[n] = s->periods > 0 ? s->nodes / (span * span) : 0;
@@ -79,7 +79,7 @@ void solution_weights(const solution *s, double *weights) {
         memcpy(node_in(s, weights, i), node, (size_t)(n + 1) * sizeof *node);
 }
 
-enum { MOST_UNKNOWNS = FIRST_NODE + MOST_NODES * (MAX_DIM + 1) };
+enum { MOST_UNKNOWNS = FIRST_NODE + MOST_NODES * (MAX_MATRIX_DIM + 1) };
 
 double solution_dot(const solution *s, const double *a, const double *b) {
     double weights[MOST_UNKNOWNS], sum = 0;
@@ -132,7 +132,7 @@ static double spread_of(const problem *p, const solution *s, const double *size,
 
 signature solution_difference(const problem *p, const solution *a, const solution *b) {
     const findings *from = &a->found, *to = &b->found;
-    const int angles = p->model->angles;
+    const variable_set angles = p->model->angles;
     signature d = {0};
     for (int k = 0; k < p->axis_count; k++)
         add_entry(&d, b->z[k] - a->z[k]);
@@ -141,7 +141,7 @@ signature solution_difference(const problem *p, const solution *a, const solutio
     if (!(angles & 1))
         add_entry(&d, (to->amplitude - from->amplitude) / a->size[0]);
     for (int i = 0, k = 0; i < a->dimension; i++)
-        for (int part = 0; part <= (angles >> i & 1); part++, k++)
+        for (int part = 0; part <= (int)(angles >> i & 1); part++, k++)
             add_entry(&d, (to->centre[k] - from->centre[k]) / a->size[i]);
     for (int k = 0; k < SPREADS; k++)
         add_entry(&d, spread_of(p, b, a->size, k) - spread_of(p, a, a->size, k));
@@ -157,7 +157,7 @@ void solution_find_centre(const problem *p, solution *s) {
     const int n = s->dimension, count = s->found.sections;
     double *centre = s->found.centre;
     for (int i = 0; i < n; i++) {
-        const int angle = p->model->angles >> i & 1;
+        const int angle = (int)(p->model->angles >> i & 1);
         double sums[2] = {0};
         for (int k = 0; k < count; k++) {
             double parts[2] = {s->sections[k * n + i], 0};

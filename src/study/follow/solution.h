@@ -23,11 +23,12 @@ typedef struct {
     criticality critical;
     double time, amplitude;
     int period;
-    double least[MAX_DIM], most[MAX_DIM];
-    double centre[2 * MAX_DIM]; /* the mean of its sections, or NaN; an angle takes two entries */
-    int sections;               /* that are kept */
-    int steps, busiest;         /* of all segments, and of one */
-    double load, heaviest;      /* likewise, but growth counts as further steps */
+    double least[MAX_MATRIX_DIM], most[MAX_MATRIX_DIM];
+    double centre[2 * MAX_MATRIX_DIM]; /* the mean of its sections, or NaN; an angle takes two
+                                          entries */
+    int sections;                      /* that are kept */
+    int steps, busiest;                /* of all segments, and of one */
+    double load, heaviest;             /* likewise, but growth counts as further steps */
     int leaps;
     double gap;      /* the widest between two segments, as a share of its variable's size */
     double exposure; /* on a curve of folds: how strongly the parameters move it off the fold */
@@ -39,11 +40,11 @@ typedef struct {
     double phase;   /* of the first node, in those */
     int free;       /* how many of the first unknowns may change */
     row_kind curve; /* what holds all along it; ROW_REGULAR for a branch */
-    double size[MAX_DIM];
+    double size[MAX_MATRIX_DIM];
     double sensitivity[MAX_FOLLOWED]; /* the most that a segment's end moves with each place */
     double rate;                      /* that an equilibrium's eigenvalues are measured against */
     /* On a curve of branch points: the direction across it, and the null vectors at the start. */
-    double across[MAX_FOLLOWED], left[MAX_DIM], right[MAX_DIM];
+    double across[MAX_FOLLOWED], left[MAX_MATRIX_DIM], right[MAX_MATRIX_DIM];
     findings found;
     row_kind kind;
     row_reason reason;
@@ -102,7 +103,7 @@ double solution_extent(const solution *s);
 
 /* What tells solutions apart, wherever on them their nodes lie. */
 enum { SPREADS = 2 };
-enum { SIGNATURE_LENGTH = MAX_FOLLOWED + 2 + 2 * MAX_DIM + SPREADS };
+enum { SIGNATURE_LENGTH = MAX_FOLLOWED + 2 + 2 * MAX_MATRIX_DIM + SPREADS };
 typedef struct {
     int length;
     double at[SIGNATURE_LENGTH];

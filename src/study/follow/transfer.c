@@ -5,7 +5,7 @@
 #include "analysis/dense.h"
 
 typedef struct {
-    double normal[MAX_DIM], basis[MAX_ENTRIES];
+    double normal[MAX_MATRIX_DIM], basis[MAX_ENTRIES];
 } plane;
 
 static void plane_at(const solution *s, int node, plane *out) {
@@ -17,7 +17,7 @@ static void plane_at(const solution *s, int node, plane *out) {
 /* Takes changes of a segment's end along the orbit onto the plane, and gives their coordinates. */
 static void land(const solution *s, const shot *own, const plane *on, int count, double *changes) {
     const int n = s->dimension;
-    double slope[MAX_DIM], change[MAX_DIM];
+    double slope[MAX_MATRIX_DIM], change[MAX_MATRIX_DIM];
     for (int v = 0; v < n; v++)
         slope[v] = own->slope[v] / s->size[v];
     for (int c = 0; c < count; c++) {
@@ -58,7 +58,7 @@ void transfer_of_segment(const linearisation *l, int variant, int node, transfer
 }
 
 void transfer_compose(int dimension, const transfer *first, const transfer *second, transfer *out) {
-    double moved[MAX_DIM];
+    double moved[MAX_MATRIX_DIM];
     matrix_multiply(dimension, 1, second->matrix, first->shift, moved);
     for (int r = 0; r < dimension; r++)
         out->shift[r] = moved[r] + second->shift[r];
@@ -67,7 +67,7 @@ void transfer_compose(int dimension, const transfer *first, const transfer *seco
 
 void transfer_lift(const linearisation *l, double *vector) {
     const int n = l->solution->dimension, d = transfer_dimension(l);
-    double coordinates[MAX_DIM];
+    double coordinates[MAX_MATRIX_DIM];
     plane first = {0};
     if (d == n)
         return;

@@ -6,7 +6,8 @@
 
 typedef struct {
     double matrix[MAX_ENTRIES];
-    double shift[MAX_DIM]; /* on a curve of branch points: what a step across the curve adds */
+    double
+        shift[MAX_MATRIX_DIM]; /* on a curve of branch points: what a step across the curve adds */
 } transfer;
 
 static inline int transfer_dimension(const linearisation *l) {
