@@ -16,7 +16,8 @@ typedef struct {
     mass_system masses;
 } draft;
 
-static bool add_variable(ode_system *s, const symbol *defined, bool is_velocity) {
+static bool add_variable(ode_system *s, const outline *from, const symbol *defined,
+                         bool is_velocity) {
     state_variable v = {.is_velocity = is_velocity, .is_indexed = defined->stem > 0};
     snprintf(v.name, sizeof v.name, "%s%s", is_velocity ? "d" : "", defined->name);
     const int earlier = system_find_variable(s, v.name), place = defined->place;
@@ -28,13 +29,16 @@ static bool add_variable(ode_system *s, const symbol *defined, bool is_velocity)
                        v.name + 1);
     if (earlier >= 0)
         return MISTAKE(s, place, "%s is defined twice", v.name);
-    if (also)
-        return MISTAKE(s, also->name.place,
-                       "%s is a variable of the state%s; its start is called %s%s0", v.name,
-                       is_velocity ? ", a velocity" : "", v.name, v.is_indexed ? "_" : "");
     if (s->dimension == MAX_DIM)
         return MISTAKE(s, place, "the state is over the limit of %d variables", MAX_DIM);
-    s->variables[s->dimension++] = v;
+    s->variables[s->dimension] = v;
+    if (also)
+        return MISTAKE(
+            s, also->name.place, "%s is a %s of the state; its start is called %s%s", v.name,
+            is_velocity ? "velocity" : "variable", system_start_name(s, s->dimension).text,
+            from->count > from->equation_count ? ", and an event's resets are parted by commas"
+                                               : "");
+    s->dimension++;
     return true;
 }
 
@@ -43,7 +47,7 @@ static bool declare_variables(ode_system *s, const outline *from) {
     for (const entry *e = from->at; e < from->at + from->count; e++) {
         s->second_order = s->second_order && (e->is_event || e->defined.primes == 2);
         for (int order = 0; order < e->defined.primes; order++)
-            if (!add_variable(s, &e->defined, order == 1))
+            if (!add_variable(s, from, &e->defined, order == 1))
                 return false;
     }
     return true;

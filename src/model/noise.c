@@ -5,6 +5,8 @@
  * which is Platen's explicit scheme of weak order 2, without a drift. */
 #include "model/noise.h"
 
+#include <stdlib.h>
+
 #include "expr/derive.h"
 #include "expr/emit.h"
 #include "expr/functions.h"
@@ -61,7 +63,21 @@ static expression change_of(ode_system *s, expression e) {
     return sum;
 }
 
-/* The sum over k of |dg_i/dy_k dg_k/dy_i|, which is a rate whatever the units. */
+static bool has_pole(const graph *g, expression e) {
+    expression *order = graph_schedule(g, &e, 1);
+    bool found = false;
+    for (const expression *at = order; at && *at != NO_NODE; at++) {
+        const node *n = &g->nodes[*at];
+        found = found || (n->op == OP_DIVIDE && graph_uses(g, n->operand[1], USES_STATE)) ||
+                (n->op == OP_POWER && !graph_is_small_power(g, *at) &&
+                 graph_uses(g, n->operand[0], USES_STATE));
+    }
+    free(order);
+    return found;
+}
+
+/* The sum over k of |dg_i/dy_k dg_k/dy_i|, which is a rate whatever the units. That of a root
+ * has no bound at 0, where the kicks are least, and is left out. */
 static expression rate_of(ode_system *s, const expression *amplitudes, int i) {
     graph *g = &s->graph;
     expression sum = ZERO;
@@ -69,10 +85,10 @@ static expression rate_of(ode_system *s, const expression *amplitudes, int i) {
         const expression back = derive(g, amplitudes[k], graph_leaf(g, OP_STATE, i));
         const expression forth =
             back == ZERO ? ZERO : derive(g, amplitudes[i], graph_leaf(g, OP_STATE, k));
-        if (forth != ZERO)
+        if (forth != ZERO && !has_pole(g, back) && !has_pole(g, forth))
             sum = graph_add(g, sum, graph_call(g, FUNCTION_ABS, graph_multiply(g, back, forth)));
     }
-    return if_finite(g, sum);
+    return sum;
 }
 
 void noise_lower(ode_system *s, lowering *l, noise_code *out) {

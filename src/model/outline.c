@@ -162,7 +162,7 @@ typedef struct {
     symbol as[MAX_DERIVATIVES];
 } choice;
 
-static bool skim_left(names *n, const entry *e, bool after_event, choice *out) {
+static bool skim_left(names *n, const entry *e, choice *out) {
     expression ignored = ZERO;
     outline_enter(n, e);
     n->mode = SKIMMING, n->skimmed_count = 0;
@@ -177,9 +177,8 @@ static bool skim_left(names *n, const entry *e, bool after_event, choice *out) {
                 out->as[out->count++] = n->skimmed_as[k];
     return out->count > 0 ||
            MISTAKE(n, (int)(e->at - n->parser.text),
-                   "the left side needs a derivative, as in x' = ... or x'' = ...; %s",
-                   after_event ? "an event's resets are parted by commas"
-                               : "a definition has a name alone there");
+                   "the left side needs a derivative, as in x' = ... or x'' = ...; a definition "
+                   "has a name alone there, and an event's resets are parted by commas");
 }
 
 typedef struct {
@@ -211,7 +210,7 @@ static bool match(const names *n, matching *m, int equation) {
 static bool choose_derivatives(names *n, outline *out, matching *m) {
     int count = 0;
     for (const entry *e = out->at; e < out->at + out->count; e++)
-        if (!e->is_event && !skim_left(n, e, e - out->at > count, &m->choices[count++]))
+        if (!e->is_event && !skim_left(n, e, &m->choices[count++]))
             return false;
     for (int i = 0; i < count; i++) {
         memset(m->tried, 0, sizeof m->tried);
@@ -232,12 +231,17 @@ static bool choose_derivatives(names *n, outline *out, matching *m) {
     return true;
 }
 
+static bool refuse_empty(names *n) {
+    if (n->definition_count == 0)
+        return REFUSE(n->parser.why, "there is no equation; write one as x' = -x");
+    return MISTAKE(n, n->definitions->name.place,
+                   "there are only definitions; an equation needs a derivative, as in x' = -x");
+}
+
 bool outline_make(names *n, outline *out) {
     matching *m = allocated(calloc(1, sizeof *m), n->parser.why);
     const bool ok = m && take_round(n, out, true) && take_round(n, out, false) &&
-                    choose_derivatives(n, out, m) &&
-                    (out->equation_count > 0 ||
-                     REFUSE(n->parser.why, "there is no equation; write one as x' = -x"));
+                    choose_derivatives(n, out, m) && (out->equation_count > 0 || refuse_empty(n));
     free(m);
     n->mode = BUILDING, n->by_leibniz = false, n->locals = NULL;
     return ok;

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { LONGEST_LIST = 360 }; /* bytes, before the rest is only counted */
+
 /* NaN for a swept parameter. */
 static double known_value(const settings *s, int id) {
     return s->parameters[id].kind == VALUE_SINGLE ? s->parameters[id].from : NAN;
@@ -84,6 +86,10 @@ phrase wording_start(const plan *p) {
         const int id = p->start_of[i];
         const double x = id == NO_PARAMETER ? first.start[i] : known_value(p->settings, id);
         const char *comma = *out.text ? ", " : "";
+        if (strlen(out.text) > LONGEST_LIST / 2) {
+            phrase_add(&out, ", ...");
+            return out;
+        }
         if (id == NO_PARAMETER && m->system->starts[i] != NO_NODE && x != last.start[i])
             phrase_add(&out, "%s%s = %s", comma, m->variables[i], m->system->start_names[i]);
         else if (isnan(x) && id != NO_PARAMETER)
@@ -100,8 +106,13 @@ phrase wording_start(const plan *p) {
 
 phrase wording_state(const model *m, const double *state, int digits) {
     phrase out = {0};
-    for (int i = 0; i < m->dimension; i++)
+    for (int i = 0; i < m->dimension; i++) {
+        if (strlen(out.text) > LONGEST_LIST) {
+            phrase_add(&out, ", and %d more", m->dimension - i);
+            break;
+        }
         phrase_add(&out, "%s%s = %.*g", i ? ", " : "", m->variables[i], digits, state[i]);
+    }
     return out;
 }
 

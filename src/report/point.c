@@ -8,6 +8,8 @@
 #include "report/report.h"
 
 /* Every dataset that has at most a matrix for each point. */
+enum { MOST_LISTED = 16 }; /* numbers on a line */
+
 typedef struct {
     double of[MAX_COLUMNS][MAX_MATRIX_DIM * MAX_MATRIX_DIM];
 } facts;
@@ -57,11 +59,13 @@ static void print_regime(const facts *f, const plan *p, FILE *out) {
     report_line(out, "regime", "%s", line.text);
 }
 
-static phrase listed(const double *numbers, int count) {
-    phrase list = {0};
-    for (int i = 0; i < count; i++)
-        phrase_add(&list, "%s%.6g", i ? ", " : "", numbers[i]);
-    return list;
+static void print_spectrum(const double *exponents, int count, FILE *out) {
+    for (int first = 0; first < count; first += MOST_LISTED) {
+        phrase list = {0};
+        for (int i = first; i < count && i < first + MOST_LISTED; i++)
+            phrase_add(&list, "%s%.6g", i > first ? ", " : "", exponents[i]);
+        report_line(out, first ? "" : "spectrum", "%s", list.text);
+    }
 }
 
 static void print_exponents(const facts *f, const model *m, FILE *out) {
@@ -73,7 +77,7 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
     if (!isnan(spectrum[0]) && !isnan(*f->of[COLUMN_LYAPUNOV_TWIN]))
         report_line(out, "twin", "%.6g", *f->of[COLUMN_LYAPUNOV_TWIN]);
     if (!isnan(spectrum[0]))
-        report_line(out, "spectrum", "%s", listed(spectrum, m->exponents).text);
+        print_spectrum(spectrum, m->exponents, out);
     if (*f->of[COLUMN_REGIME] != REGIME_CHAOTIC)
         return;
     phrase line = {0};
@@ -122,7 +126,7 @@ phrase report_multipliers(const multiplier_list *m, int n, bool steady) {
 
 static void print_multipliers(const facts *f, const plan *p, size_t index, FILE *out) {
     const multiplier_list m = multipliers_of(f, p, index);
-    const int n = p->model.exponents;
+    const int n = p->model.exponents < MOST_LISTED ? p->model.exponents : MOST_LISTED;
     point at;
     double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM];
     plan_point(p, index, &at);

@@ -161,7 +161,7 @@ def test_what_looks_like_an_exponent_within_a_name_is_left_alone(duffing):
         ("steps = 2^22+1", "limit of 4194304"),
         ("seed = 18446744073709551616", "a seed is a whole number"),
         ("delta = 1d999", "finite"),
-        pytest.param("angle = " + "x," * 5000, "limit of 8000", id="long"),
+        pytest.param("angle = " + "x," * 33000, "limit of 64000", id="long"),
     ],
 )
 def test_what_is_ambiguous_or_too_large_gets_file_line_and_cause(duffing, line, cause):

@@ -10,7 +10,7 @@
 enum { EQUATIONS = 1500, DEPTH = 4 };
 enum { X, Y, T, OMEGA, A, B, NAME_COUNT };
 
-static const char *const names[NAME_COUNT] = {"x", "y", "t", "omega", "a", "b"};
+static const char *const leaf_names[NAME_COUNT] = {"x", "y", "t", "omega", "a", "b"};
 
 /* Writes a random expression, and works it out with the C library as it goes. */
 typedef struct {
@@ -35,7 +35,7 @@ static double write_any(author *a, int depth);
 static double write_leaf(author *a) {
     const uint32_t kind = draw(a, NAME_COUNT + 6), k = draw(a, 5);
     if (kind < NAME_COUNT + 3) {
-        phrase_add(&a->text, "%s", names[kind % NAME_COUNT]);
+        phrase_add(&a->text, "%s", leaf_names[kind % NAME_COUNT]);
         return a->values[kind % NAME_COUNT];
     }
     if (kind == NAME_COUNT + 3) {
@@ -126,7 +126,8 @@ static void set_leaves(ode_system *s, const double *values) {
         nodes[graph_leaf(&s->graph, OP_STATE, i)] = values[i];
     nodes[graph_leaf(&s->graph, OP_TIME, 0)] = values[T];
     for (int i = OMEGA; i <= B; i++)
-        nodes[graph_leaf(&s->graph, OP_PARAMETER, system_find_constant(s, names[i]))] = values[i];
+        nodes[graph_leaf(&s->graph, OP_PARAMETER, system_find_constant(s, leaf_names[i]))] =
+            values[i];
 }
 
 /* As the kernels would work it out. */
@@ -134,7 +135,7 @@ static double evaluate_lowered(ode_system *s, expression e, const double *values
     graph *g = &s->graph;
     double fixed[MAX_CONSTANTS];
     for (int i = OMEGA; i <= B; i++)
-        fixed[system_find_constant(s, names[i])] = swept ? NAN : values[i];
+        fixed[system_find_constant(s, leaf_names[i])] = swept ? NAN : values[i];
     lowering l = {.graph = g,
                   .fixed = fixed,
                   .omega = graph_leaf(g, OP_PARAMETER, system_find_constant(s, "omega")),
