@@ -89,7 +89,10 @@ static bool warn_of_damage(const reader *file, const listener *to, failure *why)
     if (harm.points > 0)
         phrase_add(&what, "%zu of its %zu point%s%s", harm.points, file->plan.points,
                    plural(file->plan.points), harm.rest ? ", and " : "");
-    phrase_add(&what, "%s", harm.rest ? "its config, scales or attractors" : "");
+    phrase_add(&what, "%s",
+               file->design_differs ? "the values of its rows"
+               : harm.rest          ? "its config, scales or attractors"
+                                    : "");
     if (harm.rearranged)
         tell(to, DUFFING_WARNING,
              "%s has other datasets than its checksums cover, so its points are taken on trust",

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "plan/config.h"
 #include "plan/wording.h"
 #include "report/report.h"
 #include "study/notes.h"
@@ -45,7 +46,7 @@ int command_show(char **words) {
     sigprocmask(SIG_BLOCK, &held, NULL);
     bool ok = view_open(&v, "show", words, take_flag, &mode, &why);
     if (ok && mode == SHOW_CONFIG)
-        fputs(v.file->config, stdout);
+        config_print_whole(v.file->config, v.file->settings.points, stdout);
     else if (ok)
         ok = mode == SHOW_CSV ? report_csv(v.file, &v.at, stdout, &why) : print_summary(&v, &why);
     const int outcome = view_close(&v, ok, &why);

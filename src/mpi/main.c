@@ -3,16 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "cli/cli.h"
 #include "mpi/wire.h"
 #include "plan/config.h"
+#include "plan/design.h"
 #include "study/ranks.h"
 #include "study/tiles.h"
 
-/* What rank 0 tells the others. The config follows, and then the list of GPUs. */
+/* What rank 0 tells the others. The config follows, the list of GPUs, and the numbers of any table.
+ */
 typedef struct {
     size_t config_size, gpus_size; /* the first is 0 if there is no run after all */
     int backend, threads, quiet;
+    bool has_design;
     sink sink;
 } briefing;
 
@@ -36,15 +40,36 @@ static void brief(int ranks, const briefing *b, const char *config, const char *
     }
 }
 
+enum { MESSAGE_NUMBERS = MESSAGE_BYTES / sizeof(double) };
+
+static void send_design(int rank, const design *d) {
+    for (int i = 0; d && i < d->count; i++)
+        for (size_t first = 0; first < d->rows; first += MESSAGE_NUMBERS)
+            wire_send(rank, TAG_ENTRIES, d->columns[i].value.list + first,
+                      size_min(MESSAGE_NUMBERS, d->rows - first) * sizeof(double));
+}
+
+static void receive_design(design *d) {
+    require(design_allocate(d, &(failure){0}));
+    for (int i = 0; i < d->count; i++)
+        for (size_t first = 0; first < d->rows; first += MESSAGE_NUMBERS)
+            wire_receive(0, TAG_ENTRIES, d->columns[i].value.list + first,
+                         size_min(MESSAGE_NUMBERS, d->rows - first) * sizeof(double));
+    design_survey(d);
+}
+
 static bool serve(const plan *p, sink *d, monitor *m, failure *why) {
     const settings *s = p->settings;
     const char *gpus = s->gpus ? s->gpus : "";
     char *config = plan_config(p);
     if (!config)
         return NO_MEMORY(why);
-    const briefing b = {strlen(config) + 1, strlen(gpus) + 1, s->backend, s->threads, s->quiet, *d};
+    const briefing b = {strlen(config) + 1, strlen(gpus) + 1,  s->backend, s->threads,
+                        s->quiet,           s->points != NULL, *d};
     brief(d->processes, &b, config, gpus);
     free(config);
+    for (int rank = 1; rank < d->processes; rank++)
+        send_design(rank, s->points);
     return wire_serve(d, m, why);
 }
 
@@ -94,8 +119,11 @@ static void assist(int rank, const struct ranks *place) {
     failure why;
     settings_init(&s);
     s.backend = b.backend, s.threads = b.threads, s.quiet = b.quiet;
-    const bool ok = config_parse(&s, config, "config", &why) &&
-                    (!*gpus || settings_set(&s, option_find("gpus"), gpus, &why)) &&
+    const bool parsed = config_parse(&s, config, "config", &why);
+    require(parsed || !b.has_design); /* rank 0 would wait for ever to send it */
+    if (b.has_design)
+        receive_design(s.points);
+    const bool ok = parsed && (!*gpus || settings_set(&s, option_find("gpus"), gpus, &why)) &&
                     take_tiles(rank, place, &s, b.sink, m, &why);
     wire_leave(monitor_read(m, STEPS_TAKEN), ok ? NULL : &why);
     settings_free(&s);

@@ -7,6 +7,7 @@
 #include "base/portable.h"
 #include "expr/derive.h"
 #include "expr/functions.h"
+#include "plan/design_axes.h"
 #include "plan/source.h"
 #include "plan/wording.h"
 
@@ -79,28 +80,33 @@ static bool refuse_unused(const ode_system *s, const char *name, failure *why) {
                   taken.text);
 }
 
+static bool bind_start(plan *p, int id, failure *why) {
+    const settings *set = p->settings;
+    const ode_system *s = p->model.system;
+    const char *name = set->names[id];
+    const int variable = system_find_start(s, name);
+    if (!system_takes(s, name))
+        return refuse_unused(s, name, why);
+    if (variable >= 0 && p->start_of[variable] != NO_PARAMETER)
+        return REFUSE(why, "%s and %s both set the start of %s", set->names[p->start_of[variable]],
+                      name, s->variables[variable].name);
+    if (variable >= 0 && system_laws_use(s, name) && set->parameters[id].count > 1)
+        return REFUSE(
+            why, "%s is both a swept start and a constant of the equation; rename the constant",
+            name);
+    if (variable >= 0)
+        p->start_of[variable] = id;
+    return true;
+}
+
 static bool bind_starts(plan *p, failure *why) {
     const settings *set = p->settings;
     const ode_system *s = p->model.system;
     for (int i = 0; i < s->dimension; i++)
         p->start_of[i] = NO_PARAMETER;
-    for (int id = 0; id < set->parameter_count; id++) {
-        const char *name = set->names[id];
-        const int variable = system_find_start(s, name);
-        if (!set->position[id] || id == PARAMETER_NOISE)
-            continue;
-        if (!system_takes(s, name))
-            return refuse_unused(s, name, why);
-        if (variable >= 0 && p->start_of[variable] != NO_PARAMETER)
-            return REFUSE(why, "%s and %s both set the start of %s",
-                          set->names[p->start_of[variable]], name, s->variables[variable].name);
-        if (variable >= 0 && system_laws_use(s, name) && set->parameters[id].count > 1)
-            return REFUSE(
-                why, "%s is both a swept start and a constant of the equation; rename the constant",
-                name);
-        if (variable >= 0)
-            p->start_of[variable] = id;
-    }
+    for (int id = 0; id < set->parameter_count; id++)
+        if (set->position[id] && id != PARAMETER_NOISE && !bind_start(p, id, why))
+            return design_locate_name(set, id, why);
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/system.h"
 #include "plan/config_line.h"
+#include "plan/design.h"
 #include "plan/encoding.h"
 #include "plan/source.h"
 #include "plan/spelling.h"
@@ -15,6 +16,8 @@
 enum { MAX_CONFIG_BYTES = 16000000, MAX_EQUATION_LINES = 8000 };
 
 #define EQUATION_KEY "equation"
+#define POINTS_KEY "points"
+#define TABLE_OPENING POINTS_KEY " = {"
 
 typedef struct {
     settings *settings;
@@ -23,6 +26,9 @@ typedef struct {
     bool counted;       /* but more of them may come with the value of a size */
     bool from_file, has_model;
     int line;
+    char *rest;      /* of the text, after that line */
+    char *table;     /* the lines between its braces, if that line opens one */
+    int table_lines; /* with the closing one */
     /* The lines on which each was first set. */
     int option_lines[MAX_OPTIONS], parameter_lines[MAX_PARAMETERS];
     source_line equation[MAX_EQUATION_LINES];
@@ -134,8 +140,22 @@ static bool take_assignment(reading *r, char *text, failure *why) {
     return ok;
 }
 
+/* No value starts with a brace, so this holds even if the equation has the name too. */
+static bool gives_table(const char *name, const char *text) {
+    return *text == '{' && option_find(name) == option_find(POINTS_KEY);
+}
+
+static bool take_table(reading *r, const char *text, failure *why) {
+    return claim(r, &r->option_lines[option_find(POINTS_KEY) - options], POINTS_KEY, why) &&
+           settings_set_points(r->settings, r->table
+                                                ? design_parse(r->table, r->origin, r->line, why)
+                                                : design_parse_summary(text, why));
+}
+
 static bool take_setting(reading *r, const char *name, char *text, failure *why) {
     const option *o = find_option(r, name);
+    if (gives_table(name, text))
+        return take_table(r, text, why);
     if (!o && (is_own_name(r, name) || (r->counted && !strpbrk(name, "' "))))
         return set_parameter(r, name, text, why);
     if (!o)
@@ -148,22 +168,39 @@ static bool take_setting(reading *r, const char *name, char *text, failure *why)
            (r->has_model && r->option_lines[o - options] == r->line) || set_option(r, o, text, why);
 }
 
+static bool cut_table(reading *r, failure *why) {
+    for (r->table = r->rest; r->rest; r->table_lines++) {
+        char *line = r->rest, *end = strchr(line, '\n');
+        r->rest = end ? end + 1 : NULL;
+        line += strspn(line, " \t");
+        if (*line == '}' && line + 1 + strspn(line + 1, " \t") == line + strcspn(line, "\n")) {
+            *line = '\0', r->table_lines++;
+            return true;
+        }
+    }
+    return REFUSE(why, POINTS_KEY ": the table has no end; close it with a line }");
+}
+
 static bool take_line(reading *r, char *text, line_taker *take, failure *why) {
     config_line line;
-    if (!config_line_split(text, &line, why))
+    if (!config_line_split(text, r->system, &line, why))
         return false;
     char *name = line.key ? spelling_plain(line.key, why) : NULL;
-    const bool ok = !line.key || (name && take(r, name, line.text, why));
+    const bool opens_table = name && gives_table(name, line.text) && !line.text[1];
+    const bool ok =
+        !line.key || (name && (!opens_table || cut_table(r, why)) && take(r, name, line.text, why));
     free(name);
     return ok;
 }
 
 static bool take_lines(reading *r, const char *text, line_taker *take, failure *why) {
-    char *copy = strdup(text), *rest = copy;
+    char *copy = r->rest = strdup(text);
     bool ok = copy || NO_MEMORY(why);
-    for (r->line = 1; ok && rest; r->line++)
-        ok = take_line(r, strsep(&rest, "\n"), take, why) ||
+    for (r->line = 1; ok && r->rest; r->line += 1 + r->table_lines) {
+        r->table = NULL, r->table_lines = 0;
+        ok = take_line(r, strsep(&r->rest, "\n"), take, why) ||
              FAIL_AT(why, "%s:%d: ", r->origin, r->line);
+    }
     free(copy);
     return ok;
 }
@@ -204,11 +241,14 @@ bool config_parse(settings *s, const char *text, const char *origin, failure *wh
         free((char *)r->equation[i].text);
     system_destroy(r->system);
     free(r);
+    s->points_follow_config = false;
     return ok;
 }
 
 bool config_read(settings *s, const char *path, failure *why) {
-    char *text = encoding_read(path, "config", MAX_CONFIG_BYTES, why);
+    /* A table may be longer as it is printed than as it was read. */
+    const size_limit limit = {MAX_CONFIG_BYTES, TABLE_OPENING, 2 * (size_t)MAX_DESIGN_BYTES};
+    char *text = encoding_read_within(path, "config", limit, why);
     if (!text)
         return false;
     free(s->config_path);
@@ -227,10 +267,16 @@ static void print_parameter(const settings *s, int id, FILE *out) {
 
 /* The axes come first, in their order. */
 static void print_parameters(const settings *s, unsigned kind, FILE *out) {
-    for (int position = 1; position <= s->parameter_count; position++)
+    for (int before = 0; before <= s->parameter_count; before++) {
+        if (s->points && s->points_position == before) {
+            fputs(POINTS_KEY " = ", out);
+            design_print_summary(s->points, out);
+            fputc('\n', out);
+        }
         for (int id = 0; id < s->parameter_count; id++)
-            if (s->position[id] == position && s->parameters[id].kind != VALUE_SINGLE)
+            if (s->position[id] == before + 1 && value_makes_axis(&s->parameters[id]))
                 print_parameter(s, id, out);
+    }
     for (int id = 0; id < s->parameter_count; id++)
         if (s->parameters[id].kind == VALUE_SINGLE && (s->position[id] || kind == FOR_BUILT_IN))
             print_parameter(s, id, out);
@@ -244,6 +290,15 @@ static void print_key(const settings *s, const option *o, FILE *out) {
          *c && option_is_newer(o) && settings_find_parameter(s, key.text) != NO_PARAMETER; c++)
         *c = (char)toupper((unsigned char)*c);
     fprintf(out, "%s = ", key.text);
+}
+
+void config_print_whole(const char *config, const design *table, FILE *out) {
+    const char *summary = table ? strstr(config, TABLE_OPENING) : NULL;
+    if (summary) {
+        fprintf(out, "%.*s" TABLE_OPENING "\n", (int)(summary - config), config);
+        design_print(table, out);
+    }
+    fputs(summary ? strchrnul(summary, '}') : config, out);
 }
 
 char *config_text(const settings *s, unsigned kind) {

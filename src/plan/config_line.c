@@ -92,8 +92,13 @@ static context context_of(const option *o) {
     return o && strcmp(o->name, "equation") == 0 ? IN_AN_EQUATION : IN_A_VALUE;
 }
 
-static bool take_text(char *rest, config_line *out, failure *why) {
-    const option *o = option_find(out->key);
+static const option *option_of(const char *key, const ode_system *system) {
+    const option *o = option_find(key);
+    const bool own = system && (system_takes(system, key) || system_defines(system, key));
+    return o && own && option_is_newer(o) ? NULL : o;
+}
+
+static bool take_text(char *rest, const option *o, config_line *out, failure *why) {
     const context in = context_of(o);
     char *text = after_blanks(rest);
     if (any_quote_at(text)) {
@@ -123,7 +128,7 @@ static bool is_header(char *line) {
     return end && is_over(end + strspn(end, "]"), IN_A_VALUE);
 }
 
-bool config_line_split(char *line, config_line *out, failure *why) {
+bool config_line_split(char *line, const ode_system *system, config_line *out, failure *why) {
     *out = (config_line){0};
     line = spelling_trim(line);
     if (!line[strspn(line, "-=%!/")] || is_over(line, IN_A_VALUE) || is_header(line))
@@ -139,5 +144,5 @@ bool config_line_split(char *line, config_line *out, failure *why) {
     out->key = quoted ? quoted : key;
     if (!*out->key)
         return REFUSE(why, "the key is missing; a line has the form key = value");
-    return take_text(rest, out, why);
+    return take_text(rest, option_of(out->key, system), out, why);
 }

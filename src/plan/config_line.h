@@ -1,7 +1,7 @@
 /* The syntax of one line of a config. */
 #pragma once
 
-#include "base/failure.h"
+#include "model/system.h"
 
 /* Both are trimmed and free of quotes and comments. */
 typedef struct {
@@ -9,5 +9,5 @@ typedef struct {
     char *text;
 } config_line;
 
-/* Cuts the line up in place. */
-bool config_line_split(char *line, config_line *out, failure *why);
+/* Cuts the line up in place. The names of `system`, which may be NULL, win over newer options. */
+bool config_line_split(char *line, const ode_system *system, config_line *out, failure *why);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/text.h"
 
 enum { MOST_GROWTH = 3 }; /* bytes of UTF-8 for one byte of any other encoding */
@@ -80,12 +81,37 @@ char *encoding_decode(const char *bytes, size_t size, const char *origin, failur
     return NULL;
 }
 
+typedef struct {
+    char *bytes;
+    size_t size, room;
+} buffer;
+
+/* Until the file ends, or the buffer holds more than `most` bytes. */
+static bool read_on(FILE *file, buffer *b, size_t most) {
+    enum { PIECE = 65536 };
+    while (b->size <= most && !feof(file) && !ferror(file)) {
+        if (!ARRAY_RESERVE(b->bytes, b->room, b->size + PIECE))
+            return false;
+        b->size += fread(b->bytes + b->size, 1, PIECE, file);
+    }
+    return b->bytes && !ferror(file);
+}
+
 char *encoding_read(const char *path, const char *what, size_t most, failure *why) {
+    return encoding_read_within(path, what, (size_limit){.most = most}, why);
+}
+
+char *encoding_read_within(const char *path, const char *what, size_limit limit, failure *why) {
     static const char hdf5_signature[] = "\x89HDF";
     FILE *file = fopen(path, "re");
-    char *bytes = file ? malloc(most + 1) : NULL, *text = NULL;
-    const size_t size = bytes ? fread(bytes, 1, most + 1, file) : 0;
-    if (!bytes || ferror(file))
+    buffer b = {0};
+    size_t most = limit.most;
+    bool ok = file && read_on(file, &b, most);
+    if (ok && limit.sign && memmem(b.bytes, b.size, limit.sign, strlen(limit.sign)))
+        ok = read_on(file, &b, most = limit.more);
+    char *bytes = b.bytes, *text = NULL;
+    const size_t size = b.size;
+    if (!ok)
         (void)REFUSE(why, "cannot read the %s %s: %s", what, path, strerror(errno));
     else if (size >= strlen(hdf5_signature) &&
              strncmp(bytes, hdf5_signature, strlen(hdf5_signature)) == 0)

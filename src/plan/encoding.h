@@ -12,3 +12,12 @@ char *encoding_decode(const char *bytes, size_t size, const char *origin, failur
 /* The same for a whole file of at most `most` bytes. `what` it is to be, such as "config", is for
  * messages. */
 char *encoding_read(const char *path, const char *what, size_t most, failure *why);
+
+/* Likewise, but `more` bytes are allowed if there is a `sign` among the first `most`. */
+typedef struct {
+    size_t most;
+    const char *sign;
+    size_t more;
+} size_limit;
+
+char *encoding_read_within(const char *path, const char *what, size_limit limit, failure *why);

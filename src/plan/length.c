@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "plan/design_axes.h"
+
 #define MAX_SEGMENTS 1e9
 #define FOLLOWED_TIME 1000       /* for the search of a flow's branches, unless it is given */
 #define MOST_FREE_SEGMENTS 65536 /* where they do not set the step, and so may be long */
@@ -62,6 +64,8 @@ static bool count_periods(run_spec *r, const settings *s, failure *why) {
     if (s->position[PARAMETER_OMEGA] && s->parameters[PARAMETER_OMEGA].from <= 0) {
         (void)REFUSE(why, "omega must be positive (greater than 0), but is %g",
                      s->parameters[PARAMETER_OMEGA].from);
+        if (s->parameters[PARAMETER_OMEGA].kind == VALUE_COLUMN)
+            return design_locate_least(s, PARAMETER_OMEGA, why);
         const int line = s->config_lines[PARAMETER_OMEGA];
         return line ? FAIL_AT(why, "%s:%d: ", s->config_path, line) : FAIL_AT(why, "--omega: ");
     }

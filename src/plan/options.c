@@ -109,6 +109,8 @@ const option options[] = {
            "xppaut takes names in any case, as a FILE.ode does"),
     WHOLE("exponents", TOPIC_RUN, FOR_ALL, exponents, NULL, 1, MAX_DIM,
           "only the N largest [all, or 1 beyond 16 variables]"),
+    OTHER("points", TOPIC_STUDY, FOR_ALL, OPTION_FILE, points_path, NULL, "FILE",
+          "a point for each row of a CSV table"),
 };
 
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "settings.given has a bit for each option");

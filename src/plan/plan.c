@@ -7,6 +7,7 @@
 #include "base/portable.h"
 #include "plan/binding.h"
 #include "plan/config.h"
+#include "plan/design_axes.h"
 #include "plan/length.h"
 #include "plan/table.h"
 
@@ -48,10 +49,15 @@ static bool check_options(const plan *p, failure *why) {
            REFUSE(why, "--spread scatters the starts of an ensemble; add --ensemble N");
 }
 
-static bool add_axis(plan *p, const char *name, int id, size_t count, failure *why) {
+int plan_started_by(const plan *p, int id) {
     int variable = p->model.dimension - 1;
     while (variable >= 0 && p->start_of[variable] != id)
         variable--;
+    return variable;
+}
+
+static bool add_axis(plan *p, const char *name, int id, size_t count, failure *why) {
+    const int variable = plan_started_by(p, id);
     if (p->rank == MAX_AXES)
         return REFUSE(why, "the sweep is over the limit of %d axes", MAX_AXES);
     p->start_axes |= variable >= 0 ? 1U << p->rank : 0;
@@ -63,14 +69,25 @@ static bool is_chained(const settings *s) {
     return s->chained && strcasecmp(s->chained, "none") != 0;
 }
 
-static bool lay_out_axes(plan *p, failure *why) {
+/* In the order in which they were set. */
+static bool add_swept_axes(plan *p, failure *why) {
     const settings *s = p->settings;
-    for (int position = 1; position <= s->parameter_count; position++)
+    for (int before = 0; before <= s->parameter_count; before++) {
+        if (s->points && s->points_position == before &&
+            !add_axis(p, design_axis_name(p), AXIS_ROW, s->points->rows, why))
+            return false;
         for (int id = 0; id < s->parameter_count; id++)
-            if (s->position[id] == position && s->parameters[id].kind != VALUE_SINGLE &&
+            if (s->position[id] == before + 1 && value_makes_axis(&s->parameters[id]) &&
                 !add_axis(p, s->names[id], id, s->parameters[id].count, why))
                 return false;
-    if ((s->ensemble && !add_axis(p, "member", AXIS_MEMBER, (size_t)s->ensemble, why)) ||
+    }
+    return true;
+}
+
+static bool lay_out_axes(plan *p, failure *why) {
+    const settings *s = p->settings;
+    if (!add_swept_axes(p, why) ||
+        (s->ensemble && !add_axis(p, "member", AXIS_MEMBER, (size_t)s->ensemble, why)) ||
         (is_chained(s) && !add_axis(p, "direction", AXIS_DIRECTION, 2, why)))
         return false;
     double points = 1;
@@ -84,12 +101,17 @@ static bool lay_out_axes(plan *p, failure *why) {
         p->axes[a].stride = p->points;
         p->points *= p->axes[a].count;
     }
+    design_lay_out(p);
     return true;
 }
 
 static bool choose_chain(plan *p, failure *why) {
     const char *name = p->settings->chained;
     const int id = settings_find_parameter(p->settings, name);
+    if (!design_choose_chain(p, why))
+        return false;
+    if (p->chained)
+        return true;
     p->chained = plan_axis(p, id);
     if (id == NO_PARAMETER)
         return REFUSE(
@@ -175,15 +197,23 @@ static bool write_spec(plan *p, failure *why) {
     return true;
 }
 
+static bool claim_name(plan *p, const axis *a, failure *why) {
+    return (columns_cede_name(&p->columns, a->name) && strcmp(a->name, "member") != 0 &&
+            strcmp(a->name, "direction") != 0) ||
+           REFUSE(why,
+                  "%s cannot be swept under that name, which a dataset of the result file has; "
+                  "call it something else",
+                  a->name);
+}
+
 bool plan_list_columns(plan *p, failure *why) {
     columns_make(&p->columns, &p->spec, p->basins);
-    for (const axis *a = p->axes; a < p->axes + p->rank && axis_is_parameter(a); a++)
-        if (!columns_cede_name(&p->columns, a->name) || strcmp(a->name, "member") == 0 ||
-            strcmp(a->name, "direction") == 0)
-            return REFUSE(why,
-                          "%s cannot be swept under that name, which a dataset of the result file "
-                          "has; call it something else",
-                          a->name);
+    for (const axis *a = p->axes; a < p->axes + p->rank && axis_is_swept(a); a++)
+        if (!claim_name(p, a, why))
+            return false;
+    for (int i = 0; i < p->along_rows_count; i++)
+        if (!claim_name(p, &p->along_rows[i], why))
+            return design_locate_name(p->settings, p->along_rows[i].id, why);
     return true;
 }
 
@@ -195,9 +225,10 @@ static bool suits_rk4(const model *m) {
 
 bool plan_make(plan *p, const settings *s, failure *why) {
     *p = (plan){.settings = s};
-    bool ok = binding_make(p, why) && check_options(p, why) && lay_out_axes(p, why) &&
-              (!is_chained(s) || choose_chain(p, why)) && write_spec(p, why) &&
-              binding_prepare(p, why);
+    bool ok = design_bind(p, why);
+    s = p->settings;
+    ok = ok && binding_make(p, why) && check_options(p, why) && lay_out_axes(p, why) &&
+         (!is_chained(s) || choose_chain(p, why)) && write_spec(p, why) && binding_prepare(p, why);
     if (ok && p->spec.automatic && !suits_rk4(&p->model))
         p->spec.method = p->spec.method->fallback;
     p->spec.settles = s->settle && s->precision == PRECISION_DOUBLE && !p->model.drifts &&
@@ -212,6 +243,7 @@ bool plan_make(plan *p, const settings *s, failure *why) {
 
 void plan_free(plan *p) {
     model_free(&p->model);
+    design_unbind(p);
 }
 
 char *plan_config(const plan *p) {
@@ -234,7 +266,7 @@ column axis_scale(const plan *p, const axis *a) {
         .long_name = {axis_is_start(a) ? "value at the start" : "constant of the equation"}};
     if (a->id == AXIS_MEMBER)
         c = (column){.long_name = {"member of the ensemble"}, .type = TYPE_INT32};
-    else if (a->id == AXIS_POINT)
+    else if (a->id == AXIS_POINT || a->id == AXIS_ROW)
         c = (column){.long_name = {"row of the table"}, .type = TYPE_INT32};
     else if (a->id == AXIS_DIRECTION)
         c = (column){.long_name = {"direction of the continuation"}, .type = TYPE_INT8};
@@ -263,6 +295,9 @@ void plan_point(const plan *p, size_t index, point *out) {
         values[id] = p->settings->parameters[id].from;
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         values[a->id] = plan_axis_value(p, a, axis_index(a, index));
+    for (int i = 0; i < p->along_rows_count; i++)
+        values[p->along_rows[i].id] =
+            plan_axis_value(p, &p->along_rows[i], (size_t)values[AXIS_ROW]);
     for (int k = 0; k < p->model.system->constant_count; k++)
         POINT_CONSTANTS(&p->model, out)
     [k] = p->constant_of[k] == NO_PARAMETER ? 0 : values[p->constant_of[k]];

@@ -6,7 +6,7 @@
 #include "solve/columns.h"
 
 /* An axis runs over a parameter, or over one of these. */
-enum { AXIS_MEMBER = MAX_PARAMETERS, AXIS_POINT, AXIS_DIRECTION, MAX_AXES = 16 };
+enum { AXIS_MEMBER = MAX_PARAMETERS, AXIS_POINT, AXIS_ROW, AXIS_DIRECTION, MAX_AXES = 16 };
 enum { MAX_FOLLOWED = 2 };
 enum { DIRECTION_UP, DIRECTION_DOWN };
 
@@ -21,7 +21,8 @@ typedef struct {
 } axis;
 
 typedef struct {
-    const settings *settings; /* borrowed */
+    const settings *settings; /* borrowed, or with --points a copy within `bound` */
+    struct bound_design *bound;
     model model;
     int constant_of[MAX_CONSTANTS]; /* the parameter that gives each of its constants, */
     int start_of[MAX_DIM];          /* and each start; or NO_PARAMETER */
@@ -31,6 +32,9 @@ typedef struct {
     int rank;
     unsigned start_axes; /* bit a for axis a */
     const axis *chained; /* or NULL */
+    /* The columns of --points. Each has the count and the stride of the axis `row`. */
+    const axis *along_rows;
+    int along_rows_count;
     size_t points;
     bool basins;  /* attractors are looked for */
     bool thinned; /* less is kept of each orbit than in a small sweep */
@@ -38,7 +42,7 @@ typedef struct {
     int followed_count;
     axis followed[MAX_FOLLOWED];
     column_id first_own_column;
-    char point_name[NAME_SIZE];
+    char point_name[NAME_SIZE]; /* of the axis `point` or `row` */
     struct {
         axis axes[MAX_AXES];
         int rank;
@@ -81,6 +85,9 @@ size_t plan_spread_over(const plan *p, unsigned set, size_t ordinal);
 /* NULL if the sweep has no such axis. */
 const axis *plan_axis(const plan *p, int id);
 
+/* The variable whose start a parameter is, or -1. */
+int plan_started_by(const plan *p, int id);
+
 static inline size_t axis_index(const axis *a, size_t index) {
     return index / a->stride % a->count;
 }
@@ -93,7 +100,12 @@ static inline bool axis_is_parameter(const axis *a) {
     return a->id < MAX_PARAMETERS;
 }
 
-/* The parameter's value, or i itself for members and directions. */
+/* Whether parameters change along it. */
+static inline bool axis_is_swept(const axis *a) {
+    return axis_is_parameter(a) || a->id == AXIS_ROW;
+}
+
+/* The parameter's value, or i itself for rows, members and directions. */
 double plan_axis_value(const plan *p, const axis *a, size_t i);
 
 /* With the start as the settings give it: before any draw, and outside any chain. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "expr/parse.h"
+#include "plan/design_axes.h"
 #include "plan/spelling.h"
 #include "plan/wording.h"
 
@@ -42,6 +43,8 @@ static bool check_unswept(const plan *p, const char *name, const char *text, fai
     phrase names = {0};
     for (int a = 0; a < p->rank; a++)
         phrase_add(&names, "%s%s", a ? ", " : "", p->axes[a].name);
+    for (int i = 0; i < p->along_rows_count; i++)
+        phrase_add(&names, ", %s", p->along_rows[i].name);
     for (int c = 0; p->followed_count > 0 && c < TABLE_AXIS + p->followed_count; c++)
         phrase_add(&names, ", %s", p->columns.at[table_column_id(p, (table_column)c)].name);
     if (p->rank == 0)
@@ -80,6 +83,44 @@ static bool pick(selection *s, const plan *p, int c, const char *text, const lis
     return true;
 }
 
+/* Each column counts in shares of its range. */
+static size_t nearest_row(const selection *s, const plan *p, size_t rows) {
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t row = 0; row < rows; row++) {
+        double distance = 0;
+        for (int i = 0; i < s->wish_count; i++) {
+            const value *v = &p->settings->parameters[s->wishes[i].column->id];
+            if (v->from < v->to)
+                distance =
+                    hypot(distance, (v->list[row] - s->wishes[i].wanted) / (v->to - v->from));
+        }
+        if (distance < least)
+            least = distance, best = row;
+    }
+    return best;
+}
+
+static bool wish(selection *s, const plan *p, const axis *a, const char *text, const listener *to,
+                 failure *why) {
+    double wanted = 0;
+    int i = 0;
+    while (i < s->wish_count && s->wishes[i].column != a)
+        i++;
+    if (i == MAX_WISHES)
+        return REFUSE(why, "at most %d columns can choose a row; give its number", MAX_WISHES);
+    if (!parse_value(text, &wanted, why))
+        return false;
+    const value *v = &p->settings->parameters[a->id];
+    s->wishes[i].column = a, s->wishes[i].wanted = fmin(fmax(wanted, v->from), v->to);
+    s->wish_count += i == s->wish_count;
+    if (s->wishes[i].wanted != wanted)
+        tell(to, DUFFING_WARNING, "%s = %g lies outside the table; the nearest value is %g",
+             a->name, wanted, s->wishes[i].wanted);
+    selection_fix(s, p, plan_axis(p, AXIS_ROW), nearest_row(s, p, a->count));
+    return true;
+}
+
 static bool narrow_one(selection *s, const plan *p, char *text, const listener *to, failure *why) {
     const char *name = text_trim(strsep(&text, "="));
     if (!text)
@@ -88,6 +129,8 @@ static bool narrow_one(selection *s, const plan *p, char *text, const listener *
     for (int c = 0; p->followed_count > 0 && c < TABLE_AXIS + p->followed_count; c++)
         if (strcmp(p->columns.at[table_column_id(p, (table_column)c)].name, name) == 0)
             return pick(s, p, c, text, to, why);
+    if (design_find(p, name))
+        return wish(s, p, design_find(p, name), text, to, why);
     const axis *a = p->axes;
     while (a < p->axes + p->rank && strcmp(a->name, name) != 0)
         a++;

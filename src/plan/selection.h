@@ -4,6 +4,8 @@
 #include "base/listener.h"
 #include "plan/table.h"
 
+enum { MAX_WISHES = 16 };
+
 /* All zero selects the whole sweep. */
 typedef struct {
     unsigned fixed; /* bit a for axis a */
@@ -12,6 +14,12 @@ typedef struct {
      */
     unsigned picked;
     double picks[TABLE_KIND];
+    /* Values of the columns of --points, which together choose the nearest row. */
+    int wish_count;
+    struct {
+        const axis *column;
+        double wanted;
+    } wishes[MAX_WISHES];
 } selection;
 
 /* Narrows it by "omega=1.88" or "gamma=0.3,direction=down", to the nearest values there are. */

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "model/statements.h"
+#include "plan/design.h"
 #include "plan/doubt.h"
 #include "plan/source.h"
 #include "plan/spelling.h"
@@ -54,10 +55,17 @@ given_values settings_given_values(const settings *s) {
     return (given_values){find_given, s, s->dialect == DIALECT_XPPAUT};
 }
 
-static bool is_name(const char *text) {
+bool settings_is_name(const char *text) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     return *text && !isdigit((unsigned char)*text) && !text[strspn(text, letters)] &&
            strlen(text) < NAME_SIZE;
+}
+
+int settings_count_set(const settings *s) {
+    int count = 0;
+    for (int id = 0; id < s->parameter_count; id++)
+        count += s->position[id] > 0;
+    return count;
 }
 
 /* A later value takes the place of the earlier one's doubt too. */
@@ -71,7 +79,7 @@ static bool set_parameter(settings *s, const char *name, const char *text, const
                           failure *why) {
     int id = find_exactly(s, name);
     value parsed;
-    if (!is_name(name))
+    if (!settings_is_name(name))
         return REFUSE(
             why, "a name has letters, digits and _, and at most %d of them; the start of x' is dx0",
             NAME_SIZE - 1);
@@ -94,11 +102,8 @@ static bool set_parameter(settings *s, const char *name, const char *text, const
     s->config_lines[id] = 0;
     const phrase doubt = spelling_doubt(typed);
     note_doubt(&s->doubts[MAX_OPTIONS + id], name, *doubt.text ? doubt : doubt_value(text));
-    int set_before = 0;
-    for (int other = 0; other < s->parameter_count; other++)
-        set_before += s->position[other] > 0;
     if (s->position[id] == 0)
-        s->position[id] = set_before + 1;
+        s->position[id] = settings_count_set(s) + 1;
     return true;
 }
 
@@ -107,6 +112,26 @@ bool settings_set_parameter(settings *s, const char *name, const char *typed, fa
     const bool ok = plain && set_parameter(s, name, plain, typed, why);
     free(plain);
     return ok;
+}
+
+bool settings_set_points(settings *s, design *table) {
+    const option *o = option_find("points");
+    if (!table)
+        return false;
+    if (!s->points)
+        s->points_position = settings_count_set(s);
+    design_destroy(s->points);
+    free(s->points_path);
+    s->points = table, s->points_path = NULL, s->points_follow_config = true;
+    s->given |= (uint64_t)1 << (o - options);
+    note_doubt(&s->doubts[o - options], o->name, table->doubt);
+    return true;
+}
+
+static bool read_file(settings *s, const option *o, const char *path, failure *why) {
+    return o->offset == offsetof(settings, points_path)
+               ? settings_set_points(s, design_read(path, why))
+               : source_read(s, path, why);
 }
 
 static bool assign(settings *s, const char *text, const char *typed, failure *why) {
@@ -230,7 +255,7 @@ static bool set_field(settings *s, const option *o, const char *text, const char
     case OPTION_TEXT:
         return set_text(NULL, text, field, why);
     case OPTION_FILE:
-        return source_read(s, text, why) && set_text(NULL, text, field, why);
+        return read_file(s, o, text, why) && set_text(NULL, text, field, why);
     case OPTION_NAMES:
         return set_text(*(char **)field, text, field, why);
     default:
@@ -355,6 +380,7 @@ void settings_free(settings *s) {
     for (size_t i = 0; i < COUNT_OF(s->doubts); i++)
         free(s->doubts[i]);
     source_forget(s);
+    design_destroy(s->points);
     free(s->config_path);
     *s = (settings){0};
 }

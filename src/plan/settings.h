@@ -28,8 +28,12 @@ typedef struct {
     char *equation, *angles, *section;
     char *model_path;
     int dialect;
-    char *equation_file;                      /* that the equation is from, or NULL; */
-    int *equation_lines;                      /* and there, the number of each of its lines */
+    char *equation_file; /* that the equation is from, or NULL; */
+    int *equation_lines; /* and there, the number of each of its lines */
+    char *points_path;
+    struct design *points;                    /* the table of --points, or NULL */
+    int points_position;                      /* the parameters that were set before it */
+    bool points_follow_config;                /* so that its columns replace the config's values */
     double time, dt, tolerance, target_error; /* 0 unless set */
     double transient;
     int periods, steps;
@@ -62,6 +66,15 @@ void settings_free(settings *s);
 bool settings_set(settings *s, const option *o, const char *text, failure *why);
 
 bool settings_set_parameter(settings *s, const char *name, const char *typed, failure *why);
+
+/* Takes the table over, in place of any earlier one. False, and no more, if it is NULL. */
+bool settings_set_points(settings *s, struct design *table);
+
+/* Whether a parameter could be called that. */
+bool settings_is_name(const char *text);
+
+/* The parameters that have been set. */
+int settings_count_set(const settings *s);
 
 /* NO_PARAMETER if there is none of that name. For the built-in equation, what --continue names may
  * be in any case. */

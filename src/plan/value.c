@@ -191,7 +191,7 @@ double value_at(const value *v, size_t i) {
 }
 
 bool value_rises(const value *v) {
-    for (size_t i = 1; v->kind == VALUE_LIST && i < v->count; i++)
+    for (size_t i = 1; (v->kind == VALUE_LIST || v->kind == VALUE_COLUMN) && i < v->count; i++)
         if (v->list[i] <= v->list[i - 1])
             return false;
     return true;

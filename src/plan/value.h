@@ -8,7 +8,8 @@
 
 #define MAX_POINTS 4e9
 
-typedef enum { VALUE_SINGLE, VALUE_RANGE, VALUE_LOG_RANGE, VALUE_LIST } value_kind;
+/* A column is a list that has no axis of its own: see design.h. */
+typedef enum { VALUE_SINGLE, VALUE_RANGE, VALUE_LOG_RANGE, VALUE_LIST, VALUE_COLUMN } value_kind;
 
 typedef struct {
     value_kind kind;
@@ -21,6 +22,10 @@ bool value_parse(const char *text, value *v, failure *why);
 void value_free(value *v);
 
 double value_at(const value *v, size_t i);
+
+static inline bool value_makes_axis(const value *v) {
+    return v->kind != VALUE_SINGLE && v->kind != VALUE_COLUMN;
+}
 
 bool value_rises(const value *v);
 

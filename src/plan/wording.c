@@ -130,6 +130,14 @@ short_text wording_axis_value(const plan *p, const axis *a, size_t i) {
     return out;
 }
 
+static void add_row(phrase *out, const plan *p, size_t row) {
+    enum { SPELT = 6 }; /* columns */
+    for (int i = 0; i < p->along_rows_count && i < SPELT; i++)
+        phrase_add(out, "%s%s = %.7g", i ? ", " : " (", p->along_rows[i].name,
+                   plan_axis_value(p, &p->along_rows[i], row));
+    phrase_add(out, "%s)", p->along_rows_count > SPELT ? ", ..." : "");
+}
+
 phrase wording_place(const plan *p, size_t index, unsigned axes) {
     phrase out = {0};
     for (int i = 0; i < p->rank; i++) {
@@ -137,6 +145,8 @@ phrase wording_place(const plan *p, size_t index, unsigned axes) {
         if (axes >> i & 1)
             phrase_add(&out, "%s%s = %s", *out.text ? ", " : "", a->name,
                        wording_axis_value(p, a, axis_index(a, index)).text);
+        if (axes >> i & 1 && a->id == AXIS_ROW)
+            add_row(&out, p, axis_index(a, index));
     }
     return out;
 }

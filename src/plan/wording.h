@@ -16,7 +16,8 @@ phrase wording_state(const model *m, const double *state, int digits);
 /* "1.88", or "down". */
 short_text wording_axis_value(const plan *p, const axis *a, size_t i);
 
-/* "omega = 1.88, direction = up", for the axes in the mask `axes` (bit a for axis a). */
+/* "omega = 1.88, direction = up", for the axes in the mask `axes` (bit a for axis a). A row comes
+ * with its values. */
 phrase wording_place(const plan *p, size_t index, unsigned axes);
 
 #define ALL_AXES (~0U)

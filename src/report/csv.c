@@ -25,6 +25,11 @@ static void print_heading(phrase name, heading *taken, size_t *count, FILE *out)
     snprintf(taken[(*count)++].text, sizeof taken->text, "%.95s", name.text);
 }
 
+/* The axes, and then the columns of --points. */
+static const axis *coordinate_at(const plan *p, int place) {
+    return place < p->rank ? &p->axes[place] : &p->along_rows[place - p->rank];
+}
+
 /* A table's own columns come first. */
 static column_id column_at(const plan *p, size_t place) {
     return (column_id)((place + p->first_own_column) % p->columns.count);
@@ -32,15 +37,15 @@ static column_id column_at(const plan *p, size_t place) {
 
 static bool print_header(const reader *file, FILE *out, failure *why) {
     const plan *p = &file->plan;
-    size_t count = 0, most = (size_t)p->rank;
+    size_t count = 0, most = (size_t)p->rank + (size_t)p->along_rows_count;
     for (const column *c = p->columns.at; c < p->columns.at + p->columns.count; c++)
         most += column_is_brief(c) ? c->width : 0;
     heading *taken = calloc(most + 1, sizeof *taken);
     if (!taken)
         return NO_MEMORY(why);
-    for (const axis *a = p->axes; a < p->axes + p->rank; a++) {
+    for (int i = 0; i < p->rank + p->along_rows_count; i++) {
         phrase name = {0};
-        phrase_add(&name, "%s", a->name);
+        phrase_add(&name, "%s", coordinate_at(p, i)->name);
         print_heading(name, taken, &count, out);
     }
     for (size_t place = 0; place < p->columns.count; place++) {
@@ -68,8 +73,10 @@ static void print_row(const scan *s, size_t i, FILE *out) {
     const plan *p = &s->file->plan;
     const size_t index = scan_index(s, i);
     const char *comma = "";
-    for (const axis *a = p->axes; a < p->axes + p->rank; a++, comma = ",")
+    for (int place = 0; place < p->rank + p->along_rows_count; place++, comma = ",") {
+        const axis *a = coordinate_at(p, place);
         print_cell(comma, axis_flags(a), plan_axis_value(p, a, axis_index(a, index)), out);
+    }
     for (size_t place = 0; place < p->columns.count; place++) {
         const column_id id = column_at(p, place);
         for (size_t k = 0; k < s->width[id]; k++, comma = ",")

@@ -89,7 +89,7 @@ static void print_kind(const finder *f, int kind, const plan *p, const axis *a, 
 
 bool report_intervals(const reader *file, const selection *at, const axis *along, FILE *out,
                       failure *why) {
-    if (!value_rises(&file->settings.parameters[along->id]))
+    if (!value_rises(&file->plan.settings->parameters[along->id]))
         return true;
     finder f = {.open_kind = KINDS, .bridge = (size_t)(BRIDGE * (double)along->count)};
     if (!scan_file(file, at,

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "plan/design_axes.h"
 #include "plan/wording.h"
 #include "report/report.h"
 #include "report/survey.h"
@@ -94,10 +95,11 @@ static bool print_listed_point(const reader *file, size_t index, unsigned axes, 
 static bool print_structure(const reader *file, const selection *at, FILE *out, failure *why) {
     const axis *axes[MAX_AXES];
     const int count = selection_free_axes(at, &file->plan, axes);
-    if (count == 1 && axis_is_parameter(axes[0]))
-        return report_intervals(file, at, axes[0], out, why);
+    const axis *along = count == 0 ? NULL : design_stand_in(&file->plan, axes[0]);
+    if (count == 1 && axis_is_parameter(along))
+        return report_intervals(file, at, along, out, why);
     if (count == 2 && axes[0] == file->plan.chained && axes[1]->id == AXIS_DIRECTION)
-        return report_hysteresis(file, at, axes[0], out, why);
+        return report_hysteresis(file, at, along, out, why);
     return true;
 }
 

@@ -10,8 +10,8 @@
 
 typedef struct {
     char name[COLUMN_NAME_SIZE];
-    enum { FROM_AXIS, FROM_EXTENT, FROM_DATASET } source;
-    int id; /* the place of the axis, an extent_id or a column_id */
+    enum { FROM_AXIS, FROM_DESIGN, FROM_EXTENT, FROM_DATASET } source;
+    int id; /* the place of the axis or in `along_rows`, an extent_id or a column_id */
     int rank;
     size_t shape[MAX_RANK], count;
     double *values; /* NULL until they are read */
@@ -21,7 +21,7 @@ struct arrays {
     char *path;   /* absolute, since the caller may change directory */
     char *config; /* tells whether the file is still this run's */
     size_t count;
-    named_array list[MAX_AXES + EXTENT_COUNT + MAX_COLUMNS];
+    named_array list[MAX_AXES + MAX_PARAMETERS + EXTENT_COUNT + MAX_COLUMNS];
 };
 
 static named_array *find(arrays *all, const char *name) {
@@ -46,6 +46,9 @@ static void list_contents(arrays *all, const plan *p) {
     for (int a = 0; a < p->rank; a++)
         add(all, p->axes[a].name, (named_array){.source = FROM_AXIS, .id = a, .rank = 1},
             &(hsize_t){p->axes[a].count});
+    for (int i = 0; i < p->along_rows_count; i++)
+        add(all, p->along_rows[i].name, (named_array){.source = FROM_DESIGN, .id = i, .rank = 1},
+            &(hsize_t){p->along_rows[i].count});
     for (column_id id = 0; id < p->columns.count; id++) {
         const column *c = &p->columns.at[id];
         if (!column_is_dataset(c))
@@ -96,8 +99,10 @@ static bool fill(named_array *a, const plan *p, const reader *file, failure *why
         ok = reader_range(file, (column_id)a->id, 0, a->count / plan_width(p, (column_id)a->id),
                           values, why);
     for (size_t i = 0; ok && a->source != FROM_DATASET && i < a->count; i++)
-        values[i] = a->source == FROM_AXIS ? plan_axis_value(p, &p->axes[a->id], i)
-                                           : extent_value(&p->spec, (extent_id)a->id, i);
+        values[i] =
+            a->source == FROM_EXTENT
+                ? extent_value(&p->spec, (extent_id)a->id, i)
+                : plan_axis_value(p, &(a->source == FROM_AXIS ? p->axes : p->along_rows)[a->id], i);
     free(ok ? NULL : values);
     a->values = ok ? values : NULL;
     return ok;

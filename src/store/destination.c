@@ -14,6 +14,8 @@
 static char *default_name(const plan *p) {
     if (p->settings->config_path)
         return path_stem(p->settings->config_path);
+    if (p->settings->points_path)
+        return path_stem(p->settings->points_path);
     if (p->followed_count > 0)
         return text_format("follow-%s%s%s", p->followed[0].name, p->followed_count > 1 ? "-" : "",
                            p->followed_count > 1 ? p->followed[1].name : "");
@@ -93,6 +95,8 @@ static bool check(const settings *s, failure *why) {
                       "--output %s: such names are kept for unfinished runs; name the result "
                       "itself, also to resume it",
                       s->output);
+    if (s->points_path && path_same_file(s->output, s->points_path))
+        return REFUSE(why, "--output %s would replace the table of --points", s->output);
     return !s->config_path || !path_same_file(s->output, s->config_path) ||
            REFUSE(why, "--output %s would replace the config itself", s->output);
 }

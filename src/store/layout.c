@@ -2,6 +2,7 @@
 
 #include <hdf5_hl.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "solve/results.h"
@@ -20,6 +21,14 @@ static bool put_flags(hid_t set, const char *const *names) {
     }
     return hdf_put_numbers(set, "flag_values", H5T_NATIVE_INT8, count, values) &&
            hdf_put_text(set, "flag_meanings", meanings.text);
+}
+
+/* And their way to say that the columns of --points are coordinates along `row`. */
+static bool put_coordinates(hid_t set, const plan *p) {
+    char names[MAX_PARAMETERS * NAME_SIZE], *end = names;
+    for (int i = 0; i < p->along_rows_count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), p->along_rows[i].name);
+    return end == names || hdf_put_text(set, "coordinates", names);
 }
 
 /* Negative on failure. Closing the file closes whatever a failure leaves open. */
@@ -71,7 +80,18 @@ static hid_t create_scaled_set(hid_t file, const plan *p, const column *c, const
         if (H5DSattach_scale(set, scale, (unsigned)d) < 0 || H5Dclose(scale) < 0)
             return -1;
     }
-    return set;
+    return put_coordinates(set, p) ? set : -1;
+}
+
+static bool create_design_column(hid_t file, const plan *p, const axis *a) {
+    const column d = axis_scale(p, a);
+    const hdf_shape shape = {.rank = 1, .outer = 1, .size = {a->count}};
+    const hid_t set = create_set(file, &d, &shape);
+    const hid_t scale = H5Dopen2(file, plan_axis(p, AXIS_ROW)->name, H5P_DEFAULT);
+    const bool ok =
+        H5DSattach_scale(set, scale, 0) >= 0 &&
+        hdf_move_range(set, HDF_WRITE, &shape, 0, a->count, p->settings->parameters[a->id].list);
+    return H5Dclose(scale) >= 0 && H5Dclose(set) >= 0 && ok;
 }
 
 static bool create_contents(hid_t file, const plan *p, off_t *offsets) {
@@ -85,6 +105,8 @@ static bool create_contents(hid_t file, const plan *p, off_t *offsets) {
     offsets[COLUMN_CHECKSUM] = (off_t)s.offset;
     for (const axis *a = p->axes; ok && a < p->axes + p->rank; a++)
         ok = create_scale(file, p, a, EXTENT_NONE, a->count);
+    for (int i = 0; ok && i < p->along_rows_count; i++)
+        ok = create_design_column(file, p, &p->along_rows[i]);
     for (column_id id = 0; ok && id < p->columns.count; id++) {
         if (!column_is_by_point(&p->columns.at[id]))
             continue;

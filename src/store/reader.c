@@ -11,6 +11,7 @@
 #include "analysis/limit_sets.h"
 #include "base/file.h"
 #include "plan/config.h"
+#include "plan/design_axes.h"
 #include "plan/table.h"
 #include "store/checksums.h"
 
@@ -26,6 +27,43 @@ static bool check_signature(const char *path, failure *why) {
         return FAIL(why, "cannot read %s: %s", path, strerror(cause));
     return strcmp(start, signature) == 0 ||
            FAIL(why, "%s is not a result file: it is not in HDF5 format", path);
+}
+
+/* The rank, or -1 if there is no such dataset. */
+static int stored_size(hid_t file, const char *name, hsize_t size[H5S_MAX_RANK]) {
+    const hid_t set = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(set);
+    const int rank = H5Sget_simple_extent_dims(space, size, NULL);
+    H5Sclose(space);
+    H5Dclose(set);
+    return rank;
+}
+
+static bool read_design_column(const reader *r, design_column *c, size_t rows) {
+    const hdf_shape shape = {.rank = 1, .outer = 1, .size = {rows}};
+    const hid_t set = H5Dopen2(r->handle, c->name, H5P_DEFAULT);
+    bool ok = hdf_move_range(set, HDF_READ, &shape, 0, rows, c->value.list);
+    H5Dclose(set);
+    for (size_t i = 0; ok && i < rows; i++)
+        ok = isfinite(c->value.list[i]);
+    return ok;
+}
+
+/* The config has only a summary of the table of --points. */
+static bool read_design(reader *r, failure *why) {
+    design *d = r->settings.points;
+    hsize_t size[H5S_MAX_RANK];
+    if (!d || design_has_numbers(d))
+        return true;
+    for (const design_column *c = d->columns; c < d->columns + d->count; c++)
+        if (stored_size(r->handle, c->name, size) != 1 || size[0] != d->rows)
+            return FAIL(why, "the dataset %s is missing, or does not fit the config", c->name);
+    if (!design_allocate(d, why))
+        return false;
+    for (design_column *c = d->columns; c < d->columns + d->count; c++)
+        if (!read_design_column(r, c, d->rows))
+            return FAIL(why, "cannot read the dataset %s", c->name);
+    r->design_differs = design_survey(d) != d->checksum;
+    return true;
 }
 
 static bool read_attributes(reader *r, failure *why) {
@@ -45,7 +83,7 @@ static bool read_attributes(reader *r, failure *why) {
         return FAIL(why, "%s is damaged: its attributes cannot be read", r->path);
     const checksums s = checksums_read(r->handle);
     r->config_differs = s.offset && s.stamp != checksums_stamp(r->version, r->config);
-    if (config_parse(&r->settings, r->config, "config", why) &&
+    if (config_parse(&r->settings, r->config, "config", why) && read_design(r, why) &&
         plan_make(&r->plan, &r->settings, why)) {
         r->awaits_basins = r->plan.basins && !r->backend;
         r->plan.basins = r->plan.basins && r->backend;
@@ -53,15 +91,6 @@ static bool read_attributes(reader *r, failure *why) {
     }
     why->code = DUFFING_FAILED;
     return FAIL_AT(why, "%s is damaged: ", r->path);
-}
-
-/* The rank, or -1 if there is no such dataset. */
-static int stored_size(hid_t file, const char *name, hsize_t size[H5S_MAX_RANK]) {
-    const hid_t set = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(set);
-    const int rank = H5Sget_simple_extent_dims(space, size, NULL);
-    H5Sclose(space);
-    H5Dclose(set);
-    return rank;
 }
 
 static bool is_stored(const reader *r, const column *c) {
@@ -110,7 +139,7 @@ static void adopt_foreign(reader *r) {
                                     sizeof c.name, H5P_DEFAULT);
         if (length <= 0 ||
             strspn(c.name, "abcdefghijklmnopqrstuvwxyz_0123456789") != (size_t)length ||
-            columns_use_name(list, c.name))
+            columns_use_name(list, c.name) || design_find(&r->plan, c.name))
             continue;
         const hid_t set = H5Dopen2(r->handle, c.name, H5P_DEFAULT), type = H5Dget_type(set);
         if (H5Aexists(set, "long_name") > 0 && H5DSis_scale(set) <= 0 && is_stored(r, &c) &&

@@ -10,6 +10,7 @@ typedef struct {
     plan plan;                        /* whose columns are those that the file has */
     bool awaits_basins;               /* its run is to end with a search for attractors */
     bool config_differs;              /* from the one that the run stored */
+    bool design_differs;              /* likewise, the table of --points */
     bool lacks_datasets;              /* that a run of its config would write now */
     int64_t handle;
 } reader;

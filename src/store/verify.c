@@ -93,7 +93,7 @@ bool verify_file(const reader *file, const listener *to, damage *out, failure *w
     out->unchecked = !s.offset || s.layout != checksums_layout(file->handle, &file->plan);
     out->rearranged = out->unchecked &&
                       checksums_stands_at(hdf_descriptor(file->handle), (off_t)s.offset, s.stamp);
-    out->rest = file->config_differs ||
+    out->rest = file->config_differs || file->design_differs ||
                 (s.offset && file->backend &&
                  (!checksums_sum_rest(file->handle, &file->plan, &rest) || rest != s.rest));
     hdf_leave();

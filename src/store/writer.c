@@ -121,6 +121,8 @@ static bool check_space(const writer *w, failure *why) {
             bytes += (double)w->plan->columns.at[id].bytes * (double)w->plan->points;
     for (int a = 0; a < w->plan->rank; a++)
         bytes += sizeof(double) * (double)w->plan->axes[a].count;
+    for (int i = 0; i < w->plan->along_rows_count; i++)
+        bytes += sizeof(double) * (double)w->plan->along_rows[i].count;
     struct statvfs disk;
     if (w->store.complete || fstatvfs(w->lock, &disk) != 0 || disk.f_blocks == 0)
         return true;

@@ -1,6 +1,7 @@
 #include "study/notes.h"
 
 #include "base/text.h"
+#include "plan/design_axes.h"
 #include "plan/table.h"
 #include "plan/wording.h"
 #include "solve/steps.h"
@@ -16,6 +17,22 @@ static void describe_list(const axis *a, const value *v, const listener *to) {
     tell(to, DUFFING_PLAN, "%-11s %zu values: %s", a->name, a->count, entries.text);
 }
 
+static void describe_rows(const plan *p, const axis *rows, const listener *to) {
+    phrase ranges = {0};
+    for (int i = 0; i < p->along_rows_count && i < LISTED; i++) {
+        const axis *a = &p->along_rows[i];
+        const value *v = &p->settings->parameters[a->id];
+        if (design_varies(p, a))
+            phrase_add(&ranges, "%s%s from %.7g to %.7g", i ? ", " : "", a->name, v->from, v->to);
+        else
+            phrase_add(&ranges, "%s%s = %.7g", i ? ", " : "", a->name, v->from);
+    }
+    if (p->along_rows_count > LISTED)
+        phrase_add(&ranges, ", and %d more", p->along_rows_count - LISTED);
+    tell(to, DUFFING_PLAN, "%-11s %zu row%s: %s", rows->name, rows->count, plural(rows->count),
+         ranges.text);
+}
+
 static void describe_axis(const plan *p, const axis *a, const listener *to) {
     const settings *s = p->settings;
     if (a->id == AXIS_MEMBER) {
@@ -25,6 +42,10 @@ static void describe_axis(const plan *p, const axis *a, const listener *to) {
     }
     if (a->id == AXIS_DIRECTION) {
         tell(to, DUFFING_PLAN, "%-11s %s goes up and then down", a->name, s->chained);
+        return;
+    }
+    if (a->id == AXIS_ROW) {
+        describe_rows(p, a, to);
         return;
     }
     const value *v = &s->parameters[a->id];
