@@ -190,16 +190,16 @@ static void say_pen(canvas *c, pen with, ink colour) {
         canvas_say(c, " ps %g", pens[with].size * c->medium->point_size);
 }
 
-static void add_rows(canvas *c, pen with, ink colour) {
+static void add_data(canvas *c, pen with) {
     canvas_layer(c);
     canvas_say(c, "'" GNUPLOT_DATA "' binary skip=%zu record=%zu format='%%4float64' using %s",
                (size_t)ftell(c->data) - c->rows * 4 * sizeof(double), c->rows, pens[with].columns);
-    say_pen(c, with, colour);
 }
 
 void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
     if (c->visible_rows > 0 && (!c->medium->text || pens[with].typed)) {
-        add_rows(c, with, colour);
+        add_data(c, with);
+        say_pen(c, with, colour);
         if (title && with == PEN_DUST && !c->medium->text) { /* one speck is lost in a key */
             canvas_say(c, " notitle");
             canvas_layer(c);
@@ -209,6 +209,15 @@ void canvas_draw(canvas *c, pen with, ink colour, const char *title) {
         canvas_quote(c, " title", title ? title : "", "");
     }
     c->rows = c->visible_rows = 0;
+}
+
+void canvas_draw_glyphs(canvas *c, pen with, ink colour) {
+    if (c->medium->text && c->visible_rows > 0) {
+        add_data(c, with);
+        canvas_say(c, " with points pt '%c' notitle", INK_GLYPH(colour));
+        c->visible_rows = 0;
+    }
+    canvas_draw(c, with, colour, NULL);
 }
 
 static void begin_entry(canvas *c) {

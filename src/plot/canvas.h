@@ -98,6 +98,9 @@ void canvas_row(canvas *c, const double row[4]);
 /* Makes a layer of the rows since the last one, if there are any. The title may be NULL. */
 void canvas_draw(canvas *c, pen with, ink colour, const char *title);
 
+/* The same for points with no title, which in text show as their colour's character. */
+void canvas_draw_glyphs(canvas *c, pen with, ink colour);
+
 /* Each is an entry in the key alone. */
 void canvas_explain(canvas *c, pen with, ink colour, const char *title);
 void canvas_swatch(canvas *c, ink colour, const char *title);

@@ -17,5 +17,8 @@ figure_function figure_hysteresis, figure_ensemble;
 /* Over two. */
 figure_function figure_lyapunov_chart, figure_period_chart, figure_basins;
 
+/* Over rows that are scattered. */
+figure_function figure_scatter, figure_lyapunov_scatter;
+
 /* Of a table. */
 figure_function figure_branches, figure_response, figure_boundaries, figure_cycles;

@@ -6,7 +6,7 @@
 #include "plot/notation.h"
 #include "plot/palette.h"
 
-enum { LONG_PERIOD = 9, EXPONENT_SHADES = 48 };
+enum { EXPONENT_SHADES = 48 };
 
 typedef struct {
     const grid *grid;
@@ -49,18 +49,14 @@ bool figure_lyapunov_chart(canvas *c, const subject *s, failure *why) {
 static unsigned period_class(const grid_cell *cell) {
     if (cell->kind != REGIME_PERIODIC)
         return 0;
-    return cell->period < LONG_PERIOD ? cell->period : LONG_PERIOD;
-}
-
-static ink period_ink(unsigned period) {
-    return palette_numbered(period - 1, (char)('0' + period));
+    return cell->period < LAST_INKED_PERIOD ? cell->period : LAST_INKED_PERIOD;
 }
 
 static ink paint_period(const void *user, size_t column, size_t row) {
     const grid_cell *cell = grid_at(user, column, row);
     if (cell->points == 0)
         return INK_PAPER;
-    return period_class(cell) ? period_ink(period_class(cell)) : palette_kind(cell->kind);
+    return period_class(cell) ? palette_period(period_class(cell)) : palette_kind(cell->kind);
 }
 
 static void explain_periods(canvas *c, const grid *g) {
@@ -69,12 +65,7 @@ static void explain_periods(canvas *c, const grid *g) {
         periods |= 1U << period_class(cell);
         kinds |= cell->points && !period_class(cell) ? 1U << cell->kind : 0;
     }
-    for (unsigned period = 1; period <= LONG_PERIOD; period++) {
-        phrase title = {0};
-        phrase_add(&title, "period %u%s", period, period == LONG_PERIOD ? "+" : "");
-        if (periods >> period & 1)
-            canvas_swatch(c, period_ink(period), title.text);
-    }
+    palette_explain_periods(c, periods);
     palette_explain(c, kinds);
 }
 

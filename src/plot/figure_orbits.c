@@ -187,7 +187,9 @@ bool figure_series(canvas *c, const subject *s, failure *why) {
 /* In text, half a page is too narrow for the regime and the exponent on one line. */
 static void caption_extreme(canvas *c, const subject *s, const finding *f) {
     const plan *sweep = &s->file->plan;
-    const phrase where = wording_place(sweep, f->index, 1U << (s->across - sweep->axes));
+    phrase where = wording_place(sweep, f->index, 1U << (s->across - sweep->axes));
+    if (strlen(where.text) > PAGE_COLUMNS / 2) /* no room for the values of a row */
+        where.text[strcspn(where.text, "(")] = '\0';
     phrase found = heading_finding(f);
     char *comma = c->medium->text ? strstr(found.text, ", ") : NULL;
     int line = 0;

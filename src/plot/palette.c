@@ -46,6 +46,10 @@ ink palette_strong(size_t number) {
     return INK('1' + number % COUNT_OF(strong), strong[number % COUNT_OF(strong)]);
 }
 
+ink palette_period(unsigned period) {
+    return palette_numbered(period - 1, (char)('0' + period));
+}
+
 ink palette_tint(ink colour, double strength) {
     return blend(INK_PAPER, colour, strength, " .:*#"[(int)ceil(4 * strength)]);
 }
@@ -85,6 +89,15 @@ void palette_bar(canvas *c, double limit) {
 
 void palette_draw_unresolved(canvas *c) {
     canvas_draw(c, PEN_CROSSES, INK_BLACK, kind_name(KIND_UNRESOLVED));
+}
+
+void palette_explain_periods(canvas *c, unsigned periods) {
+    for (unsigned period = 1; period <= LAST_INKED_PERIOD; period++) {
+        phrase title = {0};
+        phrase_add(&title, "period %u%s", period, period == LAST_INKED_PERIOD ? "+" : "");
+        if (periods >> period & 1)
+            canvas_swatch(c, palette_period(period), title.text);
+    }
 }
 
 void palette_explain(canvas *c, unsigned kinds) {

@@ -19,6 +19,10 @@ ink palette_numbered(size_t number, char glyph);
 /* The same for lines. */
 ink palette_strong(size_t number);
 
+enum { LAST_INKED_PERIOD = 9 }; /* stands for all longer ones too */
+
+ink palette_period(unsigned period);
+
 /* From the paper at 0 to the colour at 1. */
 ink palette_tint(ink colour, double strength);
 
@@ -32,5 +36,6 @@ void palette_bar(canvas *c, double limit);
 /* Makes the rows a layer of crosses, with their entry in the key. */
 void palette_draw_unresolved(canvas *c);
 
-/* Puts the kinds in the mask into the key. */
+/* Put the kinds or the periods in the mask into the key. */
 void palette_explain(canvas *c, unsigned kinds);
+void palette_explain_periods(canvas *c, unsigned periods);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "plan/design_axes.h"
 #include "plot/notation.h"
 
 /* The value at a share of the way from a to b, as the picture shows it. */
@@ -46,7 +47,9 @@ static void cut_around_values(ruler *r) {
 }
 
 void ruler_along(ruler *r, const plan *p, const axis *a, size_t bins) {
-    const value *v = &p->settings->parameters[a->id];
+    a = design_stand_in(p, a);
+    const value rows = {.to = (double)(a->count - 1)};
+    const value *v = a->id == AXIS_ROW ? &rows : &p->settings->parameters[a->id];
     const span range = {v->from, v->to};
     *r = (ruler){.plan = p, .axis = a, .logarithmic = v->kind == VALUE_LOG_RANGE && v->from > 0};
     if (span_width(range) <= 1e-13 * span_magnitude(range)) {
@@ -98,8 +101,23 @@ static bool has_few_values(const ruler *r) {
     return !r->logarithmic && least_gap > 1e-5 * span_magnitude(ruler_range(r));
 }
 
+/* A column that stands for the rows is not all that changes along them. */
+static void name_companions(phrase *label, const plan *p, const axis *own) {
+    enum { NAMED = 3 };
+    int count = 0;
+    for (int i = 0; i < p->along_rows_count; i++) {
+        const axis *a = &p->along_rows[i];
+        if (a != own && design_varies(p, a) && count++ <= NAMED)
+            phrase_add(label, "%s%s", count == 1 ? ", with " : ", ",
+                       count > NAMED ? "..." : notation_rename(p, a->name).text);
+    }
+    phrase_add(label, "%s", count ? " from the table" : "");
+}
+
 void ruler_set_scale(const ruler *r, canvas *c, const char *name, bool labelled) {
-    const phrase label = notation_axis(r->plan, r->axis);
+    phrase label = notation_axis(r->plan, r->axis);
+    if (*name == 'x' && design_find(r->plan, r->axis->name))
+        name_companions(&label, r->plan, r->axis);
     const bool angular = notation_is_angle(&r->plan->model, r->axis->variable);
     const spacing kind = r->logarithmic ? SCALE_LOGARITHMIC : angular ? SCALE_ANGULAR : SCALE_EVEN;
     const scale along = {ruler_range(r), labelled ? label.text : NULL, 9, kind};

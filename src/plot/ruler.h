@@ -14,7 +14,7 @@ typedef struct {
     double centre[MAX_BINS], edge[MAX_BINS + 1];
 } ruler;
 
-/* A bin for each value if there are at most `bins` of them. */
+/* A bin for each value if there are at most `bins` of them. Rows along a curve go by a column. */
 void ruler_along(ruler *r, const plan *p, const axis *a, size_t bins);
 
 void ruler_over(ruler *r, span range, size_t bins);

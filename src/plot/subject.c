@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "plan/design_axes.h"
 #include "plan/wording.h"
 #include "report/table.h"
 
@@ -15,7 +16,7 @@ static const axis *if_free(const plan *p, const selection *at, const axis *a) {
 
 /* Gives the axis the first place that is left. */
 static void offer(subject *s, const axis *a) {
-    if (!is_free(&s->file->plan, &s->at, a) || !axis_is_parameter(a) || a == s->across)
+    if (!is_free(&s->file->plan, &s->at, a) || !axis_is_swept(a) || a == s->across)
         return;
     if (!s->across)
         s->across = a;
@@ -37,8 +38,11 @@ static void choose_axes(subject *s, unsigned shows) {
         offer(s, p->chained);
     if (shows & BASINS || (shows & FIRST_AXIS && (p->basins || s->file->awaits_basins)))
         offer_starts(s);
+    /* Rows that lie along no curve are a list of cases, and give way to any true axis. */
+    const axis *last = design_is_curve(p) ? NULL : plan_axis(p, AXIS_ROW);
     for (int a = 0; shows & FIRST_AXIS && a < p->rank; a++)
-        offer(s, &p->axes[a]);
+        offer(s, &p->axes[a] == last ? NULL : &p->axes[a]);
+    offer(s, shows & FIRST_AXIS ? last : NULL);
     if (!(shows & (SECOND_AXIS | BASINS)))
         s->up = NULL;
     if (shows & MEMBERS)
@@ -70,8 +74,10 @@ unsigned subject_traits(const subject *s, const selection *at) {
     choose_axes(&starts, BASINS);
     const bool chain = is_free(p, at, p->chained) && is_free(p, at, plan_axis(p, AXIS_DIRECTION));
     const bool orbit = isfinite(s->point.amplitude) && s->point.kind != KIND_ESCAPED;
-    return (all.across ? FIRST_AXIS : 0U) | (all.up ? SECOND_AXIS : 0U) |
-           (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
+    const bool scattered = all.across && all.across->id == AXIS_ROW && all.across != p->chained &&
+                           !all.up && !design_is_curve(p);
+    return (scattered ? SCATTERED : 0U) | (all.across ? FIRST_AXIS : 0U) |
+           (all.up ? SECOND_AXIS : 0U) | (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
            (p->basins && starts.across ? BASINS : 0U) |
            (plan_width(p, COLUMN_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const reader *file;
     selection at;
-    const axis *across, *up; /* parameters, or NULL */
+    const axis *across, *up; /* parameters or `row`; or NULL */
     const axis *members, *directions;
     finding point; /* the selection's first */
 } subject;
@@ -25,7 +25,8 @@ enum {
     /* A table has one of these alone. */
     BRANCHES = 1 << 7,
     BOUNDARIES = 1 << 8,
-    ROWS = 1 << 9
+    ROWS = 1 << 9,
+    SCATTERED = 1 << 10 /* the one free axis is `row`, and the rows lie along no curve */
 };
 
 /* Keeps the free axes that the traits in `shows` stand for, and fixes the others: parameters at
