@@ -20,6 +20,7 @@ STUDIES = {
     "forced": f"{SMALL}EQUATION = x'' = -0.5*x' - sin(x) + 1.5*cos(omega*t)\nomega = 0.6:0.7:9",
     "flow": "backend = cpu\nequation = x' = y; y' = 0.5*mu*(1 - x^2)*y - x\nmu = 0.5:1.5:4\n"
     "x0 = 0.5\ntime = 40.5",
+    "points": f"{SMALL}points = {{\nomega,x0\n1.5,1\n0.7,0\n2,-1\n}}\ngamma = 1:2:2",
     "follow": "follow = yes\nomega = 1:4:8\ndelta = 0.1\nalpha = 1",
 }
 
