@@ -184,12 +184,30 @@ bool figure_series(canvas *c, const subject *s, failure *why) {
     return ok;
 }
 
+/* With as many of its values as fit half a page. */
+static phrase name_row(const canvas *c, const plan *p, const axis *rows, size_t row) {
+    const size_t room = c->medium->text ? PAGE_COLUMNS / 3 : PAGE_COLUMNS / 2;
+    phrase out = {0};
+    phrase_add(&out, "%s %zu", rows->name, row);
+    for (int i = 0; i < p->along_rows_count; i++) {
+        phrase longer = out;
+        phrase_add(&longer, "%s%s = %.4g", i ? ", " : ": ", p->along_rows[i].name,
+                   plan_axis_value(p, &p->along_rows[i], row));
+        if (strlen(longer.text) > room) {
+            phrase_add(&out, "%s", i ? ", ..." : "");
+            break;
+        }
+        out = longer;
+    }
+    return out;
+}
+
 /* In text, half a page is too narrow for the regime and the exponent on one line. */
 static void caption_extreme(canvas *c, const subject *s, const finding *f) {
     const plan *sweep = &s->file->plan;
-    phrase where = wording_place(sweep, f->index, 1U << (s->across - sweep->axes));
-    if (strlen(where.text) > PAGE_COLUMNS / 2) /* no room for the values of a row */
-        where.text[strcspn(where.text, "(")] = '\0';
+    const phrase where = s->across->id == AXIS_ROW
+                             ? name_row(c, sweep, s->across, axis_index(s->across, f->index))
+                             : wording_place(sweep, f->index, 1U << (s->across - sweep->axes));
     phrase found = heading_finding(f);
     char *comma = c->medium->text ? strstr(found.text, ", ") : NULL;
     int line = 0;

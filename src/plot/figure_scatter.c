@@ -90,15 +90,14 @@ static void set_decades(canvas *c, const char *name, scale along) {
 /* The full wording of the built-in equation's names fits only a whole page. */
 static void set_scale(canvas *c, const scatter *s, const char *name, const axis *column,
                       bool labelled, int panels) {
-    phrase label = {EXPONENT_LABEL};
+    const phrase label = !column      ? (phrase){EXPONENT_LABEL}
+                         : panels > 1 ? notation_rename(s->plan, column->name)
+                                      : notation_axis(s->plan, column);
     scale along = {EMPTY_SPAN, labelled ? label.text : NULL, panels > 1 ? 5 : MOST_TICKS_ALONG,
                    SCALE_EVEN};
     for (const dot *d = s->dots; d < s->dots + s->count; d++)
         span_add(&along.range, coordinate(s, column, d));
-    if (column)
-        label =
-            panels > 1 ? notation_rename(s->plan, column->name) : notation_axis(s->plan, column);
-    else
+    if (!column)
         span_add(&along.range, 0);
     if (column && spans_decades(s, column, along.range)) {
         set_decades(c, name, along);

@@ -75,7 +75,7 @@ SPELLINGS = {
     "title": f'Run of 3 May;;\n"by A; B";;\n;;\n{SEMICOLONS}',
     "comments": "# measured, twice\n" + PLAIN.replace("\n2,", "\n#3,1,1\n\n2,"),
     "numpy": "# " + PLAIN.replace(",", "  "),
-    "greek": PLAIN.replace("omega,gamma,x0", "Ω,γ,x₀").replace("-", "\u2212"),
+    "greek": PLAIN.replace("omega,gamma,x0", "Ω,\u03b3,x₀").replace("-", "\u2212"),
     "capitals": PLAIN.upper(),
     "exponents": PLAIN.replace("1.25", "125E-2").replace("7.5", "+.75d1"),
     "pandas index": each_line(lambda i, line: f"{i - 1 if i else ''},{line}"),
@@ -243,7 +243,9 @@ def test_show_lists_the_columns_and_picks_rows_by_them(duffing):
     assert not [name for name in header if name.endswith("_")]
     assert rows[1][:4] == ["1", "2", "7.5", "0.25"]
     for at, row in {"row=2": 2, "omega=1.1": 0, "omega=1.1,gamma=3": 2}.items():
-        assert printed(duffing.call(f"show {path} --at {at}").stdout, "at").startswith(f"row = {row}")
+        assert printed(duffing.call(f"show {path} --at {at}").stdout, "at").startswith(
+            f"row = {row}"
+        )
 
 
 @pytest.mark.parametrize("name", ["a.h5", "a.h5.partial"])
@@ -313,4 +315,5 @@ def test_the_figures_suit_the_table(tmp_path, columns, flags, figures):
 def test_a_curve_is_drawn_against_its_rising_column(tmp_path):
     desk = Desk(tmp_path)
     desk.run(table_of(desk, gamma=np.sin(5 * ALONG), omega=ALONG))
-    assert "forcing frequency ω (rad per unit time), with γ from the table" in desk.texts("lyapunov")
+    label = "forcing frequency ω (rad per unit time), with \u03b3 from the table"
+    assert label in desk.texts("lyapunov")

@@ -3,7 +3,7 @@
  *
  *     clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
  *         -I. -Isrc -Iinclude tests/fuzz/points.c src/{base,expr,model,plan}/[a-z]*.c \
- *         build/libcore.a -fopenmp -lm -o build/fuzz-points
+ *         src/backend/cuda/absent.c build/libcore.a -fopenmp -lm -o build/fuzz-points
  *     build/fuzz-points -dict=tests/fuzz/points.dict -max_len=300 -max_total_time=60
  */
 #include <assert.h>
