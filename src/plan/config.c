@@ -282,12 +282,17 @@ static void print_parameters(const settings *s, unsigned kind, FILE *out) {
             print_parameter(s, id, out);
 }
 
+/* A default of the equation is no parameter, so the text counts too. */
+static bool may_be_own_name(const settings *s, const char *name) {
+    return settings_find_parameter(s, name) != NO_PARAMETER ||
+           (s->equation && strstr(s->equation, name));
+}
+
 /* An option is found in any case, and an equation's own name in one alone. */
 static void print_key(const settings *s, const option *o, FILE *out) {
     phrase key = {0};
     phrase_add(&key, "%s", o->name);
-    for (char *c = key.text;
-         *c && option_is_newer(o) && settings_find_parameter(s, key.text) != NO_PARAMETER; c++)
+    for (char *c = key.text; *c && option_is_newer(o) && may_be_own_name(s, key.text); c++)
         *c = (char)toupper((unsigned char)*c);
     fprintf(out, "%s = ", key.text);
 }

@@ -242,3 +242,9 @@ def test_an_odd_config_name_gives_the_right_files_and_titles_and_runs_nothing(du
         for stem in (name, "plain")
         for path in (f"{stem}.ini", f"output/{stem}.h5", f"{stem}/{stem}-bifurcation.svg")
     }
+
+
+def test_a_stored_option_is_not_taken_for_a_default_of_its_name(duffing):
+    result = duffing.run("""--equation "tol = 1; x' = -tol*x" --x0 1 --time 1 --tol 1e-6""")
+    (duffing.folder / "again.ini").write_text(result.attrs["config"])
+    assert duffing.run("again.ini")["state"].tolist() == result["state"].tolist()
