@@ -57,12 +57,15 @@ static phrase typed_equation(const plan *p) {
     const ode_system *system = p->model.system;
     phrase out = {0};
     for (const char *c = s->equation; *c && strlen(out.text) < LONGEST; c++)
-        phrase_add(&out, *c == '\n' ? "; " : "%c", isspace((unsigned char)*c) ? ' ' : *c);
+        if (*c != ' ' || c[1] != ' ')
+            phrase_add(&out, *c == '\n' ? "; " : "%c", isspace((unsigned char)*c) ? ' ' : *c);
     phrase_add(&out, "%s", strlen(out.text) >= LONGEST ? " ..." : "");
     const char *joint = ", with ";
     for (int id = 0; id < s->parameter_count; id++) {
-        const bool shown = id == PARAMETER_NOISE ? known_value(s, id) > 0
-                                                 : system_find_constant(system, s->names[id]) >= 0;
+        const bool shown = id == PARAMETER_NOISE
+                               ? known_value(s, id) > 0
+                               : s->position[id] && (system_find_start(system, s->names[id]) < 0 ||
+                                                     system_laws_use(system, s->names[id]));
         if (shown && !isnan(known_value(s, id))) {
             phrase_add(&out, "%s%s = %.7g", joint, s->names[id], known_value(s, id));
             joint = ", ";
@@ -79,7 +82,7 @@ phrase wording_start(const plan *p) {
     enum { ALL_SPELT = 4 }; /* with more variables, those at 0 are left out */
     const model *m = &p->model;
     phrase out = {0};
-    bool skipped = false;
+    bool skipped = false, derived = false;
     point first, last;
     plan_point(p, 0, &first), plan_point(p, p->points - 1, &last);
     for (int i = 0; i < m->dimension; i++) {
@@ -91,7 +94,7 @@ phrase wording_start(const plan *p) {
             return out;
         }
         if (id == NO_PARAMETER && m->system->starts[i] != NO_NODE && x != last.start[i])
-            phrase_add(&out, "%s%s = %s", comma, m->variables[i], m->system->start_names[i]);
+            derived = true;
         else if (isnan(x) && id != NO_PARAMETER)
             phrase_add(&out, "%s%s = %s", comma, m->variables[i], p->settings->names[id]);
         else if (x != 0 || m->dimension <= ALL_SPELT)
@@ -99,7 +102,9 @@ phrase wording_start(const plan *p) {
         else
             skipped = true;
     }
-    if (skipped)
+    if (derived)
+        phrase_add(&out, "%s", *out.text ? " and the rest as defined" : "the start as defined");
+    else if (skipped)
         phrase_add(&out, "%s", *out.text ? " and 0 elsewhere" : "the origin");
     return out;
 }

@@ -68,6 +68,9 @@ static step_verdict hold_to_tolerance(const run_spec *r, const trial *t, const s
 
 step_verdict ladder_judge(const run_spec *r, const trial *t, const step_evidence *e,
                           int overflows) {
+    for (int i = 0; e->overflowed && !r->trusted && i < r->model->dimension; i++)
+        if (!isfinite(t->point->start[i])) /* as it was derived */
+            return (step_verdict){.status = STATUS_UNDEFINED};
     if (r->method->adaptive)
         return judge_adaptive(r, t, e);
     if (t->point->steps != AUTOMATIC)

@@ -26,6 +26,12 @@ SMALLER = {
     "pendulum": "",
     "vanderpol": "",
     "coupled": "--set k=0.07,1.45",
+    "double_pendulum": "--set lift=0.5,2.2",
+    "henon_heiles": "--set E=0.08,0.16 --set y0=-0.2",
+    "hodgkin_huxley": "--set I=5.0,8.0,11.0",
+    "bubble": "--set f=120e3,150e3",
+    "ball": "--set shaking=1.5,1.55",
+    "lorenz96": "--set F=0.5,8.0",
 }
 
 
@@ -115,3 +121,35 @@ def test_coupled_oscillators_have_two_positive_exponents_or_none(study):
     spectra = study("coupled")["spectrum"]
     assert list((spectra > 0.005).sum(axis=1)) == [2, 0]
     assert spectra.sum(axis=1) == pytest.approx(-0.1, abs=1e-3)
+
+
+def test_the_double_pendulum_turns_chaotic_and_its_exponents_pair_up(study):
+    result = study("double_pendulum")
+    assert list(result.regime) == ["quasiperiodic", "chaotic"]
+    assert result["spectrum"] == pytest.approx(-result["spectrum"][:, ::-1], abs=0.02)
+
+
+def test_henon_heiles_has_its_energy_and_turns_chaotic(study):
+    result = study("henon_heiles")
+    x, dx, y, dy = result["state"].T
+    energy = (dx**2 + dy**2 + x**2 + y**2) / 2 + x**2 * y - y**3 / 3
+    assert energy == pytest.approx(result["E"], rel=1e-5)
+    assert list(result.regime) == ["quasiperiodic", "chaotic"]
+
+
+def test_the_axon_rests_and_fires_at_the_same_current(study):
+    fires = study("hodgkin_huxley").regime == "periodic"
+    assert fires.tolist() == [[False, False], [False, True], [True, True]]
+
+
+def test_the_bubble_is_chaotic_at_low_frequencies(study):
+    assert list(study("bubble").regime) == ["chaotic", "periodic"]
+
+
+def test_the_ball_doubles_its_period(study):
+    assert list(study("ball")["period"]) == [1, 2]
+
+
+@pytest.mark.heavy
+def test_lorenz96_rests_or_has_the_published_exponent(study):
+    assert study("lorenz96")["lyapunov"] == pytest.approx([-0.44, 1.69], abs=0.1)

@@ -99,8 +99,8 @@ def test_a_mistake_gets_a_caret_under_its_place(duffing, marked):
     assert len(shown) <= 80
 
 
-def doubling(form):
-    return ";".join(form.format(k + 1, k) for k in range(50))
+def doubling(form, count=50):
+    return ";".join(form.format(k + 1, k) for k in range(count))
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def doubling(form):
         ("for i in 1..9999: x[i]' = 1", "64 variables"),
         ("x' = 1; for i in 1..9999: for j in 1..9999: for k in 1..0: y[i]' = 1", "2000000 bytes"),
         ("x' = sum(i, 1, 9999, sum(j, 1, 9999, sum(k, 1, 9999, 1)))", "2000000 bytes"),
-        ("x' = f50(x); f0(u) = u;" + doubling("f{0}(u) = f{1}(u)*f{1}(1)"), "2000000 bytes"),
+        ("x' = f30(x); f0(u) = u;" + doubling("f{0}(u) = f{1}(u)*f{1}(1)", 30), "2000000 bytes"),
         ("x' = a50; a0 = x;" + doubling("a{0} = a{1} + a{1}"), "16384 terms"),
         ("x' = a50; a0 = x;" + doubling("a{0} = a{1}*a{1}"), "16384 terms"),
         ("x' = a[1]; a[99] = x; for i in 1..98: a[i] = sin(a[i+1])", "nesting"),

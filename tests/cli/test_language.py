@@ -24,6 +24,12 @@ def test_a_start_that_is_set_under_another_name_reaches_those_derived_from_it(ru
     assert_allclose(result["state"], [6, 3], rtol=1e-7)
 
 
+@pytest.mark.parametrize("flags", ["", "--dt 0.1"])
+def test_a_start_that_is_no_number_is_undefined(run, flags):
+    result = run(typed("x' = -x; x0 = sqrt(E)", E="-1:1:2") + f" --time 1 {FROM_0} {flags}")
+    assert list(result.status) == ["undefined", "ok"]
+
+
 def test_a_derived_frequency_sets_the_period(run):
     lag = typed("x' = cos(omega*t) - x; omega = 2*pi*f", f="0.5,2")
     result = run(f"{lag} --periods 20")
