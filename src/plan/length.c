@@ -35,14 +35,23 @@ static int steps_in_segment(const run_spec *r, double dt) {
     return steps ? steps : (int)(aim / FEWEST_STEPS) * FEWEST_STEPS;
 }
 
+/* A .ode file's run ends where XPPAUT's does. That is often too brief for a search of branches. */
+static void choose_times(run_spec *r, const settings *s) {
+    const bool has_transient = settings_given(s, "transient");
+    const bool by_file = s->file_time > 0 && !s->follow;
+    const double usual = by_file ? s->file_time - (has_transient ? 0 : s->file_transient)
+                                 : fmax(FOLLOWED_TIME, s->file_time);
+    r->time = s->time > 0 ? s->time : usual;
+    r->early_time = has_transient ? s->transient : by_file ? s->file_transient : r->time / 10;
+}
+
 /* No step is longer than --dt, and it is that itself where it fits. */
 static bool cut_segments(run_spec *r, const settings *s, failure *why) {
     const double dt = s->dt;
-    if (!(s->time > 0) && !s->follow)
+    if (!(s->time > 0) && !(s->file_time > 0) && !s->follow)
         return REFUSE(why, "--time is required: an equation without both t and omega has no "
                            "forcing period to count in");
-    r->time = s->time > 0 ? s->time : FOLLOWED_TIME;
-    r->early_time = settings_given(s, "transient") ? s->transient : r->time / 10;
+    choose_times(r, s);
     r->steps = AUTOMATIC;
     if (dt > 0 && (r->time + r->early_time) / dt > MAX_SEGMENTS * FEWEST_STEPS)
         return REFUSE(why, "--time %g in steps of %g is over the limit of %g steps", r->time, dt,

@@ -254,6 +254,10 @@ char *plan_config(const plan *p) {
         resolved.method = p->spec.automatic ? METHOD_AUTO : 1 + (int)(p->spec.method - methods);
     }
     resolved.transient = p->spec.early_time;
+    if (resolved.file_time > 0) {
+        resolved.time = p->spec.time;
+        resolved.given |= (uint64_t)1 << (option_find("time") - options);
+    }
     return config_text(&resolved, kind_of(p));
 }
 

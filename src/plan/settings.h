@@ -36,6 +36,7 @@ typedef struct {
     bool points_follow_config;                /* so that its columns replace the config's values */
     double time, dt, tolerance, target_error; /* 0 unless set */
     double transient;
+    double file_time, file_transient; /* a .ode file's whole run, and its discarded part; or 0 */
     int periods, steps;
     int method; /* METHOD_AUTO, or 1 + its place in the table */
     int precision;

@@ -6,6 +6,7 @@
 
 #include "plan/encoding.h"
 #include "plan/spelling.h"
+#include "plan/xppaut/xppaut.h"
 
 enum { MAX_MODEL_BYTES = 1000000 };
 
@@ -13,6 +14,11 @@ void source_forget(settings *s) {
     free(s->equation_file);
     free(s->equation_lines);
     s->equation_file = NULL, s->equation_lines = NULL;
+    if (s->file_time > 0) {
+        s->dialect = DIALECT_DUFFING;
+        s->given &= ~((uint64_t)1 << (option_find("dialect") - options));
+    }
+    s->file_time = s->file_transient = 0;
 }
 
 bool source_locate(const settings *s, failure *why) {
@@ -66,12 +72,23 @@ static bool take_plain(settings *s, char *text, const char *path, failure *why) 
     return ok;
 }
 
+static bool take_xppaut(settings *s, const char *text, const char *path, failure *why) {
+    xppaut_translation t;
+    const bool ok = xppaut_translate(text, path, &t, why) &&
+                    source_set(s, t.lines, t.count, path, why) &&
+                    settings_set(s, option_find("dialect"), "xppaut", why);
+    if (ok)
+        s->file_time = t.total, s->file_transient = t.transient;
+    xppaut_free(&t);
+    return ok;
+}
+
 bool source_read(settings *s, const char *path, failure *why) {
     const char *extension = strrchr(path, '.');
     char *text = encoding_read(path, "model", MAX_MODEL_BYTES, why);
-    const bool ok = text && (extension && strcasecmp(extension, ".ode") == 0
-                                 ? REFUSE(why, "XPPAUT's files cannot be read")
-                                 : take_plain(s, text, path, why));
+    const bool ok =
+        text && (extension && strcasecmp(extension, ".ode") == 0 ? take_xppaut(s, text, path, why)
+                                                                 : take_plain(s, text, path, why));
     free(text);
     return ok;
 }

@@ -15,6 +15,7 @@ typedef struct {
 bool source_set(settings *s, const source_line *lines, size_t count, const char *path,
                 failure *why);
 
+/* Also the dialect and the times that came with a .ode file. */
 void source_forget(settings *s);
 
 /* Puts the place of a mistake in the equation before its cause, and returns false. */

@@ -2,7 +2,7 @@
  * reads back as itself.
  *
  *     clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
- *         -I. -Isrc -Iinclude tests/fuzz/config.c src/{base,expr,model,plan}/[a-z]*.c \
+ *         -I. -Isrc -Iinclude tests/fuzz/config.c src/{base,expr,model,plan,plan/xppaut}/[a-z]*.c \
  *         src/backend/cuda/absent.c build/libcore.a -fopenmp -lm -o build/fuzz-config
  *     mkdir -p build/corpus
  *     build/fuzz-config -dict=tests/fuzz/config.dict -max_total_time=60 build/corpus configs
