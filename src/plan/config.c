@@ -29,6 +29,7 @@ typedef struct {
     char *rest;      /* of the text, after that line */
     char *table;     /* the lines between its braces, if that line opens one */
     int table_lines; /* with the closing one */
+    bool dashed;     /* its key is written as a flag */
     /* The lines on which each was first set. */
     int option_lines[MAX_OPTIONS], parameter_lines[MAX_PARAMETERS];
     source_line equation[MAX_EQUATION_LINES];
@@ -69,9 +70,12 @@ static bool is_own_name(const reading *r, const char *name) {
     return r->system && (system_takes(r->system, name) || system_defines(r->system, name));
 }
 
-/* An equation's Gamma is its own, and not the option gamma in another case. */
+/* An equation's Gamma is its own, and not the option gamma in another case. Dashes tell a newer
+ * option from a definition of the same name. */
 static const option *find_option(const reading *r, const char *name) {
     const option *o = option_find(name);
+    if (o && r->dashed && option_is_newer(o) && r->system && system_defines(r->system, name))
+        return o;
     return o && (!is_own_name(r, name) || (strcmp(o->name, name) == 0 && !option_is_newer(o)))
                ? o
                : NULL;
@@ -185,6 +189,7 @@ static bool take_line(reading *r, char *text, line_taker *take, failure *why) {
     config_line line;
     if (!config_line_split(text, r->system, &line, why))
         return false;
+    r->dashed = line.dashed;
     char *name = line.key ? spelling_plain(line.key, why) : NULL;
     const bool opens_table = name && gives_table(name, line.text) && !line.text[1];
     const bool ok =
@@ -282,19 +287,11 @@ static void print_parameters(const settings *s, unsigned kind, FILE *out) {
             print_parameter(s, id, out);
 }
 
-/* A default of the equation is no parameter, so the text counts too. */
-static bool may_be_own_name(const settings *s, const char *name) {
-    return settings_find_parameter(s, name) != NO_PARAMETER ||
-           (s->equation && strstr(s->equation, name));
-}
-
-/* An option is found in any case, and an equation's own name in one alone. */
-static void print_key(const settings *s, const option *o, FILE *out) {
-    phrase key = {0};
-    phrase_add(&key, "%s", o->name);
-    for (char *c = key.text; *c && option_is_newer(o) && may_be_own_name(s, key.text); c++)
-        *c = (char)toupper((unsigned char)*c);
-    fprintf(out, "%s = ", key.text);
+/* Written as a flag, a key is the option even where the equation has that name. */
+static void print_key(const ode_system *system, const option *o, FILE *out) {
+    const bool own = system && option_is_newer(o) &&
+                     (system_takes(system, o->name) || system_defines(system, o->name));
+    fprintf(out, "%s%s = ", own ? "--" : "", o->name);
 }
 
 void config_print_whole(const char *config, const design *table, FILE *out) {
@@ -306,7 +303,7 @@ void config_print_whole(const char *config, const design *table, FILE *out) {
     fputs(summary ? strchrnul(summary, '}') : config, out);
 }
 
-char *config_text(const settings *s, unsigned kind) {
+char *config_text(const settings *s, const ode_system *system, unsigned kind) {
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
@@ -316,7 +313,7 @@ char *config_text(const settings *s, unsigned kind) {
     for (const option *o = options + PARAMETER_COUNT; o < options + option_count; o++)
         if (o->topic != TOPIC_MACHINE && o->applies & kind && o->kind != OPTION_ASSIGNMENT &&
             o->kind != OPTION_FILE && (o->initial || settings_given(s, o->name))) {
-            print_key(s, o, out);
+            print_key(system, o, out);
             settings_print(s, o, out);
             fputc('\n', out);
         }

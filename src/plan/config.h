@@ -13,4 +13,4 @@ void config_print_whole(const char *config, const struct design *table, FILE *ou
 
 /* Every setting that bears on the results, with the axes in their order and a summary of any table.
  * The caller frees it; NULL if there is no memory. */
-char *config_text(const settings *s, unsigned kind);
+char *config_text(const settings *s, const ode_system *system, unsigned kind);

@@ -141,7 +141,7 @@ bool config_line_split(char *line, const ode_system *system, config_line *out, f
     *end = '\0';
     char *key = spelling_trim(line + strspn(line, "-"));
     char *quoted = any_quote_at(key) ? unquote(key, IN_A_VALUE) : NULL;
-    out->key = quoted ? quoted : key;
+    out->key = quoted ? quoted : key, out->dashed = *line == '-';
     if (!*out->key)
         return REFUSE(why, "the key is missing; a line has the form key = value");
     return take_text(rest, option_of(out->key, system), out, why);

@@ -7,6 +7,7 @@
 typedef struct {
     char *key; /* NULL for an empty line, a comment or a section header */
     char *text;
+    bool dashed; /* the key is written as a flag */
 } config_line;
 
 /* Cuts the line up in place. The names of `system`, which may be NULL, win over newer options. */

@@ -258,7 +258,7 @@ char *plan_config(const plan *p) {
         resolved.time = p->spec.time;
         resolved.given |= (uint64_t)1 << (option_find("time") - options);
     }
-    return config_text(&resolved, kind_of(p));
+    return config_text(&resolved, p->model.system, kind_of(p));
 }
 
 const char *const *axis_flags(const axis *a) {
@@ -294,7 +294,7 @@ double plan_axis_value(const plan *p, const axis *a, size_t i) {
 
 void plan_point(const plan *p, size_t index, point *out) {
     double values[AXIS_DIRECTION + 1];
-    values[AXIS_MEMBER] = 0;
+    values[AXIS_MEMBER] = values[PARAMETER_NOISE] = 0;
     for (int id = 0; id < p->settings->parameter_count; id++)
         values[id] = p->settings->parameters[id].from;
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)

@@ -12,15 +12,15 @@ enum { CHUNK = 65536 }; /* numbers written at a time */
 
 /* The CF conventions' way to name the values of a small integer. */
 static bool put_flags(hid_t set, const char *const *names) {
-    phrase meanings = {0};
-    int8_t values[MAX_FLAGS];
+    char meanings[MAX_DIM * NAME_SIZE] = "", *end = meanings; /* the variables are the most */
+    int8_t values[MAX_DIM];
     size_t count = 0;
     for (; names[count]; count++) {
-        phrase_add(&meanings, "%s%s", count ? " " : "", names[count]);
+        end = stpcpy(stpcpy(end, count ? " " : ""), names[count]);
         values[count] = (int8_t)count;
     }
     return hdf_put_numbers(set, "flag_values", H5T_NATIVE_INT8, count, values) &&
-           hdf_put_text(set, "flag_meanings", meanings.text);
+           hdf_put_text(set, "flag_meanings", meanings);
 }
 
 /* And their way to say that the columns of --points are coordinates along `row`. */

@@ -186,7 +186,18 @@ def test_the_stored_config_runs_without_the_file(duffing):
     assert_same_bits(duffing.run("c.ini"), first)
 
 
-@pytest.mark.parametrize("later", ["--model own.txt", """--equation "x' = a - 2*A; a = 1; A = 2" """])
+@pytest.mark.parametrize("name", ["m.ode", "m.txt"])
+def test_definitions_named_like_options_leave_the_stored_config_whole(duffing, name):
+    model = save(duffing, "tol=1\nsettle=2\ndialect=3\nx'=tol*settle*dialect", name)
+    first = duffing.run(f"{model} --tol 1e-6 --set settle=4 --time 1 --transient 0")
+    assert first["state"] == near([12])
+    save(duffing, first.attrs["config"], "c.ini")
+    assert duffing.run("c.ini").attrs["config"] == first.attrs["config"]
+
+
+@pytest.mark.parametrize(
+    "later", ["--model own.txt", """--equation "x' = a - 2*A; a = 1; A = 2" """]
+)
 def test_a_later_model_inherits_nothing(duffing, later):
     save(duffing, "x' = a - 2*A; a = 1; A = 2", "own.txt")
     assert "--time is required" in refusal(duffing, DECAY, later)

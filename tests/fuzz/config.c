@@ -23,7 +23,7 @@ static char *stored_form(const char *text) {
     const bool ok = config_parse(&s, text, "origin", &why);
     assert(ok || strstr(why.message, "origin:") == why.message);
     /* What --continue names is checked later, by the plan. */
-    char *stored = ok && !s.equation && !s.chained ? config_text(&s, FOR_BUILT_IN) : NULL;
+    char *stored = ok && !s.equation && !s.chained ? config_text(&s, NULL, FOR_BUILT_IN) : NULL;
     settings_free(&s);
     return stored;
 }
