@@ -294,7 +294,7 @@ double plan_axis_value(const plan *p, const axis *a, size_t i) {
 
 void plan_point(const plan *p, size_t index, point *out) {
     double values[AXIS_DIRECTION + 1];
-    values[AXIS_MEMBER] = values[PARAMETER_NOISE] = 0;
+    values[AXIS_MEMBER] = values[AXIS_ROW] = values[PARAMETER_NOISE] = 0;
     for (int id = 0; id < p->settings->parameter_count; id++)
         values[id] = p->settings->parameters[id].from;
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
@@ -302,9 +302,9 @@ void plan_point(const plan *p, size_t index, point *out) {
     for (int i = 0; i < p->along_rows_count; i++)
         values[p->along_rows[i].id] =
             plan_axis_value(p, &p->along_rows[i], (size_t)values[AXIS_ROW]);
+    double *constants = POINT_CONSTANTS(&p->model, out);
     for (int k = 0; k < p->model.system->constant_count; k++)
-        POINT_CONSTANTS(&p->model, out)
-    [k] = p->constant_of[k] == NO_PARAMETER ? 0 : values[p->constant_of[k]];
+        constants[k] = p->constant_of[k] == NO_PARAMETER ? 0 : values[p->constant_of[k]];
     for (int i = 0; i < p->model.dimension; i++)
         out->start[i] = p->start_of[i] == NO_PARAMETER ? 0 : values[p->start_of[i]];
     model_derive(&p->model, out);

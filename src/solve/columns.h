@@ -39,7 +39,7 @@ typedef enum {
 
 extern const char *const status_names[STATUS_COUNT + 1]; /* ends with NULL */
 
-enum { MAX_FLAGS = 16, COLUMN_NAME_SIZE = 40 };
+enum { COLUMN_NAME_SIZE = 40 };
 
 typedef enum { TYPE_DOUBLE, TYPE_INT32, TYPE_INT8 } element_type;
 
