@@ -73,9 +73,9 @@ void model_derive(const model *m, point *p) {
     for (int i = 0; i < m->dimension; i++)
         if (s->starts[i] != NO_NODE)
             p->start[i] = values ? values[s->starts[i]] : NAN;
+    double *constants = POINT_CONSTANTS(m, p);
     if (s->usual_omega != NO_NODE)
-        POINT_CONSTANTS(m, p)
-    [system_find_constant(s, "omega")] = values ? values[s->usual_omega] : NAN;
+        constants[system_find_constant(s, "omega")] = values ? values[s->usual_omega] : NAN;
     free(values);
 }
 

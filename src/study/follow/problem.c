@@ -28,7 +28,8 @@ void problem_make(problem *p, const plan *from, workshop *shop) {
 
 problem problem_slice(const problem *whole, int along, double held) {
     problem slice = *whole;
-    POINT_CONSTANTS(slice.model, &slice.base)[whole->axes[!along].constant] = held;
+    double *constants = POINT_CONSTANTS(slice.model, &slice.base);
+    constants[whole->axes[!along].constant] = held;
     slice.axes[0] = whole->axes[along], slice.axis_count = 1;
     return slice;
 }
@@ -60,9 +61,9 @@ double interval_difference(const interval *a, double place, double share) {
 
 void problem_point(const problem *p, const double *places, point *out) {
     point_copy(p->model, out, &p->base);
+    double *constants = POINT_CONSTANTS(p->model, out);
     for (int a = 0; a < p->axis_count; a++)
-        POINT_CONSTANTS(p->model, out)
-    [p->axes[a].constant] = interval_value(&p->axes[a], places[a]);
+        constants[p->axes[a].constant] = interval_value(&p->axes[a], places[a]);
     model_derive(p->model, out);
 }
 
