@@ -165,6 +165,42 @@ typedef struct {
     int peak_stage;    /* from PEAK_STAGE on */
 } adaptive_rows;
 
+/* The first entries of a moment, at which measures are taken: the time since the start of the run,
+ * the step, and that again unless the orbit is noisy. Then come the shifts, and the tones. */
+enum { MOMENT_TIME, MOMENT_STEP, MOMENT_SMOOTH_STEP, MOMENT_SHIFTS };
+
+/* MEGNO's rows, with L the log of the first vector's length: the time, L and its integral, and
+ * Y = 2 (L - its mean) and its integral. SALI's: the second vector would be `lean` times the first
+ * plus what QR has left of it, which is shorter than the first by exp(gap). */
+enum {
+    MEGNO_TIME,
+    MEGNO_LENGTH,
+    MEGNO_LENGTH_SUM,
+    MEGNO_VALUE,
+    MEGNO_SUM,
+    SALI_LEAN,
+    SALI_GAP,
+    INDICATOR_ROWS
+};
+
+enum { MAX_BATCHES = 20 };
+
+/* The rows of the users' measures. All are written back to the host. */
+typedef struct {
+    int origin;  /* n rows: the state at which the measured part began */
+    int elapsed; /* time, since then */
+    int begun,
+        whole_cycle;      /* 1 or 0; the host sets the latter where it has put in a lap's values */
+    int totals, residues; /* for each integral, and what rounding has left out of it */
+    int shifts;           /* what is taken off an integrand so that its square keeps its digits */
+    int peaks;
+    int counts, firsts, holds; /* for each condition; the last is 1 while it does */
+    int batch_count, batches;  /* at the end of each: `elapsed`, and the totals */
+    int first_sample, next_sample;
+    int indicators;
+    int samples; /* of the signal for a spectrum; these are among the closing rows */
+} measure_rows;
+
 typedef struct {
     void *data; /* [group][row][point] */
     const job_group *groups;
@@ -189,7 +225,11 @@ typedef struct {
     int samples;    /* in each of them; divides the steps */
     job_rows row;
     adaptive_rows own;
-    double tolerance; /* of an adaptive step */
+    measure_rows tally;
+    int earlier_periods;    /* before a forced run, as its measures count the time */
+    int signal_samples;     /* which end with the run, */
+    double signal_interval; /* and lie this far apart in time */
+    double tolerance;       /* of an adaptive step */
     /* Where another method is ready to take a point over, it is given up beyond this roughness, as
      * a share of its scale, or once it turns stiff. Else these are 0. */
     double roughest;

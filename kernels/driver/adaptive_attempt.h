@@ -61,7 +61,7 @@ FN void move_orbit(const job *j, mask where, real t, const arrival *to, const re
 }
 
 /* Takes the step for the orbit and its neighbours, and gives the square of its worst error. */
-FN real try_step(const job *j, const scalar *block, const orbit *o, real t, real h, departure *from,
+FN real try_step(const job *j, scalar *block, const orbit *o, real t, real h, departure *from,
                  arrival *to, real *slope, neighbours *n) {
     real least[DIM];
     method_notes notes;
@@ -75,6 +75,8 @@ FN real try_step(const job *j, const scalar *block, const orbit *o, real t, real
     real error = orbit_error(j, from, to, least);
     EACH (i, DIM) /* NaN for a step that ends outside the domain */
         error = FMA(slope[i], splat(0), error);
+    if (MEASURING)
+        survey_step(j, block, o->running, &o->stage, &o->e, from, &notes, to, &n->survey);
     return step_neighbours(j, block, o, from, &notes, to, slope, error, n);
 }
 
@@ -123,6 +125,8 @@ FN void attempt(const job *j, job_group group, scalar *block, orbit *o) {
                                                     to.y, slope, guards));
     }
     record(j, block, accepted, &from, t, &to, slope, o);
+    if (MEASURING)
+        tally_step(j, block, accepted, &o->stage, &o->e, &from, t, &to, &n.survey);
     passed = both(passed, accepted);
     mask stopped = passed;
     if (SWITCHES > 0 && any_lane(passed)) {

@@ -62,6 +62,8 @@ FN mask hop(mask where, const orbit *o, real *t, real *y, real *slope) {
 
 FN void leave_neighbours_as_they_are(const job *j, const scalar *block, mask where, const real *y,
                                      neighbours *n) {
+    EACH (k, INTEGRALS) /* a hop is too short to count */
+        n->survey.integrals[k] = choose(where, splat(0), n->survey.integrals[k]);
     EACH (i, FEATURES & WITH_TWIN ? DIM : 0)
         n->twin[i] = choose(where, get(block, j->row.twin + i) - y[i], n->twin[i]);
     EACH_LINE (e, FEATURES & WITH_JACOBIAN ? BASIS_ENTRIES : 0)

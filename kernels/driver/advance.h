@@ -7,6 +7,7 @@
 #include "kernels/measure/crossing.h"
 #include "kernels/measure/peak.h"
 #include "kernels/measure/roughness.h"
+#include "kernels/measure/tally_fixed.h"
 #include "kernels/method/white.h"
 
 /* Features that the kernels add to a job's.
@@ -34,6 +35,7 @@ typedef struct {
     real peak[PEAK_ROWS];
     real crossings, late_crossings;
     roughness rough;
+    tally tally;
     real kick, root_half_step;
     word member;
     scalar *block;
@@ -51,6 +53,10 @@ FN int columns_carried(int features) {
     if (!(features & WITH_JACOBIAN))
         return 0;
     return features & FOLLOWER ? 1 : TANGENTS;
+}
+
+FN int is_tallied(int features) {
+    return MEASURING && !(features & FOLLOWER);
 }
 
 /* Beside the cost of noise, watching is not worth a second copy of the loop. */
@@ -135,6 +141,9 @@ FN void step_all(int features, int interleaved, const stretch *s, int step, step
                 kick_by_model(features, 1, f[u].at[NODES], &o[u], &notes[u]);
             if (part == PARTS - 1 && features & WITH_NOISE)
                 kick(features, &o[u], notes[u].normals[1]);
+            if (part == PARTS - 1 && is_tallied(features))
+                tally_step(features & WITH_NOISE || NOISES > 0, s->j, o[u].block, o[u].c, &o[u].s,
+                           notes[u].before, o[u].y, &o[u].tally);
             if (part == PARTS - 1 && features & WATCHING)
                 watch(s, step, &f[u], notes[u].before, &o[u]);
         }

@@ -10,7 +10,7 @@
 
 /* On a full chip, a small model gives up registers so that five or six blocks fit on each
  * multiprocessor. On one that is not full, a kernel may take all that shorten its steps. */
-#define SMALL_MODEL (DIM <= 2 && ORDER == 4 && !DAMPED)
+#define SMALL_MODEL (DIM <= 2 && ORDER == 4 && !DAMPED && !MEASURING)
 #define FULL_CHIP(features)                                                                        \
     __launch_bounds__(BLOCK_THREADS, !SMALL_MODEL               ? 1                                \
                                      : (features)&WITH_JACOBIAN ? BY_PRECISION(5, 6)               \
@@ -65,6 +65,8 @@ FN int unrolled_steps(int features) {
     const int tightest = BY_PRECISION(1, 0) && (features & ~WATCHING) == WITH_TWIN;
     if (!steps_are_short(features))
         return 1;
+    if (is_tallied(features))
+        return SIGNALS > 0 ? 2 : 4;
     if (DAMPED)
         return 4;
     return features & ALONE ? 16 : tightest ? 2 : 4;
@@ -108,7 +110,7 @@ FN void integrate_spread(int features, const job &j, int groups, const job_slice
                         slice);
     else if (features & WITH_JACOBIAN)
         integrate_group((features & ~WITH_JACOBIAN) | ALONE, 0, j, groups, slice);
-    else if (features == WITH_TWIN && !FLOW)
+    else if (features == WITH_TWIN && !FLOW && !MEASURING)
         integrate_group(features | PAIRED | ALONE, 0, j, groups, slice);
 }
 

@@ -207,7 +207,10 @@ FN void end_period(int features, const integration *f, int u, orbit *o) {
         note_kept_growth(j, o->block, f->clock.mark);
 }
 
-FN void open_window(int features, const job *j, int first_column, orbit *o) {
+FN void open_window(int features, const integration *f, int first_column, orbit *o) {
+    const job *j = f->j;
+    if (is_tallied(features))
+        open_tally(j, o->block, f->group.steps, &f->clock, o->c, o->s.h, o->y, &o->tally);
     enter_method(&o->s, o->y, o->y);
     if (features & WITH_TWIN)
         enter_method(&o->s, o->twin, o->twin);
@@ -225,6 +228,8 @@ FN void close_window(int features, integration *f, int u, orbit *o, scalar *jaco
     leave_method(&o->s, o->y, o->y);
     if (!(features & FOLLOWER))
         close_roughness(o->y, &o->rough);
+    if (is_tallied(features))
+        close_tally(f->j, o->block, f->group.steps, &f->clock, o->c, o->y, &o->tally);
     if (features & WITH_TWIN) {
         leave_method(&o->s, o->twin, o->twin);
         pull_back_twin(o->y, f->scale_exponent[u], o->twin, &f->twin_doublings[u]);
@@ -235,7 +240,8 @@ FN void close_window(int features, integration *f, int u, orbit *o, scalar *jaco
             store(jacobian + (i * DIM + column) * stride, o->tangent[column][i]);
     }
     if (THIN && features & WITH_JACOBIAN)
-        renew_basis(f->j, o->block, o->tangent);
+        keep_columns(f->j, o->block, window_lapse(f->j, o->block, f->group.steps, &f->clock),
+                     o->tangent);
 }
 
 /* `block` and `jacobians` belong to the first of `interleaved` neighbouring groups. `first_column`
@@ -258,7 +264,7 @@ FN void integrate(int features, int interleaved, int first_column, const job *j,
     begin_period(features, &f);
     for (int w = 0; w < f.clock.count; w++, jacobians += THIN ? 0 : slice->stride * DIM * DIM) {
         EACH (u, interleaved)
-            open_window(features, j, first_column, &o[u]);
+            open_window(features, &f, first_column, &o[u]);
         run_window(features, interleaved, &f, w, o);
         EACH (u, interleaved)
             close_window(features, &f, u, &o[u],

@@ -4,6 +4,7 @@
 #define DUFFING_KERNELS_MEASURE_NEIGHBOURS_H
 
 #include "kernels/measure/propagate.h"
+#include "kernels/measure/tally_adaptive.h"
 #include "kernels/measure/twin.h"
 #include "kernels/method/control.h"
 
@@ -18,6 +19,7 @@
  * product with the basis there. */
 typedef struct {
     real twin[DIM], jacobian[BASIS_ENTRIES];
+    survey survey;
 } neighbours;
 
 /* Growth is measured in these units, which follow the variables' scales in strides of 2^16. So they
@@ -223,7 +225,7 @@ FN void advance_basis(const job *j, scalar *block, mask where, const equation *e
         basis[entry] =
             FOR_STIFF && entry % TANGENTS > 0 ? FMA(basis[entry], splat(0x1p-30), image) : image;
     }
-    orthogonalise(DIM, TANGENTS, basis, doublings);
+    renew_basis(j, block, where, from->h, basis, doublings);
     if (FOR_STIFF)
         mend_stiff_growth(j, block, where, e, from, y, basis, before, doublings);
     EACH_LINE (entry, BASIS_ENTRIES)

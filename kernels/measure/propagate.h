@@ -10,6 +10,7 @@
 #include "kernels/math/growth.h"
 #include "kernels/math/matmul.h"
 #include "kernels/measure/clock.h"
+#include "kernels/measure/indicators.h"
 
 enum { BASIS_ENTRIES = DIM * TANGENTS };
 
@@ -58,19 +59,28 @@ FN void start_basis(const job *j, scalar *block) {
         basis[e] = splat(generic_entry(e / TANGENTS, e % TANGENTS));
     EACH_LINE (column, TANGENTS)
         doublings[column] = splat(0);
-    orthogonalise(DIM, TANGENTS, basis, doublings);
+    renew_basis(j, block, all_lanes(), splat(0), basis, doublings);
     put_basis(j, block, basis, doublings);
     note_growth(j, block, 0, basis, doublings);
 }
 
+/* The time that the window under way takes. */
+FN real window_lapse(const job *j, const scalar *block, int steps, const run_clock *clock) {
+    if (!INDICATORS)
+        return splat(0);
+    const int left = steps - clock->window * j->window;
+    return get(block, FLOW && clock->period < j->transient ? j->row.early_step : j->row.step) *
+           splat(left < j->window ? left : j->window);
+}
+
 /* From what a window has made of a thin basis's columns. */
-FN void renew_basis(const job *j, scalar *block, real (*columns)[DIM]) {
+FN void keep_columns(const job *j, scalar *block, real lapse, real (*columns)[DIM]) {
     real basis[BASIS_ENTRIES], doublings[TANGENTS];
     get_rows(block, j->row.doublings, TANGENTS, doublings);
     EACH_LINE (column, TANGENTS)
         EACH (i, DIM)
             basis[i * TANGENTS + column] = columns[column][i];
-    orthogonalise(DIM, TANGENTS, basis, doublings);
+    renew_basis(j, block, all_lanes(), lapse, basis, doublings);
     put_basis(j, block, basis, doublings);
 }
 
@@ -111,7 +121,8 @@ FN void propagate(const job *j, job_group group, scalar *block, const job_slice 
         if (w + 1 < clock.count) /* a window ahead, so that the load overlaps the QR */
             load_jacobian(jacobians + (w + 1) * slice->stride * DIM * DIM, slice->stride, next);
         multiply_onto(jacobian, basis);
-        orthogonalise(DIM, DIM, basis, doublings);
+        renew_basis(j, block, all_lanes(), window_lapse(j, block, group.steps, &clock), basis,
+                    doublings);
         extend_cycle(j, block, &clock, jacobian);
         if (clock_tick(&clock) && clock.period == clock.mark_period) {
             note_growth(j, block, clock.mark, basis, doublings);

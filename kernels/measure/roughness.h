@@ -46,7 +46,7 @@ FN void close_roughness(const real *y, roughness *r) {
 
 /* Ends the orbits that another method is to take over. */
 FN void give_up_if_rough(const job *j, const roughness *r, real *y) {
-    mask rough = splat(0) > splat(0);
+    mask rough = no_lanes();
     EACH (i, CHECKED) {
         real limit = r->greatest[i] * splat(j->roughest);
         rough = either(rough, r->worst[i] > limit * limit);

@@ -31,7 +31,7 @@ FN void guards_at(const job *j, const scalar *block, const equation *e, real t, 
 
 /* No step is so long that a wave could turn twice within it. */
 FN real keep_pace(const equation *e, real t, const real *y, real step) {
-    if (SWITCHES == 0)
+    if (!PACED)
         return step;
     real pace = splat(0);
     force_set force;

@@ -20,8 +20,7 @@ typedef struct {
     real y[DIM], error[ESTIMATES][DIM];
 } arrival;
 
-FN void runge_kutta(motion kind, const equation *e, const departure *from, const real *y,
-                    method_notes *notes, arrival *to) {
+FN double survey_time(int s) {
     static const double c[STAGES] = {0,
                                      0.05260015195876773,
                                      0.0789002279381516,
@@ -34,6 +33,27 @@ FN void runge_kutta(motion kind, const equation *e, const departure *from, const
                                      0.6,
                                      0.8571428571428571,
                                      1};
+    return c[s];
+}
+
+FN const double *weights(void) {
+    static const double b[STAGES] = {0.054293734116568765,
+                                     0,
+                                     0,
+                                     0,
+                                     0,
+                                     4.450312892752409,
+                                     1.8915178993145003,
+                                     -5.801203960010585,
+                                     0.3111643669578199,
+                                     -0.1521609496625161,
+                                     0.20136540080403034,
+                                     0.04471061572777259};
+    return b;
+}
+
+FN void runge_kutta(motion kind, const equation *e, const departure *from, const real *y,
+                    method_notes *notes, arrival *to) {
     static const double a[STAGES][STAGES] = {
         {0},
         {0.05260015195876773},
@@ -53,18 +73,6 @@ FN void runge_kutta(motion kind, const equation *e, const departure *from, const
         {2.273310147516538, 0, 0, -10.53449546673725, -2.0008720582248625, -17.9589318631188,
          27.94888452941996, -2.8589982771350235, -8.87285693353063, 12.360567175794303,
          0.6433927460157636}};
-    static const double b[STAGES] = {0.054293734116568765,
-                                     0,
-                                     0,
-                                     0,
-                                     0,
-                                     4.450312892752409,
-                                     1.8915178993145003,
-                                     -5.801203960010585,
-                                     0.3111643669578199,
-                                     -0.1521609496625161,
-                                     0.20136540080403034,
-                                     0.04471061572777259};
     static const double estimate[ESTIMATES][STAGES] = {
         {0.01312004499419488, 0, 0, 0, 0, -1.2251564463762044, -0.4957589496572502,
          1.6643771824549864, -0.35032884874997366, 0.3341791187130175, 0.08192320648511571,
@@ -78,13 +86,13 @@ FN void runge_kutta(motion kind, const equation *e, const departure *from, const
         EACH (i, DIM)
             at[i] = s == 0 ? y[i] : FMA(from->h, weigh(a[s], s, k, i), y[i]);
         if (kind == ORBIT)
-            force_at(e, FMA(splat(c[s]), from->h, from->t), notes->force[s]);
+            force_at(e, FMA(splat(survey_time(s)), from->h, from->t), notes->force[s]);
         take_slope(kind, e, notes->force[s], notes->y[s], at, k[s]);
         EACH (i, s == 0 && kind == ORBIT ? DIM : 0) /* which spares that evaluation */
             k[0][i] = from->slope[i];
     }
     EACH (i, DIM) {
-        to->y[i] = FMA(from->h, weigh(b, STAGES, k, i), y[i]);
+        to->y[i] = FMA(from->h, weigh(weights(), STAGES, k, i), y[i]);
         to->error[0][i] = from->h * weigh(estimate[0], STAGES, k, i);
         to->error[1][i] = from->h * weigh(estimate[1], STAGES, k, i);
     }
@@ -113,6 +121,20 @@ LONG_FN void method_change_along(const equation *e, const departure *from, metho
     (void)to;
     if (FEATURES & WITH_JACOBIAN && THIN)
         runge_kutta(TANGENT, e, from, dy, notes, change);
+}
+
+/* An integral along the step has the stages for its nodes, as a further variable would. */
+enum { SURVEY_NODES = STAGES };
+
+FN double survey_weight(int node) {
+    return weights()[node];
+}
+
+FN void survey_state(const equation *e, const departure *from, const method_notes *notes,
+                     const arrival *to, int node, real *y) {
+    (void)e, (void)from, (void)to;
+    EACH (i, DIM)
+        y[i] = notes->y[node][i];
 }
 
 /* The square of the weighted error. The two estimates together behave like one of order 8. */

@@ -28,9 +28,13 @@ FN real held_velocity(const step_size *s, real v) {
     return v * s->h_2;
 }
 
+FN real rough_velocity(const step_size *s, real d) {
+    return d * s->per_h_2;
+}
+
 /* With one round of correction, or the rounding of 2/h would act as a damping. */
 FN real true_velocity(const step_size *s, real d) {
-    real v = d * s->per_h_2;
+    real v = rough_velocity(s, d);
     return FMA(FMA(-v, s->h_2, d), s->per_h_2, v);
 }
 

@@ -132,6 +132,28 @@ FN void method_change_along(const equation *e, const departure *from, const meth
     change_by_difference(e, &moved, notes, to, splat(0x1p26), change);
 }
 
+/* An integral along the step is by Lobatto's rule, whose inner nodes take steps of their own. */
+enum { SURVEY_NODES = 4 };
+
+FN double survey_time(int node) {
+    return node % 3 == 0 ? node / 3.0 : 0.5 + (node - 1.5) * 0.4472135954999579;
+}
+
+FN double survey_weight(int node) {
+    return node % 3 == 0 ? 1.0 / 12 : 5.0 / 12;
+}
+
+FN void survey_state(const equation *e, const departure *from, const method_notes *notes,
+                     const arrival *to, int node, real *y) {
+    departure part = *from;
+    arrival inner;
+    part.h = from->h * splat(survey_time(node));
+    if (node % 3 != 0)
+        method_step(e, &part, notes, &inner);
+    EACH (i, DIM)
+        y[i] = node == 0 ? from->y[i] : node == 3 ? to->y[i] : inner.y[i];
+}
+
 FN real method_error(const arrival *a, const real *weight) {
     return weighted_square(a->error[0], weight);
 }

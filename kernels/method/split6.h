@@ -48,6 +48,8 @@ FN real held_velocity(const step_size *s, real v) {
     return v;
 }
 
+#define rough_velocity true_velocity
+
 FN real true_velocity(const step_size *s, real v) {
     return held_velocity(s, v);
 }

@@ -6,12 +6,18 @@
 #include "kernels/job.h"
 #include "kernels/target/target.h"
 
-enum { DIM = 2, COEFFICIENTS = 0, WAVES = 1, FORCES = 1, NOISY_VARIABLE = 1 };
+#if !defined(ALL_COEFFICIENTS)
+#define ALL_COEFFICIENTS 0
+#endif
+
+enum { DIM = 2, COEFFICIENTS = ALL_COEFFICIENTS, WAVES = 1, FORCES = 1, NOISY_VARIABLE = 1 };
 enum { SECOND_ORDER = 1, DAMPED = 0, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0, SECTION_WRAPS = 0 };
 enum { CHECKS_EVERY_STEP = 0, CAN_SETTLE = 0, TANGENTS = DIM, THIN = 0 };
 
 /* Beside the cost of noise, the saving is not worth the time to compile it. */
+#if !defined(MODEL_FEATURE_SETS)
 #define MODEL_FEATURE_SETS(X) X(0) X(1) X(2) X(3)
+#endif
 
 FN void model_force(const real *c, const real *wave, real *force) {
     (void)c;

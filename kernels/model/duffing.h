@@ -9,9 +9,20 @@
 #include "kernels/job.h"
 #include "kernels/math/elementary.h"
 
-enum { DIM = 2, COEFFICIENTS = COEF_COUNT, WAVES = 2, FORCES = 1, NOISY_VARIABLE = 1 };
+#if !defined(ALL_COEFFICIENTS) /* measures add their own */
+#define ALL_COEFFICIENTS COEF_COUNT
+#endif
+
+enum { DIM = 2, COEFFICIENTS = ALL_COEFFICIENTS, WAVES = 2, FORCES = 1, NOISY_VARIABLE = 1 };
 enum { SECOND_ORDER = 1, DAMPED = 1, FLOW = 0, READS_TIME = 0, HAS_ANGLES = 0, SECTION_WRAPS = 0 };
-enum { SWITCHES = 0, FIRST_SIDE = COEFFICIENTS, COUPLED_SWITCHES = 0, EVENTS = 0, STOPS = 0 };
+enum {
+    SWITCHES = 0,
+    FIRST_SIDE = COEFFICIENTS,
+    COUPLED_SWITCHES = 0,
+    EVENTS = 0,
+    STOPS = 0,
+    PACED = 0
+};
 enum { CHECKS_EVERY_STEP = 0 }; /* it is smooth, so the probes suffice */
 enum { CAN_SETTLE = 1 };
 enum { TANGENTS = DIM, THIN = 0 }; /* see propagate.h */

@@ -49,6 +49,19 @@ FN mask unless(mask a, mask b) {
     return a & ~b;
 }
 
+FN mask all_lanes(void) {
+    return splat(1) > splat(0);
+}
+
+FN mask no_lanes(void) {
+    return splat(0) > splat(0);
+}
+
+/* False for NaN alone. */
+FN mask is_number(real a) {
+    return a <= a; /* NOLINT(misc-redundant-expression) */
+}
+
 /* These two keep `a` if either is NaN. */
 FN real larger(real a, real b) {
     return choose(b > a, b, a);

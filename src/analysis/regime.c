@@ -20,6 +20,22 @@ const char *const regime_names[] = {"unclear", "periodic",    "quasiperiodic",
 /* What a zero exponent amounts to where neighbouring orbits do not shear. */
 #define BOUNDED 3.0
 
+#define CHAOTIC_MEGNO 8.0
+#define REGULAR_MEGNO 2.5
+#define CHAOTIC_SALI 1e-8
+#define REGULAR_SALI 1e-4
+
+/* Where volume is kept. Those that were measured must agree. */
+static regime regime_by_indicators(const motion_evidence *e) {
+    if (!e->can_be_quasiperiodic || (isnan(e->sali) && isnan(e->megno)))
+        return REGIME_UNCLEAR;
+    if (e->can_be_chaotic && !(e->megno < CHAOTIC_MEGNO) && !(e->sali > CHAOTIC_SALI))
+        return REGIME_CHAOTIC;
+    const bool regular = e->periods >= FEWEST_PERIODS_FOR_A_TORUS && !(e->megno > REGULAR_MEGNO) &&
+                         !(e->sali < REGULAR_SALI) && e->growth < REGULAR_BELOW;
+    return regular ? REGIME_QUASIPERIODIC : REGIME_UNCLEAR;
+}
+
 /* One that attracts, or else lies among others where volume is kept on average. */
 static bool is_torus_by_spectrum(const motion_evidence *e) {
     const int along = e->flow ? 1 : 0;
@@ -61,5 +77,5 @@ regime regime_of(const motion_evidence *e) {
         return REGIME_QUASIPERIODIC;
     if (e->periods >= FEWEST_PERIODS_FOR_A_TORUS && is_torus_by_spectrum(e))
         return REGIME_QUASIPERIODIC;
-    return REGIME_UNCLEAR;
+    return regime_by_indicators(e);
 }

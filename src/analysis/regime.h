@@ -23,6 +23,7 @@ typedef struct {
     double growth, growth_error;
     double late_growth; /* over the last 15% of the run */
     double twin_growth;
+    double sali, megno;     /* in a plane the first tells nothing, and is NaN too */
     const double *spectrum; /* the growth of each exponent, largest first; or NULL */
     int dimension;          /* of the spectrum, */
     bool partial;           /* which may lack the least exponents */

@@ -42,9 +42,10 @@ int batch_first_closing(const batch *b, long long windows) {
 int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order) {
     loaded_module *m = modules;
     while (m->library && (m->features != order->features || m->shots != order->shots ||
-                          strcmp(m->method, order->method) != 0))
+                          m->measures != order->measures || strcmp(m->method, order->method) != 0))
         m++;
     assert(m < modules + MAX_MODULES - 1);
-    m->method = order->method, m->features = order->features, m->shots = order->shots;
+    m->method = order->method, m->features = order->features, m->shots = order->shots,
+    m->measures = order->measures;
     return (int)(m - modules);
 }

@@ -94,7 +94,7 @@ extern const backend_driver cpu_driver, cuda_driver;
 typedef struct {
     const char *method;
     int features;
-    bool shots;
+    bool shots, measures;
     void *library;
 } loaded_module;
 
@@ -139,6 +139,8 @@ double batch_progress(const batch *b);
 
 /* The period from which the closing rows are in use. */
 static inline int job_closes_from(const job *j) {
+    if (j->signal_samples > 0)
+        return 0;
     return j->periods - (int)fmax(fmax(j->sections, j->cycle), fmax(j->trajectory, j->watched));
 }
 

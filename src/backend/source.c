@@ -20,7 +20,7 @@ _Static_assert(COUNT_OF(kernel_headers) <= MAX_KERNEL_HEADERS, "compilers get th
 
 char *source_text(const kernel_order *order, const char *target, const char *driver,
                   const char *prologue) {
-    return text_format("%s%s%s%s"
+    return text_format("%s%s%s%s%s"
                        "#define TARGET \"kernels/target/%s.h\"\n"
                        "#define METHOD \"kernels/method/%s.h\"\n"
                        "#define MODEL_FEATURE_SETS(X) X(%d)\n"
@@ -30,8 +30,9 @@ char *source_text(const kernel_order *order, const char *target, const char *dri
                        prologue, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
                        order->dimension > LARGEST_DIM_IN_ONE_THREAD ? "#define LARGE_MATRICES\n"
                                                                     : "",
-                       order->dimension > MAX_MATRIX_DIM ? "#define LARGE_VECTORS\n" : "", target,
-                       order->method, order->features, order->model,
+                       order->dimension > MAX_MATRIX_DIM ? "#define LARGE_VECTORS\n" : "",
+                       order->measures ? "#define WITH_MEASURES\n" : "", target, order->method,
+                       order->features, order->model,
                        order->shots      ? "shot_"
                        : order->adaptive ? "adaptive_"
                                          : "",

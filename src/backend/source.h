@@ -11,8 +11,9 @@ typedef struct {
     const char *method;   /* a header in kernels/method */
     int dimension, precision, features;
     bool adaptive;
-    bool shots; /* in place of whole runs: see kernels/shot.h */
-    bool thin;  /* they carry a basis, and no Jacobians */
+    bool shots;    /* in place of whole runs: see kernels/shot.h */
+    bool thin;     /* they carry a basis, and no Jacobians */
+    bool measures; /* they take the model's */
 } kernel_order;
 
 typedef struct {

@@ -15,9 +15,9 @@ enum { LONGEST_INLINED = 200, LONGEST_SHARED = 2000, DEAR = 20 };
  * what else the graph holds. */
 static void write_node(const graph *g, expression e, const int *names, bool calls, FILE *out) {
     static const char *const arrays[] = {
-        [OP_STATE] = "y",   [OP_NOISE] = "draw",           [OP_COEFFICIENT] = "c",
-        [OP_WAVE] = "wave", [OP_FORCE] = "force",          [OP_CHANGE] = "dy",
-        [OP_SUM] = "out",   [OP_SIDE] = "(c + FIRST_SIDE)"};
+        [OP_STATE] = "y",       [OP_NOISE] = "draw", [OP_MOMENT] = "moment",
+        [OP_COEFFICIENT] = "c", [OP_WAVE] = "wave",  [OP_FORCE] = "force",
+        [OP_CHANGE] = "dy",     [OP_SUM] = "out",    [OP_SIDE] = "(c + FIRST_SIDE)"};
     static const char signs[] = {[OP_ADD] = '+', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
     const node *n = &g->nodes[e];
     int operand[3] = {0};

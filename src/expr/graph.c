@@ -78,7 +78,7 @@ expression graph_number(graph *g, double x) {
 
 expression graph_leaf(graph *g, operation op, int index) {
     int uses = op == OP_NOISE ? USES_STATE | USES_NOISE : USES_STATE;
-    if (op == OP_PARAMETER || op == OP_COEFFICIENT)
+    if (op == OP_PARAMETER || op == OP_COEFFICIENT || op == OP_STATISTIC)
         uses = USES_PARAMETER;
     if (op == OP_TIME || op == OP_WAVE || op == OP_FORCE)
         uses = USES_TIME;

@@ -11,7 +11,9 @@ typedef enum {
     OP_PARAMETER,
     OP_TIME,
     OP_STATE,
-    OP_NOISE, /* white(index); in the kernels' code, an entry of a draw */
+    OP_NOISE,     /* white(index); in the kernels' code, an entry of a draw */
+    OP_STATISTIC, /* of the orbit, in a measure */
+    OP_MOMENT,    /* an entry of one: see kernels/job.h */
     /* These exist only in the kernels' code. */
     OP_COEFFICIENT,
     OP_WAVE,

@@ -184,8 +184,7 @@ static expression translate(lowering *l, expression e) {
     const int active = activity(g, e);
     if (!active)
         return coefficient(l, e);
-    if (n->op == OP_STATE || n->op == OP_SIDE || n->op == OP_CHANGE || n->op == OP_NOISE ||
-        n->op == OP_TIME)
+    if (n->op < OP_NEGATE)
         return n->op == OP_TIME ? time_itself(l) : e;
     const bool small_power = graph_is_small_power(g, e);
     const int exponent = small_power ? (int)g->nodes[n->operand[1]].number : 0;

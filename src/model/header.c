@@ -5,6 +5,7 @@
 #include "expr/derive.h"
 #include "expr/emit.h"
 #include "expr/functions.h"
+#include "model/measures.h"
 #include "model/noise.h"
 
 /* Instructions in the rates: those of x'' = f - x^3, and the most that leave a core idle. */
@@ -73,7 +74,7 @@ static expression change_of(ode_system *s, expression e) {
 static void lower_switches(ode_system *s, const switch_list *list, lowering *l, program *p) {
     const int n = s->dimension, contact_rows = CONTACT_VECTORS + 3 * n;
     p->switches = list->count, p->events = s->event_count;
-    p->pace = p->switches > 0 ? lower(l, list->pace) : ZERO;
+    p->pace = p->switches > 0 || system_is_measured(s) ? lower(l, list->pace) : ZERO;
     for (int k = 0; k < p->switches; k++) {
         p->guards[k] = lower(l, list->at[k].guard);
         p->guard_slopes[k] = lower(l, list->at[k].guard_slope);
@@ -102,6 +103,8 @@ static void lower_all(const emit_request *request, lowering *l, program *p) {
     p->gauge[1] = graph_add(&s->graph, p->gauge[1], p->noise.stiffness);
     p->section = lower(l, request->section);
     lower_switches(s, &request->switches, l, p);
+    if (request->measures)
+        measure_code_lower(s, l, request->measures);
 }
 
 #define STATE_ARGUMENTS "const real *c, const real *force, const real *y"
@@ -214,10 +217,13 @@ static bool write_model(const emit_request *request, lowering *l, program *p, em
         return NO_MEMORY(why);
     fprintf(text, "enum { SWITCHES = %d, FIRST_SIDE = %d, COUPLED_SWITCHES = %d };\n", p->switches,
             l->coefficient_count, request->switches.coupled);
-    fprintf(text, "enum { EVENTS = %d, STOPS = %d };\n", p->events, stops);
+    fprintf(text, "enum { EVENTS = %d, STOPS = %d, PACED = %d };\n", p->events, stops,
+            p->switches > 0 || p->pace != ZERO);
     write_waves(l, text);
     write_functions(&s->graph, l, p, s->dimension, out, text);
     noise_write(s, &p->noise, text);
+    if (request->measures)
+        out->measure_instructions = measure_code_write(s, request->measures, text);
     write_traits(request, l, p, out->rate_instructions, text);
     return (fclose(text) == 0 || NO_MEMORY(why)) && system_check_size(s, why);
 }

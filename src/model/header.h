@@ -2,6 +2,7 @@
 #pragma once
 
 #include "expr/lower.h"
+#include "model/measure_code.h"
 #include "model/switches.h"
 
 typedef struct {
@@ -12,12 +13,13 @@ typedef struct {
     bool thin;
     expression section;
     switch_list switches;
+    measure_code *measures; /* or NULL */
 } emit_request;
 
 typedef struct {
     char *header; /* the caller frees it */
     /* In one evaluation, roughly. */
-    int force_instructions, rate_instructions, tangent_instructions;
+    int force_instructions, rate_instructions, tangent_instructions, measure_instructions;
     int jacobian_entries; /* that are not 0 */
     int switches;
     bool overfull;     /* it has more than are located */

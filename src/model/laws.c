@@ -138,8 +138,7 @@ static bool find_rates(ode_system *s, draft *d) {
              reading_check_numbers(s, all[k].defined.place, s->rates[i]) &&
              set_noise_apart(s, i, all[k].place);
         if (d->unknowns[k] < MAX_SYMBOLS)
-            s->reading->meanings[d->unknowns[k]] =
-                s->rates[i] == s->noisy_rates[i] ? s->rates[i] : NO_NODE;
+            s->reading->meanings[d->unknowns[k]] = s->rates[i];
     }
     return ok;
 }

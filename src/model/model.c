@@ -14,6 +14,11 @@ static const model_kind kinds[MODEL_KINDS] = {
      "--time", "", "", "crossings of the section", "at crossing"},
 };
 
+static void find_constant_leaves(model *m) {
+    for (int k = 0; k < m->system->constant_count; k++)
+        m->constants[k] = graph_leaf(&m->system->graph, OP_PARAMETER, k);
+}
+
 static bool schedule_starts(model *m, failure *why) {
     ode_system *s = m->system;
     expression roots[1 + MAX_DIM] = {s->usual_omega};
@@ -37,8 +42,7 @@ bool model_parse(model *m, const char *equations, const given_values *given, fai
         s->time_place < 0 || (given && given->xppaut) ? -1 : system_find_constant(s, "omega");
     m->kind = &kinds[m->frequency < 0 ? MODEL_FLOW : MODEL_FORCED];
     m->drifts = m->frequency < 0 && s->time_place >= 0;
-    for (int k = 0; k < s->constant_count; k++)
-        m->constants[k] = graph_leaf(&s->graph, OP_PARAMETER, k);
+    find_constant_leaves(m);
     m->time = graph_leaf(&s->graph, OP_TIME, 0);
     for (int i = 0; i < s->dimension; i++) {
         m->variables[i] = s->variables[i].name;
@@ -47,7 +51,24 @@ bool model_parse(model *m, const char *equations, const given_values *given, fai
     return schedule_starts(m, why);
 }
 
+bool model_add_measures(model *m, const char *measures, const char *signal, failure *why) {
+    if (signal && !measures_read_signal(m->system, signal, why))
+        return FAIL_AT(why, "--power: ");
+    if (measures && !measures_read(m->system, measures, &m->measures, why))
+        return FAIL_AT(why, "--measure: ");
+    find_constant_leaves(m);
+    return measures_schedule(m->system, &m->measures) || NO_MEMORY(why);
+}
+
+measure_code model_measure_code(const model *m, const model_options *o) {
+    return (measure_code){.omega = m->frequency < 0 ? NO_NODE : m->constants[m->frequency],
+                          .angles = m->angles,
+                          .sixth_order = o->splitting != NULL,
+                          .indicators = m->measures.sali || m->measures.megno};
+}
+
 void model_free(model *m) {
+    measures_free(&m->measures);
     system_destroy(m->system);
     free(m->code.header);
     free(m->coefficient_schedule);
@@ -104,7 +125,12 @@ static bool count_exponents(model *m, const model_options *o, failure *why) {
     if (o->exponents > n)
         return REFUSE(why, "--exponents %d: the equation has only %d variable%s", o->exponents, n,
                       plural((size_t)n));
-    m->exponents = o->exponents > 0 && !o->follows ? o->exponents : n <= MAX_MATRIX_DIM ? n : 1;
+    m->exponents = o->exponents > 0 && !o->follows ? o->exponents
+                   : n <= MAX_MATRIX_DIM           ? n
+                                                   : 1 + m->measures.sali;
+    if (m->measures.sali && m->exponents < 2)
+        return REFUSE(why,
+                      "sali compares two vectors, and so needs two variables and two exponents");
     m->tangents = m->built_in ? n : m->exponents;
     m->thin = m->tangents < n || n > MAX_MATRIX_DIM;
     return true;
@@ -133,6 +159,10 @@ bool model_prepare(model *m, const model_options *o, failure *why) {
                     section_choose(&m->section, m->system, m->angles, o->section, why);
     if (ok && o->follows && !o->section)
         section_see_both_ways(&m->section, m->system, m->angles);
+    if (o->skips_measures)
+        m->system->statistics = (statistic_set){0};
+    if (o->locates && system_is_measured(s)) /* the steps must then suit those too */
+        m->rules = &typed_rules;
     return ok && m->rules->write_code(m, o, why);
 }
 

@@ -8,6 +8,7 @@
 
 #include "analysis/regime.h"
 #include "model/header.h"
+#include "model/measures.h"
 #include "model/point.h"
 #include "model/section.h"
 
@@ -54,6 +55,7 @@ typedef struct {
     const char *splitting;        /* the method, if it takes the damping apart from the rates */
     int exponents;                /* or 0 for as many as is usual */
     bool noisy;
+    bool skips_measures;
     bool follows; /* cycles are sought by their crossings */
     bool locates; /* the method brings the orbit onto its switches */
 } model_options;
@@ -82,6 +84,7 @@ struct model {
     const model_rules *rules;
     ode_system *system;
     bool built_in, by_cosine;
+    measure_list measures;
     int dimension;
     const char *variables[MAX_DIM + 1]; /* ends with NULL */
     int frequency;                      /* the constant omega, in a forced equation */
@@ -109,13 +112,33 @@ bool model_parse(model *m, const char *equations, const given_values *given, fai
 bool model_oscillator(model *m, bool by_cosine, failure *why);
 void model_free(model *m);
 
+/* Before model_prepare. Either text may be NULL. */
+bool model_add_measures(model *m, const char *measures, const char *signal, failure *why);
+
+/* Whether its kernels have more to do, in a run that wants the measures. */
+static inline bool model_is_measured(const model *m) {
+    return system_is_measured(m->system) || m->measures.sali || m->measures.megno;
+}
+
+/* What measure_code_lower needs to know. */
+measure_code model_measure_code(const model *m, const model_options *o);
+
 /* Checks that the equation suits the options, and writes its kernels' header. */
 bool model_prepare(model *m, const model_options *o, failure *why);
 
 /* Fills in what the text derives from the rest of a point: starts, and a default frequency. */
 void model_derive(const model *m, point *p);
 
-enum { THE_TIME = -1 };
+/* A new array with the value of each scheduled node, at the point's start. Shifts and statistics
+ * count as 0. Without memory it is NULL, and what follows from it is to be NaN, which flags the
+ * point. */
+double *model_evaluate(const model *m, const expression *schedule, const point *p, double time);
+
+/* Works out those from `first` on. */
+void model_coefficients(const model *m, const point *p, int first, double *coefficients);
+
+/* The latter is for those measures that have a switch in time. */
+enum { THE_TIME = -1, THE_TIME_OF_MEASURES = -2 };
 
 /* Whether the rates at the point's constants stay as they are when `shifted`, a variable or
  * THE_TIME, moves on by whole turns. `trial` picks a state and a time. */

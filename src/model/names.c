@@ -348,14 +348,20 @@ static bool take_noise(names *n, const symbol *s, expression *result) {
     return true;
 }
 
+static bool is_further(const names *n, const char *name) {
+    return n->further.knows && n->parser.at >= n->further_text && n->further.knows(name);
+}
+
 static bool knows_call(parser *p, const char *name) {
-    return names_find((names *)p, name, true) || strcmp(name, "sum") == 0 ||
-           strcmp(name, "white") == 0;
+    return is_further((names *)p, name) || names_find((names *)p, name, true) ||
+           strcmp(name, "sum") == 0 || strcmp(name, "white") == 0;
 }
 
 static bool take_call(parser *p, const symbol *s, expression *result) {
     names *n = (names *)p;
     definition *d = names_find(n, s->name, true);
+    if (is_further(n, s->name))
+        return n->further.take(n->further.user, s, result);
     return d                             ? take_function(n, s, d, result)
            : strcmp(s->name, "sum") == 0 ? take_sum(n, result)
                                          : take_noise(n, s, result);
@@ -385,6 +391,7 @@ bool names_begin(names *n, const char *text, graph *g, const given_values *given
 bool names_turn_to(names *n, const char *text, failure *why) {
     char *line = n->text + strlen(n->text) + 1;
     *line = '\n';
-    n->parser.at = line + 1, n->parser.why = why, n->locals = NULL, n->by_leibniz = false;
+    n->further_text = n->parser.at = line + 1, n->parser.why = why, n->locals = NULL,
+    n->by_leibniz = false;
     return keep_text(line + 1, text, why);
 }

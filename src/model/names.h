@@ -59,11 +59,20 @@ typedef enum {
 
 enum { MAX_DERIVATIVES = 2 * MAX_DIM };
 
+/* Calls that only a further text has. */
+typedef struct {
+    bool (*knows)(const char *name);
+    bool (*take)(void *user, const symbol *s, expression *result);
+    void *user;
+} further_calls;
+
 /* OP_SYMBOL leaves count the symbols, each of which has the place of its first use. */
 typedef struct {
     parser parser;
     char text[2 * MAX_EQUATION_BYTES + 3]; /* the model's, and then a further one on its names */
     given_values given;
+    further_calls further;
+    const char *further_text; /* NULL until there is one */
     reading_mode mode;
     const scope *locals;
     bool by_leibniz; /* dx/dt is a derivative here */

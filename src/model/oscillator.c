@@ -19,19 +19,52 @@ static named_point named(const point *p) {
                          c[GAMMA], p->start[0], p->start[1], p->noise};
 }
 
+/* All through the sweep. */
+static bool is_simplest(const model *m, const model_options *o) {
+    return !m->by_cosine && !o->noisy && !o->locates && o->fixed[GAMMA] == 1 &&
+           o->fixed[PHASE] == 0 && o->fixed[DELTA] == 0 && o->fixed[ALPHA] == 0 &&
+           o->fixed[BETA] == 1;
+}
+
+/* Their coefficients follow the equation's. */
+static bool lower_measures(model *m, const model_options *o, measure_code *code) {
+    lowering *l = &m->lowered;
+    l->graph = &m->system->graph, l->fixed = o->fixed, l->omega = code->omega;
+    if (!lower_begin(l))
+        return false;
+    measure_code_lower(m->system, l, code);
+    lower_end(l);
+    l->fixed = NULL;
+    return (m->coefficient_schedule =
+                graph_schedule(l->graph, l->coefficients, (size_t)l->coefficient_count)) != NULL;
+}
+
 static bool write_code(model *m, const model_options *o, failure *why) {
+    const bool measured = model_is_measured(m);
+    measure_code measures = model_measure_code(m, o);
+    size_t length = 0;
     m->lowered =
         (lowering){.coefficient_count = COEF_COUNT,
                    .waves = {[WAVE_SIN] = {WAVE_OF_SINE, 1}, [WAVE_COS] = {WAVE_OF_COSINE, 1}},
                    .wave_count = 2};
-    m->code = (emitted_model){.header = text_format("%s#include \"kernels/model/duffing.h\"\n",
-                                                    o->splitting ? "#define DAMPING_APART\n" : ""),
-                              .force_instructions = 2,
+    m->code = (emitted_model){.force_instructions = 2,
                               .rate_instructions = 4,
                               .tangent_instructions = 3,
                               .jacobian_entries = 2,
                               .conservative = o->fixed[DELTA] == 0};
-    return m->code.header || NO_MEMORY(why);
+    FILE *text = !measured || lower_measures(m, o, &measures)
+                     ? open_memstream(&m->code.header, &length)
+                     : NULL;
+    if (!text)
+        return NO_MEMORY(why);
+    if (measured)
+        fprintf(text, "#define ALL_COEFFICIENTS %d\n", m->lowered.coefficient_count);
+    fprintf(text, "%s#include \"kernels/model/%s.h\"\n",
+            o->splitting ? "#define DAMPING_APART\n" : "",
+            measured && is_simplest(m, o) ? m->rules->simplest : m->rules->prebuilt);
+    if (measured)
+        m->code.measure_instructions = measure_code_write(m->system, &measures, text);
+    return (fclose(text) == 0 || NO_MEMORY(why)) && system_check_size(m->system, why);
 }
 
 static bool find_coefficients(const model *m, const point *p, double *c) {
@@ -39,6 +72,8 @@ static bool find_coefficients(const model *m, const point *p, double *c) {
     double sine = 0, cosine = 1;
     if (POINT_CONSTANTS(m, p)[PHASE] != 0)
         same_sincos(POINT_CONSTANTS(m, p)[PHASE] / FULL_TURN, &sine, &cosine);
+    if (m->lowered.coefficient_count > COEF_COUNT)
+        model_coefficients(m, p, COEF_COUNT, c);
     c[COEF_DELTA] = q.delta;
     c[COEF_ALPHA] = q.alpha;
     c[COEF_BETA] = q.beta;

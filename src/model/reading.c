@@ -42,8 +42,8 @@ static bool resolve_symbol(ode_system *s, name_use use, int i) {
     const bool is_time = strcmp(name->name, "t") == 0 && name->primes == 0;
     if (variable >= 0)
         *meaning = derivative_of(s, variable, name, graph_leaf(&s->graph, OP_SYMBOL, i));
-    else if (use == AMONG_THE_KNOWN && is_time)
-        return MISTAKE(s, name->place, "t can stand here only if the equation has it too");
+    else if (is_time && use >= IN_A_MEASURE)
+        *meaning = graph_leaf(&s->graph, OP_TIME, 0);
     else if (use == AMONG_THE_KNOWN)
         return MISTAKE(s, name->place, "the equation has no variable or constant %s", name->name);
     else if (name->primes > 0)

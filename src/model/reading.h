@@ -12,7 +12,7 @@ struct system_reading {
 };
 
 /* What a new name may be. */
-typedef enum { IN_A_LAW, IN_A_START, AMONG_THE_KNOWN } name_use;
+typedef enum { IN_A_LAW, IN_A_START, IN_A_MEASURE, AMONG_THE_KNOWN } name_use;
 
 /* Gives the symbols of an expression their meanings. `place` is where its statement starts. */
 bool reading_resolve(ode_system *s, name_use use, int place, expression *e);

@@ -13,6 +13,8 @@ typedef struct {
     switch_list *list;
     bool *fragile; /* for each node: a root, a log or the like needs it to keep its sign */
     expression blends[MAX_SWITCHES];
+    expression roots[MAX_DIM + 2 * MAX_OF_A_KIND]; /* the rates, and what means and peaks are of */
+    size_t root_count;
 } rewriting;
 
 /* What is left of a product without that factor, or NO_NODE if it has none such. */
@@ -98,9 +100,8 @@ static bool has_edge(const graph *g, expression e) {
 }
 
 static bool replace_kinks(rewriting *r) {
-    ode_system *s = r->system;
-    graph *g = &s->graph;
-    expression *order = graph_schedule(g, s->rates, (size_t)s->dimension), *end = order;
+    graph *g = &r->system->graph;
+    expression *order = graph_schedule(g, r->roots, r->root_count), *end = order;
     r->fragile = calloc((size_t)g->count, sizeof *r->fragile);
     const bool ok = order && r->fragile;
     while (ok && *end != NO_NODE)
@@ -111,7 +112,7 @@ static bool replace_kinks(rewriting *r) {
             r->fragile[operand[i]] = r->fragile[operand[i]] || r->fragile[e] || has_edge(g, e);
     }
     if (ok)
-        graph_rewrite(g, s->rates, (size_t)s->dimension, side_for_kink, r);
+        graph_rewrite(g, r->roots, r->root_count, side_for_kink, r);
     free(order);
     free(r->fragile);
     return ok;
@@ -182,16 +183,34 @@ static expression blend_for(void *user, expression leaf) {
     return n->op == OP_SIDE ? r->blends[n->index] : leaf;
 }
 
+/* From the system to the roots, or back. */
+static void exchange_roots(rewriting *r, bool back) {
+    ode_system *s = r->system;
+    expression *const lists[] = {s->rates, s->statistics.of[OF_MEAN], s->statistics.of[OF_PEAK]};
+    const int counts[] = {s->dimension, s->statistics.count[OF_MEAN], s->statistics.count[OF_PEAK]};
+    r->root_count = 0;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (int k = 0; k < counts[list]; k++, r->root_count++)
+            *(back ? &lists[list][k] : &r->roots[r->root_count]) =
+                back ? r->roots[r->root_count] : lists[list][k];
+}
+
 bool switches_extract(ode_system *s, const condition *watched, switch_list *out, failure *why) {
     rewriting r = {.system = s, .list = out};
-    expression laws[MAX_LAWS];
-    const size_t law_count = system_laws(s, laws);
+    expression laws[MAX_LAWS + COUNT_OF(r.roots) + MAX_OF_A_KIND];
+    size_t law_count = system_laws(s, laws);
+    exchange_roots(&r, false);
+    for (size_t k = (size_t)s->dimension; k < r.root_count; k++)
+        laws[law_count++] = r.roots[k];
+    for (int k = 0; k < s->statistics.count[OF_COUNT]; k++)
+        laws[law_count++] = s->statistics.of[OF_COUNT][k];
     *out = (switch_list){.count = s->event_count};
     for (int k = 0; k < s->event_count; k++)
         out->at[k].surface[SURFACE_VALUE] = s->events[k].when.margin;
-    graph_rewrite(&s->graph, s->rates, (size_t)s->dimension, side_for_jump, &r);
+    graph_rewrite(&s->graph, r.roots, r.root_count, side_for_jump, &r);
     if (!replace_kinks(&r))
         return NO_MEMORY(why);
+    exchange_roots(&r, true);
     for (int k = 0; k < watched->count; k++)
         if (graph_uses(&s->graph, watched->comparisons[k], USES_STATE | USES_TIME))
             switches_side(s, out, watched->comparisons[k], MAX_SWITCHES);
@@ -200,8 +219,9 @@ bool switches_extract(ode_system *s, const condition *watched, switch_list *out,
         describe(s, &out->at[k], k);
         r.blends[k] = let_slide(s, out, k);
     }
-    for (int i = 0; i < s->dimension; i++)
-        s->rates[i] = graph_substitute(&s->graph, s->rates[i], blend_for, &r);
+    for (size_t k = 0; k < r.root_count; k++)
+        r.roots[k] = graph_substitute(&s->graph, r.roots[k], blend_for, &r);
+    exchange_roots(&r, true);
     contacts_add(s, out);
     system_differentiate(s);
     return true;

@@ -77,6 +77,8 @@ bool system_parse_condition(ode_system *s, const char *text, condition *out, fai
          (!parse_peek(&n->parser) || parse_refuse_leftover(&n->parser)) &&
          reading_resolve(s, AMONG_THE_KNOWN, place, &out->margin) &&
          reading_check_quiet(s, place, out->margin);
+    if (ok && s->time_place < 0 && graph_uses(&s->graph, out->margin, USES_TIME))
+        return REFUSE(why, "t can stand here only if the equation has it too");
     for (int k = 0; ok && k < out->count; k++)
         ok = reading_resolve(s, AMONG_THE_KNOWN, place, &out->comparisons[k]);
     return ok;

@@ -20,6 +20,26 @@ typedef struct {
     expression after[MAX_DIM]; /* the state, from that before */
 } event;
 
+/* What measures ask of an orbit: the means of some expressions, the maxima of others, and so on.
+ * The first times are those of the counted margins. A shift is taken off an integrand. */
+typedef enum {
+    OF_MEAN,
+    OF_PEAK,
+    OF_COUNT,
+    OF_SAMPLES,
+    OF_SHIFT,
+    OF_LAST,
+    OF_FIRST,
+    STATISTIC_KINDS
+} statistic_kind;
+
+enum { MAX_OF_A_KIND = 32 };
+
+typedef struct {
+    int count[STATISTIC_KINDS];
+    expression of[STATISTIC_KINDS][MAX_OF_A_KIND];
+} statistic_set;
+
 /* In its expressions, OP_PARAMETER leaves count the constants. */
 typedef struct {
     const char *text;
@@ -35,6 +55,7 @@ typedef struct {
     expression noisy_rates[MAX_DIM]; /* which only these hold */
     expression jacobian[MAX_DIM][MAX_DIM];
     expression trace;
+    statistic_set statistics;
     int event_count;
     event events[MAX_EVENTS];
     /* Those that the text defines and the run does not set, or NO_NODE. They are in terms of the

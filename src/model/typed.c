@@ -18,18 +18,29 @@ static bool calls_on_state(const model *m, int function) {
     return found;
 }
 
+static bool measures_use_time(const ode_system *s) {
+    bool found = false;
+    for (statistic_kind kind = OF_MEAN; kind <= OF_COUNT; kind++)
+        for (int k = 0; k < s->statistics.count[kind]; k++)
+            found = found || graph_uses(&s->graph, s->statistics.of[kind][k], USES_TIME);
+    return found;
+}
+
 static bool write_code(model *m, const model_options *o, failure *why) {
     ode_system own = *m->system, *s = &own; /* the host goes on with the rates as they were typed */
-    m->lowered = (lowering){.graph = &s->graph,
-                            .fixed = o->fixed,
-                            .omega = m->frequency < 0 ? NO_NODE : m->constants[m->frequency],
-                            .uses_time = s->time_place >= 0};
+    m->lowered =
+        (lowering){.graph = &s->graph,
+                   .fixed = o->fixed,
+                   .omega = m->frequency < 0 ? NO_NODE : m->constants[m->frequency],
+                   .uses_time = s->time_place >= 0 || (o->locates && measures_use_time(s))};
+    measure_code measures = model_measure_code(m, o);
     emit_request request = {.system = s,
                             .splitting = o->splitting != NULL,
                             .flow = m->kind->segmented,
                             .has_angles = m->angles != 0,
                             .tangents = m->tangents,
-                            .thin = m->thin};
+                            .thin = m->thin,
+                            .measures = model_is_measured(m) ? &measures : NULL};
     bool ok = !o->locates || switches_extract(s, &m->section.watched, &request.switches, why);
     if (ok && request.flow)
         request.section = section_function(&m->section, s, m->angles, &request.section_wraps);
@@ -48,9 +59,7 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     return m->coefficient_schedule || NO_MEMORY(why);
 }
 
-/* A new array with the value of each scheduled node, or NULL. Without memory, what follows from it
- * is NaN, which flags the point. */
-static double *evaluate(const model *m, const expression *schedule, const point *p, double time) {
+static double *leaf_values(const model *m, const point *p, double time) {
     double *values = malloc((size_t)m->system->graph.count * sizeof *values);
     if (!values)
         return NULL;
@@ -61,7 +70,17 @@ static double *evaluate(const model *m, const expression *schedule, const point 
     for (int k = 0; k < m->system->noise_count; k++) /* in ratios that cancel nothing */
         values[m->system->noises[k]] = 1 / sqrt(1 + k * M_LN2);
     values[m->time] = time;
-    graph_evaluate(&m->system->graph, schedule, values);
+    return values;
+}
+
+double *model_evaluate(const model *m, const expression *schedule, const point *p, double time) {
+    double *values = leaf_values(m, p, time);
+    for (const expression *e = schedule; values && m->measures.count > 0 && *e != NO_NODE; e++)
+        if (m->system->graph.nodes[*e].op == OP_MOMENT ||
+            m->system->graph.nodes[*e].op == OP_STATISTIC)
+            values[*e] = 0;
+    if (values)
+        graph_evaluate(&m->system->graph, schedule, values);
     return values;
 }
 
@@ -69,7 +88,7 @@ void model_derive(const model *m, point *p) {
     const ode_system *s = m->system;
     if (!m->start_schedule)
         return;
-    double *values = evaluate(m, m->start_schedule, p, 0);
+    double *values = model_evaluate(m, m->start_schedule, p, 0);
     for (int i = 0; i < m->dimension; i++)
         if (s->starts[i] != NO_NODE)
             p->start[i] = values ? values[s->starts[i]] : NAN;
@@ -79,12 +98,30 @@ void model_derive(const model *m, point *p) {
     free(values);
 }
 
-static bool find_coefficients(const model *m, const point *p, double *coefficients) {
-    double *values = evaluate(m, m->coefficient_schedule, p, 0);
-    for (int k = 0; k < m->lowered.coefficient_count; k++)
+void model_coefficients(const model *m, const point *p, int first, double *coefficients) {
+    double *values = model_evaluate(m, m->coefficient_schedule, p, 0);
+    for (int k = first; k < m->lowered.coefficient_count; k++)
         coefficients[k] = values ? values[m->lowered.coefficients[k]] : NAN;
     free(values);
+}
+
+static bool find_coefficients(const model *m, const point *p, double *coefficients) {
+    model_coefficients(m, p, 0, coefficients);
     return false;
+}
+
+/* A reset carries an angle's turns along. */
+static size_t list_repeating(const ode_system *s, int shifted, expression *laws) {
+    size_t count = 0;
+    for (statistic_kind kind = OF_MEAN; shifted == THE_TIME_OF_MEASURES && kind <= OF_PEAK; kind++)
+        for (int k = 0; k < s->statistics.count[kind]; k++)
+            if (statistic_switches_in_time(s, s->statistics.of[kind][k]))
+                laws[count++] = s->statistics.of[kind][k];
+    if (shifted == THE_TIME_OF_MEASURES)
+        return count;
+    count = system_laws(s, laws);
+    memcpy(laws, s->noisy_rates, (size_t)s->dimension * sizeof *laws);
+    return shifted == THE_TIME ? count : (size_t)s->dimension;
 }
 
 /* The state and the time have nothing special about them. Half are positive, for roots and logs. */
@@ -99,18 +136,19 @@ bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) 
         at.start[i] = words[0] * 0x1p-32 * (words[1] % 2 && trial % 2 ? -2 : 1);
     }
     same_philox(0, trial, MAX_DIM, words);
+    const bool in_time = shifted < 0;
+    const expression *schedule =
+        shifted == THE_TIME_OF_MEASURES ? m->measures.statistic_schedule : m->rate_schedule;
     double time = words[1] * 0x1p-32 * period, size = 0;
-    double *before = evaluate(m, m->rate_schedule, &at, time);
-    *(shifted == THE_TIME ? &time : &at.start[shifted]) +=
-        turns * (shifted == THE_TIME ? period : FULL_TURN);
-    double *after = evaluate(m, m->rate_schedule, &at, time);
+    double *before = model_evaluate(m, schedule, &at, time);
+    *(in_time ? &time : &at.start[shifted]) += turns * (in_time ? period : FULL_TURN);
+    double *after = model_evaluate(m, schedule, &at, time);
     bool same = before && after;
-    for (const expression *e = m->rate_schedule; same && *e != NO_NODE; e++)
+    for (const expression *e = schedule; same && *e != NO_NODE; e++)
         size = isfinite(before[*e]) ? fmax(size, fabs(before[*e])) : size;
     expression laws[MAX_LAWS];
-    const size_t count = system_laws(m->system, laws); /* a reset carries an angle's turns along */
-    memcpy(laws, m->system->noisy_rates, (size_t)m->dimension * sizeof *laws);
-    for (size_t i = 0; same && i < (shifted == THE_TIME ? count : (size_t)m->dimension); i++)
+    const size_t count = list_repeating(m->system, shifted, laws);
+    for (size_t i = 0; same && i < count; i++)
         same = !(fabs(after[laws[i]] - before[laws[i]]) > SAME_RATE * size);
     free(before);
     free(after);
@@ -119,7 +157,7 @@ bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) 
 
 bool model_jacobian(const model *m, const point *p, double *matrix, double *rates) {
     const ode_system *s = m->system;
-    double *values = evaluate(m, m->rate_schedule, p, 0);
+    double *values = model_evaluate(m, m->rate_schedule, p, 0);
     bool steady = values != NULL;
     for (int e = 0; e < s->dimension * s->dimension; e++) {
         const expression entry = s->jacobian[e / s->dimension][e % s->dimension];
@@ -150,7 +188,7 @@ static forecast foresee(const model *m, const point *p, double period, int perio
     (void)periods;
     o.scale = sqrt(p->noise * fmin(o.period, 1));
     for (int phase = 0; phase < phases; phase++) {
-        double *values = evaluate(m, m->rate_schedule, p, o.period * phase / phases);
+        double *values = model_evaluate(m, m->rate_schedule, p, o.period * phase / phases);
         if (!values)
             return (forecast){.period = NAN, .scale = 1};
         for (int i = 0; i < s->dimension; i++) {

@@ -8,6 +8,7 @@
 #include "expr/derive.h"
 #include "expr/functions.h"
 #include "plan/design_axes.h"
+#include "plan/measuring.h"
 #include "plan/source.h"
 #include "plan/wording.h"
 
@@ -111,7 +112,7 @@ static bool bind_starts(plan *p, failure *why) {
 }
 
 static bool check_built_in(const settings *s, failure *why) {
-    if (s->parameter_count > PARAMETER_COUNT)
+    if (s->parameter_count > PARAMETER_COUNT && !s->measures)
         return REFUSE(why,
                       "--set %s: the built-in equation has no such name; it takes omega, delta, "
                       "alpha, beta, gamma, phase, x0 and v0",
@@ -127,6 +128,8 @@ bool binding_make(plan *p, failure *why) {
         return false;
     const given_values given = settings_given_values(s);
     bool ok = !s->equation || model_parse(&p->model, s->equation, &given, why);
+    if (ok && !plan_read_measures(p, why))
+        return false;
     for (int k = 0; ok && k < p->model.system->constant_count; k++)
         ok = bind_constant(p, k, why);
     return ok ? bind_starts(p, why) : source_locate(s, why);
@@ -179,6 +182,16 @@ static bool check_periods(const plan *p, failure *why) {
     return true;
 }
 
+static bool check_measures(const plan *p, failure *why) {
+    point at;
+    return p->model.frequency < 0 || !measures_have_switches(p->model.system) ||
+           repeats(p, THE_TIME_OF_MEASURES, &at) ||
+           REFUSE(
+               why,
+               "--measure: under a periodic force, a mean or an extremum with a jump or a kink in "
+               "t must repeat with the force; to leave the first periods out, use --transient");
+}
+
 static bool enters_through_sines(ode_system *s, int variable) {
     graph *g = &s->graph;
     const expression leaf = graph_leaf(g, OP_STATE, variable);
@@ -208,6 +221,7 @@ bool binding_prepare(plan *p, failure *why) {
                        .section = s->section,
                        .splitting = by->splitting ? by->name : NULL,
                        .follows = s->follow,
+                       .skips_measures = s->follow || s->skips_measures,
                        .exponents = s->exponents,
                        .locates = p->spec.tolerance > 0,
                        .noisy = s->parameters[PARAMETER_NOISE].to > 0};
@@ -218,5 +232,5 @@ bool binding_prepare(plan *p, failure *why) {
     }
     return model_prepare(&p->model, &o, why) &&
            (system_check_use(p->model.system, why) || source_locate(s, why)) &&
-           (p->model.built_in || check_periods(p, why));
+           (p->model.built_in || check_periods(p, why)) && check_measures(p, why);
 }

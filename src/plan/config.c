@@ -88,7 +88,7 @@ static bool set_option(reading *r, const option *o, const char *text, failure *w
     char *whole = allocated(text_format("%.*s%s", folder, r->origin, text), why);
     const bool ok =
         whole &&
-        (o->kind == OPTION_NAMES || claim(r, &r->option_lines[o - options], o->name, why)) &&
+        (option_is_repeatable(o) || claim(r, &r->option_lines[o - options], o->name, why)) &&
         (settings_set(r->settings, o, whole, why) || FAIL_AT(why, "%s = %.60s: ", o->name, text));
     free(whole);
     return ok;

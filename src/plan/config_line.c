@@ -89,7 +89,8 @@ static bool is_setting_after_semicolon(const char *comment, const option *own) {
 static context context_of(const option *o) {
     if (o && option_is_path(o))
         return IN_A_PATH;
-    return o && strcmp(o->name, "equation") == 0 ? IN_AN_EQUATION : IN_A_VALUE;
+    return o && (strcmp(o->name, "equation") == 0 || o->kind == OPTION_STATEMENTS) ? IN_AN_EQUATION
+                                                                                   : IN_A_VALUE;
 }
 
 static const option *option_of(const char *key, const ode_system *system) {

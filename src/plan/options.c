@@ -111,6 +111,14 @@ const option options[] = {
           "only the N largest [all, or 1 beyond 16 variables]"),
     OTHER("points", TOPIC_STUDY, FOR_ALL, OPTION_FILE, points_path, NULL, "FILE",
           "a point for each row of a CSV table"),
+    OTHER("measure", TOPIC_STUDY, FOR_ALL, OPTION_STATEMENTS, measures, NULL, "\"N = e\"",
+          "a dataset N, such as \"loss = mean(x'^2)\"; repeatable"),
+    OTHER("power", TOPIC_STUDY, FOR_ALL, OPTION_TEXT, power, NULL, "e",
+          "the power spectrum of e, such as x"),
+    REAL("power-limit", TOPIC_STUDY, FOR_ALL, power_limit, NULL, "W", 1e-100, 1e100,
+         "its highest angular frequency [auto]"),
+    OTHER("indicators", TOPIC_STUDY, FOR_ALL, OPTION_NAMES, indicators, NULL, "LIST",
+          "sali, megno or both"),
 };
 
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "settings.given has a bit for each option");

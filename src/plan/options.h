@@ -31,6 +31,7 @@ typedef enum {
     OPTION_TEXT,       /* a char * */
     OPTION_FILE,       /* a char *: a path, whose file is read into other fields at once */
     OPTION_NAMES,      /* a char *, to which each use adds a comma and more */
+    OPTION_STATEMENTS, /* likewise, with a semicolon */
     OPTION_ASSIGNMENT, /* NAME=VALUE, for any parameter */
     OPTION_SWITCH      /* an int, from a flag that takes no value */
 } option_kind;
@@ -74,6 +75,14 @@ const option *option_find(const char *name);
 
 /* The words of an OPTION_CHOICE, between bars. */
 phrase option_choices(const option *o);
+
+static inline bool option_holds_text(const option *o) {
+    return o->kind >= OPTION_TEXT && o->kind <= OPTION_STATEMENTS;
+}
+
+static inline bool option_is_repeatable(const option *o) {
+    return o->kind == OPTION_NAMES || o->kind == OPTION_STATEMENTS;
+}
 
 /* Than release 0.1.0. In a config, such an option leaves its name to an equation that uses it. */
 bool option_is_newer(const option *o);

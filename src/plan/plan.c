@@ -9,6 +9,7 @@
 #include "plan/config.h"
 #include "plan/design_axes.h"
 #include "plan/length.h"
+#include "plan/measuring.h"
 #include "plan/table.h"
 
 enum { HISTORY = 16, CHEAP_RATES = 64 /* instructions */ };
@@ -152,7 +153,8 @@ static bool choose_method(const plan *p, run_spec *r, failure *why) {
     const settings *s = p->settings;
     const char *fixing = fixing_option(p);
     r->automatic = s->method == METHOD_AUTO && !fixing &&
-                   (!p->model.built_in || settings_given(s, "method") || s->tolerance > 0);
+                   (!p->model.built_in || settings_given(s, "method") || s->tolerance > 0 ||
+                    measures_have_switches(p->model.system));
     r->method = &methods[s->method == METHOD_AUTO ? METHOD_RK4 : s->method - 1];
     if (r->automatic || r->method->adaptive)
         r->tolerance = s->tolerance > 0 ? s->tolerance : USUAL_TOLERANCE;
@@ -235,7 +237,10 @@ bool plan_make(plan *p, const settings *s, failure *why) {
                       !p->model.code.conservative && !p->model.thin && !plan_is_noisy(p);
     p->basins =
         p->start_axes && !p->model.code.conservative && !p->model.drifts && !plan_is_noisy(p);
-    ok = ok && plan_list_columns(p, why) && (!s->follow || table_plan(p, why));
+    if (ok)
+        plan_measuring(p);
+    ok = ok && plan_list_columns(p, why) && plan_check_measure_names(p, why) &&
+         (!s->follow || table_plan(p, why));
     if (!ok)
         plan_free(p);
     return ok;
@@ -253,6 +258,9 @@ char *plan_config(const plan *p) {
         resolved.trajectory = p->spec.trajectory;
         resolved.method = p->spec.automatic ? METHOD_AUTO : 1 + (int)(p->spec.method - methods);
     }
+    if (p->spec.highest_frequency > 0)
+        resolved.power_limit = p->spec.highest_frequency,
+        resolved.given |= (uint64_t)1 << (option_find("power-limit") - options);
     resolved.transient = p->spec.early_time;
     if (resolved.file_time > 0) {
         resolved.time = p->spec.time;

@@ -210,15 +210,16 @@ static bool set_choice(const char *choices, const char *text, int *field, failur
     return REFUSE(why, "choose one of %s", choices);
 }
 
-/* After `earlier` and a comma, unless that is NULL. */
-static bool set_text(const char *earlier, const char *text, char **field, failure *why) {
+/* After `earlier` and the joint, unless that is NULL. */
+static bool set_text(const char *earlier, const char *joint, const char *text, char **field,
+                     failure *why) {
     size_t stored = (earlier ? strlen(earlier) : 0) + strlen(text);
     for (const char *c = text; *c; c++)
         stored += *c == '\n'; /* which is stored as two bytes */
     if (stored > MAX_EQUATION_BYTES)
         return REFUSE(why, "the text is too long: it is over the limit of %d bytes",
                       MAX_EQUATION_BYTES);
-    char *copy = text_format("%s%s%s", earlier ? earlier : "", earlier ? "," : "", text);
+    char *copy = text_format("%s%s%s", earlier ? earlier : "", earlier ? joint : "", text);
     if (!copy)
         return NO_MEMORY(why);
     free(*field);
@@ -253,11 +254,12 @@ static bool set_field(settings *s, const option *o, const char *text, const char
     case OPTION_CHOICE:
         return set_choice(option_choices(o).text, text, field, why);
     case OPTION_TEXT:
-        return set_text(NULL, text, field, why);
+        return set_text(NULL, "", text, field, why);
     case OPTION_FILE:
-        return read_file(s, o, text, why) && set_text(NULL, text, field, why);
+        return read_file(s, o, text, why) && set_text(NULL, "", text, field, why);
     case OPTION_NAMES:
-        return set_text(*(char **)field, text, field, why);
+    case OPTION_STATEMENTS:
+        return set_text(*(char **)field, o->kind == OPTION_NAMES ? "," : "; ", text, field, why);
     default:
         return set_switch(text, field, why);
     }
@@ -323,7 +325,7 @@ void settings_print(const settings *s, const option *o, FILE *out) {
         fprintf(out, "%" PRIu64, *(const uint64_t *)field);
     } else if (option_is_path(o) && *(char *const *)field) {
         fputs(*(char *const *)field, out);
-    } else if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES || o->kind == OPTION_FILE) {
+    } else if (option_holds_text(o)) {
         print_on_one_line(*(char *const *)field, out);
     } else if (o->kind == OPTION_CHOICE) {
         size_t length = 0;
@@ -375,7 +377,7 @@ void settings_free(settings *s) {
     for (int id = 0; id < s->parameter_count; id++)
         value_free(&s->parameters[id]);
     for (const option *o = options; o < options + option_count; o++)
-        if (o->kind == OPTION_TEXT || o->kind == OPTION_NAMES || o->kind == OPTION_FILE)
+        if (option_holds_text(o))
             free(*(char **)(void *)((char *)s + o->offset));
     for (size_t i = 0; i < COUNT_OF(s->doubts); i++)
         free(s->doubts[i]);

@@ -46,6 +46,9 @@ typedef struct {
     int poincare, trajectory;
     char *chained;          /* what --continue names */
     int follow, max_period; /* the latter is 0 unless set */
+    char *measures, *power, *indicators;
+    bool skips_measures; /* they are read, for their constants, but not taken */
+    double power_limit;  /* 0 unless set */
     int ensemble;
     double spread;
     uint64_t seed;

@@ -22,6 +22,11 @@ void source_forget(settings *s) {
 }
 
 bool source_locate(const settings *s, failure *why) {
+    int lines = 1;
+    for (const char *c = s->equation; c && *c; c++)
+        lines += *c == '\n';
+    if (why->line >= lines) /* its text follows the equation's */
+        return FAIL_AT(why, "--measure: ");
     return s->equation_file
                ? FAIL_AT(why, "%s:%d: equation: ", s->equation_file, s->equation_lines[why->line])
                : FAIL_AT(why, "--equation: ");

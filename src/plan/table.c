@@ -87,8 +87,8 @@ static void list_columns(plan *p) {
         while (i < COUNT_OF(shared_columns) && shared_columns[i].id != id)
             i++;
         column *c = &list->at[id];
-        c->width = c->essential = i < COUNT_OF(shared_columns);
-        if (c->width && shared_columns[i].long_name)
+        c->width = c->essential = i < COUNT_OF(shared_columns) || c->role == ROLE_MEASURE;
+        if (i < COUNT_OF(shared_columns) && shared_columns[i].long_name)
             c->long_name[0] = shared_columns[i].long_name;
     }
     p->first_own_column = list->count;

@@ -14,6 +14,7 @@ bool report_summary(const reader *file, const selection *at, FILE *out, failure 
 bool report_csv(const reader *file, const selection *at, FILE *out, failure *why);
 
 /* The parts of a summary. */
+bool report_measures(const reader *file, const selection *at, FILE *out, failure *why);
 bool report_point(const reader *file, size_t index, FILE *out, failure *why);
 bool report_intervals(const reader *file, const selection *at, const axis *along, FILE *out,
                       failure *why);

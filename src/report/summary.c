@@ -108,7 +108,7 @@ bool report_summary(const reader *file, const selection *at, FILE *out, failure 
     const size_t points = selection_points(at, p);
     survey s;
     if (p->followed_count > 0)
-        return report_branches(file, at, out, why);
+        return report_branches(file, at, out, why) && report_measures(file, at, out, why);
     if (!survey_take(file, at, &s, why))
         return false;
     if (s.beyond_target > 0)
@@ -116,14 +116,15 @@ bool report_summary(const reader *file, const selection *at, FILE *out, failure 
             out, "target", "%zu of %zu point%s did not reach an error bar of %g; allow more %s",
             s.beyond_target, points, plural(points), p->spec.target, p->model.kind->length_option);
     if (points == 1)
-        return report_point(file, at->index, out, why);
+        return report_point(file, at->index, out, why) && report_measures(file, at, out, why);
     print_counts(&s, out);
     if (s.regimes[REGIME_UNCLEAR] > 0)
         report_line(out, "unclear", "%s", report_advice(p).text);
     for (size_t k = 0; points <= LISTED_POINTS && k < points; k++)
         if (!print_listed_point(file, selection_index(at, p, k), ~at->fixed, out, why))
             return false;
-    if (!print_exponents(file, at, &s, out, why) || !print_structure(file, at, out, why))
+    if (!print_exponents(file, at, &s, out, why) || !print_structure(file, at, out, why) ||
+        !report_measures(file, at, out, why))
         return false;
     if (file->awaits_basins)
         report_line(out, "basins", "not yet: they are found at the end of the run");

@@ -1,9 +1,12 @@
 #include "solve/columns.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "analysis/spectrum.h"
 #include "base/portable.h"
+#include "solve/measuring.h"
 
 const char *const status_names[] = {"ok",      "escaped",   "unresolved", "pending",
                                     "stopped", "undefined", NULL};
@@ -73,6 +76,14 @@ static void fill_trajectory(const outcome *o, double *to) {
     const model *m = o->spec->model;
     lane_states(o->lane, m, ROW(trajectory), m->dimension, extent_size(o->spec, EXTENT_TRAJECTORY),
                 to);
+}
+
+static void fill_sali(const outcome *o, double *to) {
+    measuring_indicators(o, to, &(double){0});
+}
+
+static void fill_megno(const outcome *o, double *to) {
+    measuring_indicators(o, &(double){0}, to);
 }
 
 enum { EITHER = WITH_TWIN | WITH_JACOBIAN, FORCED = 1 << MODEL_FORCED, FLOW = 1 << MODEL_FLOW };
@@ -223,6 +234,20 @@ static const column table[] = {
          fill_imaginary_parts,
          .extents = {EXTENT_EXPONENT},
          .needs = WITH_JACOBIAN},
+    [COLUMN_POWER] = {"power",
+                      {"one-sided power spectral density, per unit of angular frequency"},
+                      measuring_spectrum,
+                      .extents = {EXTENT_FREQUENCY},
+                      .role = ROLE_POWER},
+    [COLUMN_SALI] = {"sali",
+                     {"smaller alignment index at the end of the run"},
+                     fill_sali,
+                     .role = ROLE_SALI},
+    [COLUMN_MEGNO] = {"megno",
+                      {"mean exponential growth of nearby orbits, 2 on a torus"},
+                      fill_megno,
+                      .role = ROLE_MEGNO},
+    [COLUMN_STATISTICS] = {.fill = measuring_raw, .extents = {EXTENT_STATISTIC}},
 };
 
 static const column scales[EXTENT_COUNT] = {
@@ -241,6 +266,7 @@ static const column scales[EXTENT_COUNT] = {
     [EXTENT_TRAJECTORY] = {"trajectory_time", .long_name = {"forcing periods since the start",
                                                             "time since the start"}},
     [EXTENT_ATTRACTOR] = {"attractor_index", {"index of the attractor"}, .type = TYPE_INT32},
+    [EXTENT_FREQUENCY] = {.long_name = {"angular frequency"}},
 };
 
 static column as_named_in(const model *m, column c) {
@@ -259,6 +285,27 @@ void columns_resize(column_list *list, extent_id e, size_t size) {
     }
 }
 
+/* Those that come only when they are asked for take up no name otherwise. */
+static void list_measures(column_list *list, const run_spec *r) {
+    const measure_list *asked = &r->model->measures;
+    const bool wanted[] = {r->highest_frequency > 0, r->measures && asked->sali,
+                           r->measures && asked->megno, r->raw};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        if (!wanted[i])
+            list->at[COLUMN_POWER + i] = (column){0};
+    for (int k = 0; r->measures && k < asked->count; k++)
+        for (int error = 0; error <= asked->at[k].has_mean; error++) {
+            column *c = &list->at[list->count++];
+            *c =
+                (column){.long_name = {error ? "standard error of the measure" : asked->at[k].text},
+                         .role = error ? ROLE_MEASURE_ERROR : ROLE_MEASURE,
+                         .measure = k,
+                         .width = 1};
+            snprintf(c->name, sizeof c->name, "%s%s", asked->at[k].name.name,
+                     error ? "_error" : "");
+        }
+}
+
 void columns_make(column_list *list, const run_spec *r, bool basins) {
     list->count = COUNT_OF(table);
     for (column_id id = 0; id < list->count; id++) {
@@ -269,6 +316,7 @@ void columns_make(column_list *list, const run_spec *r, bool basins) {
                    (c->source == SOURCE_SOLVER || basins) &&
                    (id != COLUMN_MONODROMY || !r->model->thin);
     }
+    list_measures(list, r);
     for (extent_id e = 0; e < EXTENT_COUNT; e++)
         list->extents[e] = extent_size(r, e);
     columns_resize(list, EXTENT_NONE, 1);
@@ -276,7 +324,7 @@ void columns_make(column_list *list, const run_spec *r, bool basins) {
 
 bool columns_cede_name(column_list *list, const char *name) {
     for (column *c = list->at + FIRST_NEWER_COLUMN; c < list->at + list->count; c++)
-        if (strcmp(c->name, name) == 0)
+        if (strcmp(c->name, name) == 0 && c->role != ROLE_MEASURE && c->role != ROLE_MEASURE_ERROR)
             c->name[strlen(name)] = '_';
     return !columns_use_name(list, name);
 }
@@ -290,6 +338,8 @@ bool columns_use_name(const column_list *list, const char *name) {
 
 column extent_scale(const run_spec *r, extent_id e) {
     column c = as_named_in(r->model, scales[e]);
+    if (e == EXTENT_FREQUENCY && r->highest_frequency > 0)
+        snprintf(c.name, sizeof c.name, "frequency%s", r->frequency_is_taken ? "_" : "");
     c.flags = e == EXTENT_VARIABLE || e == EXTENT_EARLIER_VARIABLE ? r->model->variables : NULL;
     return c;
 }
@@ -303,6 +353,10 @@ size_t extent_size(const run_spec *r, extent_id e) {
         return r->lyapunov ? (size_t)r->history : 0;
     case EXTENT_EXPONENT:
         return (size_t)r->model->exponents;
+    case EXTENT_FREQUENCY:
+        return r->highest_frequency > 0 ? SPECTRUM_BINS : 0;
+    case EXTENT_STATISTIC:
+        return RAW_STATISTICS;
     case EXTENT_POINCARE:
         return (size_t)r->poincare;
     case EXTENT_TRAJECTORY:
@@ -318,6 +372,8 @@ double extent_value(const run_spec *r, extent_id e, size_t i) {
         return (r->model->kind->segmented ? 0 : spec_length(r)) - from_end;
     if (e == EXTENT_TRAJECTORY)
         return spec_moment(r, spec_length(r) - from_end / r->samples);
+    if (e == EXTENT_FREQUENCY)
+        return r->highest_frequency * (double)i / (SPECTRUM_BINS - 1);
     if (e != EXTENT_HISTORY)
         return (double)i;
     mark_list marks;

@@ -33,6 +33,10 @@ typedef enum {
     COLUMN_CYCLE_TIME,
     COLUMN_MULTIPLIER_REAL,
     COLUMN_MULTIPLIER_IMAG,
+    COLUMN_POWER,
+    COLUMN_SALI,
+    COLUMN_MEGNO,
+    COLUMN_STATISTICS,                  /* of a raw run; it has no name */
     FIRST_NEWER_COLUMN = COLUMN_METHOD, /* than release 0.1.0 */
     MAX_COLUMNS = 64
 } column_id;
@@ -53,6 +57,8 @@ typedef enum {
     EXTENT_POINCARE,
     EXTENT_TRAJECTORY,
     EXTENT_ATTRACTOR,
+    EXTENT_FREQUENCY,
+    EXTENT_STATISTIC,
     EXTENT_COUNT
 } extent_id;
 
@@ -66,6 +72,9 @@ typedef struct {
     /* The solver gives an entry for each point, and so does a study afterwards. A table has one for
      * each slice of starts. */
     enum { SOURCE_SOLVER, SOURCE_STUDY, SOURCE_TABLE } source;
+    enum { ROLE_NONE, ROLE_MEASURE, ROLE_MEASURE_ERROR, ROLE_POWER, ROLE_SALI, ROLE_MEGNO } role;
+    int measure; /* which of the model's, for the first two of those; an error bar follows its
+                    measure */
     const char *const *flags; /* the meanings of 0, 1, ... or NULL */
     int least, end;           /* a whole number lies in [least, end), unless end is 0 */
     int needs;                /* any of these features; 0 for none */

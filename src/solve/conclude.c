@@ -4,14 +4,16 @@
 #include <string.h>
 
 #include "solve/ladder.h"
+#include "solve/measuring.h"
 #include "solve/pauses.h"
 
 /* A further run, of the points to which it applies. */
 typedef struct {
     bool (*applies)(const outcome *o);
-    run_spec (*spec)(const run_spec *r);
+    run_spec (*spec)(const run_spec *r, int period);
     void (*prepare)(const outcome *o, point *p);
     void (*learn)(outcome *o, const results *found, size_t i);
+    bool by_period; /* the points of each period go by themselves; else the spec gets 0 */
 } further_run;
 
 /* Once round a flow's cycle, for its multipliers, or for a peak that the run's close has missed. */
@@ -24,9 +26,10 @@ static bool needs_lap(const outcome *o) {
            ((spec_has_monodromy(r) && !r->trusted) || o->cycle_time > r->time / 16);
 }
 
-static run_spec lap_spec(const run_spec *r) {
+static run_spec lap_spec(const run_spec *r, int period) {
+    (void)period;
     run_spec lap = spec_onward(r, 1);
-    lap.lap = true, lap.lyapunov = r->model->thin ? 0 : r->lyapunov, lap.samples = 1;
+    lap.lap = true, lap.lyapunov = r->lyapunov, lap.measures = r->measures, lap.samples = 1;
     return lap;
 }
 
@@ -59,7 +62,8 @@ static bool needs_diagnosis(const outcome *o) {
            !point_is_noisy(r->model, o->trial->point);
 }
 
-static run_spec diagnosis_spec(const run_spec *r) {
+static run_spec diagnosis_spec(const run_spec *r, int period) {
+    (void)period;
     run_spec again = spec_onward(r, r->periods);
     again.transient = r->transient, again.early_time = r->early_time, again.time = r->time;
     again.method = r->method->fallback, again.automatic = true;
@@ -82,7 +86,8 @@ static bool lacks_detail(const outcome *o) {
     return o->settled->lacks_detail;
 }
 
-static run_spec detail_spec(const run_spec *r) {
+static run_spec detail_spec(const run_spec *r, int period) {
+    (void)period;
     run_spec whole = *r;
     whole.settles = whole.automatic = false, whole.trusted = true, whole.target = 0;
     return whole;
@@ -106,11 +111,30 @@ static void learn_detail(outcome *o, const results *found, size_t i) {
                       results_doubles(found, COLUMN_TRAJECTORY, i));
 }
 
+static run_spec measuring_spec(const run_spec *r, int period) {
+    run_spec lap = spec_round_cycle(r, period);
+    lap.raw = true;
+    return lap;
+}
+
+static void prepare_measuring(const outcome *o, point *p) {
+    prepare_lap(o, p);
+    lane_states(o->lane, o->spec->model, o->tally->origin, 0, 1, p->start);
+    p->steps = o->spec->model->kind->segmented ? p->steps : o->trial->steps;
+}
+
+static void learn_measures(outcome *o, const results *found, size_t i) {
+    measuring_learn(o, results_doubles(found, COLUMN_STATE, i),
+                    results_doubles(found, COLUMN_STATISTICS, i));
+    measuring_judge(o);
+}
+
 /* All but the last that applies must leave what they learn in the lane. */
 static const further_run further_runs[] = {
-    {lacks_detail, detail_spec, prepare_detail, learn_detail},
-    {needs_lap, lap_spec, prepare_lap, learn_from_lap},
-    {needs_diagnosis, diagnosis_spec, prepare_diagnosis, learn_from_diagnosis}};
+    {lacks_detail, detail_spec, prepare_detail, learn_detail, false},
+    {measuring_needs_lap, measuring_spec, prepare_measuring, learn_measures, true},
+    {needs_lap, lap_spec, prepare_lap, learn_from_lap, false},
+    {needs_diagnosis, diagnosis_spec, prepare_diagnosis, learn_from_diagnosis, false}};
 
 static step_verdict judge(const pass *p, size_t k, outcome *o) {
     const attempt *a = &p->attempts[p->owner[k]];
@@ -119,6 +143,7 @@ static step_verdict judge(const pass *p, size_t k, outcome *o) {
                    .spec = &p->spec,
                    .marks = &p->marks,
                    .own = &p->batch.job.own,
+                   .tally = &p->batch.job.tally,
                    .settled = &a->settled};
     outcome_read(o);
     const step_verdict verdict = ladder_judge(&p->spec, &a->next, &o->evidence, a->overflows);
@@ -151,9 +176,9 @@ static double conclude_lane(pass *p, size_t k, results *out) {
     return o.evidence.overflowed ? 0 : o.attempts * periods;
 }
 
-static bool run_further(const solver *s, pass *p, const further_run *q, const size_t *lanes,
-                        size_t count, results *out, failure *why) {
-    const run_spec r = q->spec(&p->spec);
+static bool run_further(const solver *s, pass *p, const further_run *q, int period,
+                        const size_t *lanes, size_t count, results *out, failure *why) {
+    const run_spec r = q->spec(&p->spec, period);
     solver own = {.backend = s->backend, .monitor = s->monitor, .slice_limit = s->slice_limit};
     results found = {0};
     const point_list points = points_create(r.model, count);
@@ -189,6 +214,20 @@ static bool run_further(const solver *s, pass *p, const further_run *q, const si
     return ok;
 }
 
+/* Those that wait for further run i, and can take it together. */
+static size_t choose_lanes(const pass *p, size_t i, size_t *chosen, int *period) {
+    const bool by_period = further_runs[i].by_period && !p->spec.model->kind->segmented;
+    size_t count = 0;
+    for (size_t k = 0; k < pass_lanes(p); k++) {
+        if (pass_is_spare(p, k) || !(p->attempts[p->owner[k]].further >> i & 1))
+            continue;
+        const int own = by_period ? (int)lane_cell(pass_lane(p, k), p->batch.job.row.period) : 0;
+        if (count == 0 || own == *period)
+            chosen[count++] = k, *period = own;
+    }
+    return count;
+}
+
 bool conclude_batch(const solver *s, pass *p, results *out, failure *why) {
     const size_t lanes = pass_lanes(p);
     const job *j = &p->batch.job;
@@ -205,13 +244,12 @@ bool conclude_batch(const solver *s, pass *p, results *out, failure *why) {
     monitor_add(s->monitor, STEPS_DONE, spared * (j->periods - j->end));
     size_t *chosen = malloc((waiting + 1) * sizeof *chosen);
     bool ok = chosen || NO_MEMORY(why);
-    for (size_t i = 0; ok && waiting > 0 && i < COUNT_OF(further_runs); i++) {
-        size_t count = 0;
-        for (size_t k = 0; k < lanes; k++)
-            if (!pass_is_spare(p, k) && p->attempts[p->owner[k]].further >> i & 1)
-                chosen[count++] = k;
-        ok = count == 0 || run_further(s, p, &further_runs[i], chosen, count, out, why);
-    }
+    for (size_t i = 0; ok && waiting > 0 && i < COUNT_OF(further_runs); i++)
+        for (size_t count = 1; ok && count > 0;) {
+            int period = 0;
+            count = choose_lanes(p, i, chosen, &period);
+            ok = count == 0 || run_further(s, p, &further_runs[i], period, chosen, count, out, why);
+        }
     free(chosen);
     return ok;
 }

@@ -11,7 +11,7 @@
 
 void lap_plan(detour *d, const pass *p, int period) {
     run_spec r = spec_onward(&p->spec, period);
-    r.lap = true, r.lyapunov = p->spec.lyapunov;
+    r.lap = true, r.lyapunov = p->spec.lyapunov, r.measures = p->spec.measures;
     r.poincare = period, r.trajectory = p->spec.trajectory > 0 ? period : 0;
     detour_plan(d, p, &r);
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/error_bar.h"
 #include "solve/kink.h"
+#include "solve/measuring.h"
 
 #define CLOSE 1e-4 /* of an orbit's size */
 /* An orbit that moves by fewer roundings of its state in a step has ended its approach. */
@@ -194,12 +195,16 @@ void outcome_judge(outcome *o, status verdict) {
     o->time_run = time_run(o), o->cycle_time = NAN;
     o->amplitude = lane_cell(o->lane, o->lane.row->amplitude);
     stability_unknown(r->model->dimension, &o->multipliers);
+    if (r->measures && r->model->measures.count > 0)
+        measuring_judge(o);
     if (o->lost)
         return;
     motion_evidence motion = {.periods = length_of_run(o),
                               .period = (int)lane_cell(o->lane, o->lane.row->period),
                               .growth = NAN,
                               .twin_growth = NAN,
+                              .sali = NAN,
+                              .megno = NAN,
                               .dimension = r->model->tangents,
                               .partial = r->model->tangents < r->model->dimension,
                               .twin_alone = r->lyapunov == WITH_TWIN,
@@ -208,6 +213,11 @@ void outcome_judge(outcome *o, status verdict) {
                               .radians = sqrt(e->stiffness_max) * e->steps * r->periods};
     if (r->lyapunov)
         measure_growth(o, &motion);
+    const measure_list *asked = &r->model->measures;
+    if (r->measures && (asked->sali || asked->megno))
+        measuring_indicators(o, &motion.sali, &motion.megno);
+    motion.sali = asked->sali && r->model->dimension >= 4 ? motion.sali : NAN;
+    motion.megno = asked->megno ? motion.megno : NAN;
     double state[MAX_DIM];
     lane_states(o->lane, r->model, o->lane.row->state, 0, 1, state);
     const orbit_end end = {state, e->mean_trace, is_standing(o, state) || is_settling(o, state)};

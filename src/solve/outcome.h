@@ -11,13 +11,14 @@ typedef struct {
     bool lacks_detail; /* the sections or samples that are kept reach back into its approach */
 } settlement;
 
-/* Set the first six fields. */
+/* Set the first seven fields. */
 typedef struct {
     lane lane;
     const trial *trial;
     const run_spec *spec;
     const mark_list *marks;
     const adaptive_rows *own;
+    const measure_rows *tally;
     const settlement *settled;
     double steps, attempts; /* in a measured period, and in any, on average */
     double time;            /* that was measured */
@@ -30,6 +31,7 @@ typedef struct {
     int period;
     double growth, error;    /* of the largest exponent: over that time, and per unit of it */
     double growths[MAX_DIM]; /* of each exponent from the Jacobians, largest first */
+    double measures[MAX_MEASURES], measure_errors[MAX_MEASURES];
 } outcome;
 
 /* Fills in the time and the evidence on the step. */

@@ -64,6 +64,10 @@ typedef struct {
 static inline void fill_from_outcome(const void *user, column_id id, double *to) {
     const column *c = &((const solved_point *)user)->columns->at[id];
     const outcome *o = ((const solved_point *)user)->outcome;
+    if (c->role == ROLE_MEASURE || c->role == ROLE_MEASURE_ERROR) {
+        *to = (c->role == ROLE_MEASURE ? o->measures : o->measure_errors)[c->measure];
+        return;
+    }
     const bool blank = o->lost && c->type == TYPE_DOUBLE && !c->outlasts_orbit &&
                        !(c->outlasts_stop && o->status == STATUS_STOPPED);
     for (size_t k = 0; blank && k < c->width; k++)

@@ -1,4 +1,6 @@
 /* Everything in a job that follows from the spec alone: its counts, and the rows of its blocks. */
+#include "analysis/spectrum.h"
+#include "base/portable.h"
 #include "solve/lane.h"
 
 enum { PROBES_IN_WINDOW = 4 }; /* of a lap: at each place where a longer run may have one */
@@ -32,6 +34,26 @@ static void lay_out_adaptive_rows(adaptive_rows *own, int n, int matrix, int swi
     own->last_switch = take(next, 1);
     own->bracket = take(next, FAR_GUARDS + 2 * switches);
     own->peak_stage = take(next, PEAK_STEP + KEPT_STATE + n);
+}
+
+static void lay_out_measure_rows(measure_rows *own, const model *m, int *next) {
+    const int *count = m->system->statistics.count;
+    own->origin = take(next, m->dimension);
+    own->elapsed = take(next, 1);
+    own->begun = take(next, 1);
+    own->whole_cycle = take(next, 1);
+    own->totals = take(next, count[OF_MEAN]);
+    own->residues = take(next, count[OF_MEAN]);
+    own->shifts = take(next, count[OF_SHIFT]);
+    own->peaks = take(next, count[OF_PEAK]);
+    own->counts = take(next, count[OF_COUNT]);
+    own->firsts = take(next, count[OF_COUNT]);
+    own->holds = take(next, count[OF_COUNT]);
+    own->batch_count = take(next, 1);
+    own->batches = take(next, count[OF_MEAN] > 0 ? MAX_BATCHES * (1 + count[OF_MEAN]) : 0);
+    own->first_sample = take(next, 1);
+    own->next_sample = take(next, 1);
+    own->indicators = take(next, m->measures.sali || m->measures.megno ? INDICATOR_ROWS : 0);
 }
 
 static job_rows lay_out_rows(job *j, const run_spec *r) {
@@ -72,6 +94,8 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     j->own.sides = take(&next, adaptive);
     j->own.attempts = take(&next, adaptive);
     j->own.accepted = take(&next, adaptive);
+    if (spec_is_tallied(r))
+        lay_out_measure_rows(&j->tally, r->model, &next);
     row.carried = next;
     row.returns = take(&next, r->settles && !flow ? RETURN_ANCHOR + n : 0);
     row.twin = take(&next, n);
@@ -87,6 +111,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     if (adaptive)
         lay_out_adaptive_rows(&j->own, n, matrix, r->model->code.switches, &next);
     row.closing = next;
+    j->tally.samples = take(&next, j->signal_samples);
     row.trajectory = take(&next, j->trajectory * j->samples * n);
     row.outputs_end = next + most(r->poincare, flow) * n;
     row.sections = take(&next, j->sections * n);
@@ -115,6 +140,9 @@ job lane_job(const run_spec *r, const mark_list *marks) {
              .cycle = spec_has_monodromy(r) ? least(MAX_PERIOD, most(1, length / 2)) : 0,
              .trajectory = r->trajectory,
              .samples = r->samples,
+             .earlier_periods = r->earlier_periods,
+             .signal_samples = r->highest_frequency > 0 ? SPECTRUM_SAMPLES : 0,
+             .signal_interval = r->highest_frequency > 0 ? FULL_TURN / 2 / r->highest_frequency : 1,
              .tolerance = r->tolerance,
              .roughest = r->automatic && !r->trusted ? steps_roughest(r->tolerance) : 0,
              .shuns_stiffness = r->automatic && !r->lap};

@@ -8,6 +8,7 @@
 #include "analysis/contraction.h"
 #include "base/portable.h"
 #include "solve/lap.h"
+#include "solve/measuring.h"
 
 #define LEAST_DECAY 1e-3   /* in a cycle: below it the Jacobians cannot tell stable from neutral */
 #define NEAR_A_SWITCH 1e-7 /* no smooth estimate sees a graze, so an orbit must get this close */
@@ -137,6 +138,21 @@ static void find_remainder(const view *v, const job *whole, double *remainder) {
     matrix_multiply(n, 1, lap_jacobian(&v->lap, periods % v->lap.period), remainder, remainder);
 }
 
+/* Its measures then come from a lap, which starts where the measured part does. */
+static bool is_measured_on_cycle(const view *v, const pass *p, const candidate *c,
+                                 const double **origin) {
+    const job *whole = &p->batch.job;
+    const int period = v->lap.period;
+    const trial *t = &p->attempts[p->owner[c->lane]].next;
+    double began[MAX_MATRIX_DIM];
+    *origin = lap_section(&v->lap, ((whole->transient - whole->end) % period + period) % period);
+    lane_get_rows(pass_lane(p, c->lane), whole->tally.origin, v->lap.dimension, began);
+    return (whole->end <= whole->transient
+                ? has_arrived(v, p, p->spec.periods)
+                : settle_distance(p->spec.model, began, *origin, v->size) < NEAR_A_SWITCH) &&
+           measuring_repeats(&p->spec, t->point, *origin, t->forecast.period * period);
+}
+
 static void try_to_end(view *v, pass *p, candidate *c) {
     const lap *l = &v->lap;
     const job *whole = &p->batch.job;
@@ -144,13 +160,17 @@ static void try_to_end(view *v, pass *p, candidate *c) {
     const int measured = (int)fmax(fmin(MAX_PERIOD, whole->periods / 8.0), 2 * l->period);
     double growths[MAX_MATRIX_DIM], remainder[MAX_MATRIX_DIM];
     settle_difference(p->spec.model, v->origin, lap_section(l, 0), v->size, v->offset);
+    const double *origin = NULL;
     if (!sections_are_distinct(v, p) || !has_arrived(v, p, measured) ||
+        (spec_is_tallied(&p->spec) && !is_measured_on_cycle(v, p, c, &origin)) ||
         !is_bound_to_arrive(v, p, c) ||
         !settle_growths(p, &v->multipliers, lane_volume_growth(l->lane, l->dimension), growths) ||
         settle_lies_on_kink(p, c->lane, lap_section(l, 0), v->size))
         return;
     const int kept = (int)fmax(p->spec.poincare, p->spec.trajectory);
     const double time = t->forecast.period * l->period;
+    if (origin)
+        lane_set_rows(pass_lane(p, c->lane), whole->tally.origin, l->dimension, origin);
     find_remainder(v, whole, remainder);
     lap_finish_run(l, p, pass_lane(p, c->lane), t->steps, remainder);
     settle_point(p, c->lane, growths, time,

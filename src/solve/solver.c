@@ -309,7 +309,7 @@ bool solver_run(solver *s, const run_spec *r, point_list points, size_t count, r
                                  .wave_count = r->model->lowered.wave_count,
                                  .method = r->method,
                                  .precision = r->precision};
-    p.batch = (batch){.pairs = !r->model->kind->segmented,
+    p.batch = (batch){.pairs = !r->model->kind->segmented && !spec_is_tallied(r),
                       .group_size = (int)width,
                       .slice_limit = s->slice_limit};
     const bool ok = ((p.attempts && p.groups && p.owner && p.filled) || NO_MEMORY(why)) &&

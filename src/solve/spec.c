@@ -56,6 +56,15 @@ run_spec spec_onward(const run_spec *r, int periods) {
                       .trusted = true};
 }
 
+run_spec spec_round_cycle(const run_spec *r, int periods) {
+    const bool flow = r->model->kind->segmented;
+    run_spec lap = spec_onward(r, flow ? 1 : periods);
+    lap.measures = true, lap.lap = flow, lap.samples = 1,
+    lap.earlier_periods = flow ? 0 : r->transient;
+    lap.lyapunov = r->lyapunov; /* whose kernels are at hand */
+    return lap;
+}
+
 double spec_period(const run_spec *r, const point *p) {
     if (r->lap)
         return p->duration;
@@ -82,15 +91,16 @@ double spec_moment(const run_spec *r, double periods) {
 
 kernel_order spec_kernels(const run_spec *r, bool simplest, bool noisy) {
     const model *m = r->model;
-    return (kernel_order){m->code.header,
-                          simplest && !noisy ? m->rules->simplest : m->rules->prebuilt,
-                          r->method->name,
-                          m->dimension,
-                          r->precision,
-                          r->lyapunov | (noisy ? WITH_NOISE : 0),
-                          r->method->adaptive,
-                          false,
-                          m->thin};
+    const char *prebuilt = simplest && !noisy ? m->rules->simplest : m->rules->prebuilt;
+    return (kernel_order){.model = m->code.header,
+                          .prebuilt = spec_is_tallied(r) ? NULL : prebuilt,
+                          .method = r->method->name,
+                          .dimension = m->dimension,
+                          .precision = r->precision,
+                          .features = r->lyapunov | (noisy ? WITH_NOISE : 0),
+                          .adaptive = r->method->adaptive,
+                          .thin = m->thin,
+                          .measures = spec_is_tallied(r)};
 }
 
 /* The Jacobian's entries are worked out once, and serve every column. */
@@ -107,7 +117,8 @@ int spec_instructions(const run_spec *r, const kernel_order *kernels) {
         kernels->prebuilt == r->model->rules->prebuilt ? r->method->prebuilt : r->method->simplest;
     if (!kernels->prebuilt || cost.orbit == 0)
         cost = estimate_cost(r->method, &r->model->code, r->model->dimension, r->model->tangents);
-    return cost.force + cost.orbit * (kernels->features & WITH_TWIN ? 2 : 1) +
+    return (kernels->measures ? r->model->code.measure_instructions : 0) + cost.force +
+           cost.orbit * (kernels->features & WITH_TWIN ? 2 : 1) +
            (kernels->features & WITH_JACOBIAN ? cost.jacobian : 0) +
            ((kernels->features & WITH_NOISE ? 1 : 0) + r->model->system->noise_count) *
                NOISE_INSTRUCTIONS;

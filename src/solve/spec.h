@@ -8,7 +8,7 @@
 #define USUAL_TOLERANCE 1e-9
 
 enum { MAX_STEPS = 1 << 22 };
-enum { MAX_SAMPLES = 64, MAX_BATCHES = 20, MAX_HISTORY = 256 };
+enum { MAX_SAMPLES = 64, MAX_HISTORY = 256 };
 
 typedef struct {
     const model *model;
@@ -29,7 +29,12 @@ typedef struct {
     int poincare, trajectory;
     int samples; /* of the trajectory in a period; divides every point's steps */
     uint64_t seed;
-    bool trusted; /* the points' steps have passed their checks in an earlier run */
+    bool measures;            /* the model's are taken */
+    bool raw;                 /* as statistics, in place of the measures themselves */
+    int earlier_periods;      /* before this run, as they count the time */
+    double highest_frequency; /* of the spectrum, which has none where this is 0 */
+    bool frequency_is_taken;  /* as a name */
+    bool trusted;             /* the points' steps have passed their checks in an earlier run */
 } run_spec;
 
 /* The moments at which the kernels note the growth, and what each is for. */
@@ -65,6 +70,14 @@ static inline const method *spec_fallback(const run_spec *r, const method *after
 static inline bool spec_has_monodromy(const run_spec *r) {
     return r->lyapunov & WITH_JACOBIAN && !r->model->thin;
 }
+
+static inline bool spec_is_tallied(const run_spec *r) {
+    return r->measures && model_is_measured(r->model);
+}
+
+/* Once round a cycle of that many forcing periods, or of each point's `duration`, for its measures.
+ */
+run_spec spec_round_cycle(const run_spec *r, int periods);
 
 /* The length in time of one measured period. */
 double spec_period(const run_spec *r, const point *p);

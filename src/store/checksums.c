@@ -98,7 +98,8 @@ bool checksums_sum_rest(hid_t file, const plan *p, uint64_t *sum) {
     for (const axis *a = p->axes; ok && a < p->axes + p->rank; a++)
         ok = add_dataset(file, a->name, values, sum);
     for (extent_id e = EXTENT_NONE + 1; ok && e < EXTENT_COUNT; e++)
-        ok = add_dataset(file, extent_scale(&p->spec, e).name, values, sum);
+        ok = !*extent_scale(&p->spec, e).name ||
+             add_dataset(file, extent_scale(&p->spec, e).name, values, sum);
     for (column_id id = 0; ok && id < p->columns.count; id++)
         if (p->columns.at[id].source != SOURCE_SOLVER && !p->columns.at[id].foreign)
             ok = add_dataset(file, p->columns.at[id].name, values, sum);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/spectrum.h"
 #include "base/array.h"
 #include "base/timer.h"
 #include "study/basins.h"
@@ -228,8 +229,9 @@ bool run_sweep(const settings *s, store_opener *open_store, const struct ranks *
     const double began = timer_now();
     run r = {.others = others, .record = record, .why = why};
     run_record_free(record);
-    const bool ok =
-        plan_make(&r.plan, s, why) && (r.store = open_store(&r.plan, to, why)) && carry_out(&r, to);
+    const bool ok = plan_make(&r.plan, s, why) &&
+                    (r.plan.spec.highest_frequency == 0 || spectrum_prepare(why)) &&
+                    (r.store = open_store(&r.plan, to, why)) && carry_out(&r, to);
     attractor_list_free(&r.attractors);
     follow_free(&r.table);
     monitor_destroy(r.monitor);

@@ -31,7 +31,7 @@ static bool turn_into_sweep(const reader *file, const value *axes, settings *s, 
     const bool chart = grid.followed_count > 1;
     s->follow = s->max_period = s->ensemble = s->trajectory = 0, s->spread = s->target_error = 0;
     s->poincare = chart ? 0 : (int)fmax(fmin(SECTIONS, grid.spec.periods / 2.0), 1);
-    s->settle = true, s->lyapunov = exponents_of(&grid);
+    s->settle = s->skips_measures = true, s->exponents = 0, s->lyapunov = exponents_of(&grid);
     s->time = grid.model.kind->segmented ? grid.spec.time : 0;
     free(s->chained), s->chained = NULL;
     bool ok = true;

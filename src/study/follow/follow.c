@@ -37,7 +37,7 @@ static bool explore(plan *table, workshop *shop, int threads, followed_table *ou
     const bool ok = (!monitor_stopped(shop->monitor) || INTERRUPTED(why)) &&
                     (!shop->out_of_memory || NO_MEMORY(why)) &&
                     (found.count > 0 || refuse_empty(&p, why)) &&
-                    rows_tabulate(&p, &found, table, &out->rows, why);
+                    rows_tabulate(&p, &found, threads, table, &out->rows, why);
     atlas_free(&found);
     return ok;
 }
@@ -67,6 +67,8 @@ void follow_advise(const plan *p, const listener *to) {
         if (settings_given(p->settings, of_sweeps[i]) && !p->settings->config_path)
             tell(to, DUFFING_NOTE, "--%s applies only to the sweep behind the figure",
                  of_sweeps[i]);
+    if ((p->settings->power || p->settings->indicators) && !p->settings->config_path)
+        tell(to, DUFFING_NOTE, "--power and --indicators apply only to a sweep");
     if (p->settings->backend >= BACKEND_GPU)
         tell(to, DUFFING_NOTE, "branches are followed on the CPU, which is faster at that");
     const int angle = binding_likely_angle(&grid);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/portable.h"
+#include "study/follow/laps.h"
 
 #define CRITICAL 1e-5 /* at a bifurcation, a multiplier that grows by less is its own */
 #define NEUTRAL 1e-12
@@ -15,6 +16,7 @@ typedef struct {
     const solution *solution;
     const branch *along;
     size_t branch, index;
+    const double *measures;
 } row;
 
 /* A flow's cycle is known by its outermost crossing. */
@@ -126,11 +128,14 @@ static void fill(const void *own, column_id id, double *to) {
         put_multipliers(r, id == COLUMN_MULTIPLIER_REAL, to);
         break;
     default:
-        *to = own_entry(r, (table_column)(id - r->table->first_own_column));
+        *to = id < r->table->first_own_column
+                  ? r->measures[r->table->columns.at[id].measure]
+                  : own_entry(r, (table_column)(id - r->table->first_own_column));
     }
 }
 
-bool rows_tabulate(const problem *p, const atlas *from, plan *table, results *out, failure *why) {
+bool rows_tabulate(const problem *p, const atlas *from, int threads, plan *table, results *out,
+                   failure *why) {
     size_t count = 0;
     int longest = 1;
     for (const branch *b = from->branches; b < from->branches + from->count; b++)
@@ -139,10 +144,14 @@ bool rows_tabulate(const problem *p, const atlas *from, plan *table, results *ou
     table_resize(table, count, longest);
     if (!results_allocate(out, &table->columns, count, why))
         return false;
-    for (size_t b = 0, index = 0; b < from->count; b++)
+    const size_t each = (size_t)p->model->measures.count;
+    double *measures = allocated(calloc(count * each + 1, sizeof *measures), why);
+    const bool ok = measures && (each == 0 || laps_measure(p, from, threads, measures, why));
+    for (size_t b = 0, index = 0; ok && b < from->count; b++)
         for (size_t i = 0; i < branch_count(&from->branches[b]); i++, index++)
-            results_fill_by(
-                out, index, fill,
-                &(row){p, table, branch_row(&from->branches[b], i), &from->branches[b], b, i});
-    return true;
+            results_fill_by(out, index, fill,
+                            &(row){p, table, branch_row(&from->branches[b], i), &from->branches[b],
+                                   b, i, measures + index * each});
+    free(measures);
+    return ok;
 }

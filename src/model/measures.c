@@ -1,0 +1,288 @@
+#include "model/measures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "expr/functions.h"
+#include "expr/logic.h"
+#include "model/reading.h"
+
+#define MISTAKE READING_MISTAKE
+
+enum { HIGHEST_HARMONIC = 64 };
+
+typedef struct {
+    ode_system *system;
+    measure_entry *own; /* NULL within a statistic */
+    bool overfull;
+} reader;
+
+static int place_among(reader *r, statistic_kind kind, expression e) {
+    statistic_set *all = &r->system->statistics;
+    int k = 0;
+    while (k < all->count[kind] && all->of[kind][k] != e)
+        k++;
+    r->overfull = r->overfull || k == MAX_OF_A_KIND;
+    if (r->overfull)
+        return 0;
+    all->of[kind][k] = e, all->count[kind] += k == all->count[kind];
+    return k;
+}
+
+static expression statistic(reader *r, statistic_kind kind, expression e) {
+    const int k = place_among(r, kind == OF_FIRST ? OF_COUNT : kind, e);
+    return graph_leaf(&r->system->graph, OP_STATISTIC, statistic_index(kind, k));
+}
+
+/* Each of these builds a statistic of e; `phase` is k omega t. */
+typedef expression builder(reader *r, graph *g, expression e, expression phase);
+
+static expression square(graph *g, expression e) {
+    return graph_multiply(g, e, e);
+}
+
+static expression mean_of(reader *r, graph *g, expression e, expression phase) {
+    (void)g, (void)phase;
+    return statistic(r, OF_MEAN, e);
+}
+
+static expression rms_of(reader *r, graph *g, expression e, expression phase) {
+    return graph_call(g, FUNCTION_SQRT, mean_of(r, g, square(g, e), phase));
+}
+
+static expression std_of(reader *r, graph *g, expression e, expression phase) {
+    const expression shift = graph_leaf(g, OP_MOMENT, MOMENT_SHIFTS + place_among(r, OF_SHIFT, e));
+    const expression rest = graph_subtract(g, e, shift), mean = mean_of(r, g, rest, phase);
+    const expression variance =
+        graph_subtract(g, mean_of(r, g, square(g, rest), phase), square(g, mean));
+    return graph_call(g, FUNCTION_SQRT, graph_call(g, FUNCTION_ABS, variance));
+}
+
+/* The largest |u| needs no kink to be located. */
+static expression max_of(reader *r, graph *g, expression e, expression phase) {
+    if (!graph_is_call(g, e, FUNCTION_ABS))
+        return statistic(r, OF_PEAK, e);
+    const expression u = g->nodes[e].operand[0], above = max_of(r, g, u, phase);
+    return function_most(g, above, max_of(r, g, graph_negate(g, u), phase));
+}
+
+static expression min_of(reader *r, graph *g, expression e, expression phase) {
+    return graph_negate(g, max_of(r, g, graph_negate(g, e), phase));
+}
+
+#define PLAIN(name, kind)                                                                          \
+    static expression name(reader *r, graph *g, expression e, expression phase) {                  \
+        (void)g, (void)phase;                                                                      \
+        return statistic(r, kind, e);                                                              \
+    }
+PLAIN(last_of, OF_LAST)
+PLAIN(count_of, OF_COUNT)
+PLAIN(first_of, OF_FIRST)
+
+static expression along(reader *r, graph *g, expression e, int wave, expression phase) {
+    return statistic(r, OF_MEAN, graph_multiply(g, e, graph_call(g, wave, phase)));
+}
+
+static expression harmonic_of(reader *r, graph *g, expression e, expression phase) {
+    const expression cosine = square(g, along(r, g, e, FUNCTION_COS, phase));
+    const expression sum = graph_add(g, cosine, square(g, along(r, g, e, FUNCTION_SIN, phase)));
+    return graph_multiply(g, graph_number(g, 2), graph_call(g, FUNCTION_SQRT, sum));
+}
+
+static expression lag_of(reader *r, graph *g, expression e, expression phase) {
+    const expression cosine = along(r, g, e, FUNCTION_COS, phase);
+    return logic_find("atan2")->build(g,
+                                      (expression[]){along(r, g, e, FUNCTION_SIN, phase), cosine});
+}
+
+typedef struct {
+    const char *name;
+    builder *build;
+    enum { OF_A_VALUE, OF_A_CONDITION, OF_A_HARMONIC } form;
+    bool is_mean;
+} statistic_entry;
+
+static const statistic_entry statistics[] = {{"mean", mean_of, OF_A_VALUE, true},
+                                             {"rms", rms_of, OF_A_VALUE, true},
+                                             {"std", std_of, OF_A_VALUE, true},
+                                             {"min", min_of, OF_A_VALUE, false},
+                                             {"max", max_of, OF_A_VALUE, false},
+                                             {"last", last_of, OF_A_VALUE, false},
+                                             {"harmonic", harmonic_of, OF_A_HARMONIC, true},
+                                             {"lag", lag_of, OF_A_HARMONIC, true},
+                                             {"count", count_of, OF_A_CONDITION, false},
+                                             {"first", first_of, OF_A_CONDITION, false}};
+
+static const statistic_entry *find_statistic(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(statistics); i++)
+        if (strcmp(name, statistics[i].name) == 0)
+            return &statistics[i];
+    return NULL;
+}
+
+static bool knows(const char *name) {
+    return find_statistic(name) != NULL;
+}
+
+static bool resolve(ode_system *s, int place, expression *e) {
+    return reading_resolve(s, IN_A_MEASURE, place, e) && reading_check_quiet(s, place, *e);
+}
+
+static bool has_statistic(const graph *g, expression e) {
+    expression *order = graph_schedule(g, &e, 1);
+    bool found = false;
+    for (const expression *at = order; at && *at != NO_NODE; at++)
+        found = found || g->nodes[*at].op == OP_STATISTIC;
+    free(order);
+    return found;
+}
+
+static bool take_phase(ode_system *s, const symbol *call, expression *phase) {
+    parser *p = &s->reading->names.parser;
+    graph *g = &s->graph;
+    const symbol frequency = {.name = "omega", .place = call->place};
+    expression k = ZERO, omega = ZERO;
+    if (!parse_accept(p, ","))
+        return MISTAKE(s, call->place, "%s takes the number of a harmonic too, as in %s(x, 1)",
+                       call->name, call->name);
+    if (!system_laws_use(s, frequency.name))
+        return MISTAKE(s, call->place, "%s needs an equation whose frequency is called omega",
+                       call->name);
+    if (!parse_expression(p, &k) || !p->take_name(p, &frequency, &omega) ||
+        !resolve(s, call->place, &k) || !resolve(s, call->place, &omega))
+        return false;
+    const bool fits = graph_is_number(g, k)
+                          ? g->nodes[k].number > 0 && g->nodes[k].number <= HIGHEST_HARMONIC
+                          : !graph_uses(g, k, USES_STATE | USES_TIME) && !has_statistic(g, k);
+    *phase = graph_multiply(g, graph_multiply(g, k, omega), graph_leaf(g, OP_TIME, 0));
+    return fits ||
+           MISTAKE(s, call->place, "the number of a harmonic is a constant above 0, and at most %d",
+                   HIGHEST_HARMONIC);
+}
+
+/* min and max of two are the usual functions. */
+static bool take_statistic(void *user, const symbol *call, expression *result) {
+    reader *r = user;
+    ode_system *s = r->system;
+    parser *p = &s->reading->names.parser;
+    graph *g = &s->graph;
+    const statistic_entry *wanted = find_statistic(call->name);
+    condition when = {0};
+    expression *e = &when.margin, second = ZERO;
+    if (!(wanted->form == OF_A_CONDITION ? parse_condition(p, &when) : parse_logic(p, e)))
+        return false;
+    if ((wanted->build == min_of || wanted->build == max_of) && parse_accept(p, ",")) {
+        const bool ok = parse_logic(p, &second);
+        *result = (wanted->build == min_of ? function_least : function_most)(g, *e, second);
+        return ok;
+    }
+    if (!r->own || has_statistic(g, *e))
+        return MISTAKE(
+            s, call->place,
+            "a statistic of the whole run cannot stand within another, or in a spectrum");
+    if (!resolve(s, call->place, e) ||
+        (wanted->form == OF_A_HARMONIC && !take_phase(s, call, &second)))
+        return false;
+    r->own->has_mean = r->own->has_mean || wanted->is_mean;
+    *result = wanted->build(r, g, *e, second);
+    return !r->overfull ||
+           MISTAKE(s, call->place, "the statistics of this kind are over the limit of %d",
+                   MAX_OF_A_KIND);
+}
+
+static bool take_measure(reader *r, measure_list *list) {
+    ode_system *s = r->system;
+    names *n = &s->reading->names;
+    parser *p = &n->parser;
+    const int place = names_place(n);
+    if (list->count == MAX_MEASURES)
+        return MISTAKE(s, place, "the measures are over the limit of %d", MAX_MEASURES);
+    measure_entry *m = r->own = &list->at[list->count];
+    if (!parse_name(p, &m->name) || m->name.primes > 0 || *m->name.name == '_' ||
+        !parse_accept(p, "="))
+        return MISTAKE(s, place, "a measure starts with its name, as in \"power = mean(x'^2)\"");
+    for (int k = 0; k < list->count; k++)
+        if (strcmp(list->at[k].name.name, m->name.name) == 0)
+            return MISTAKE(s, place, "two measures are called %s", m->name.name);
+    const int start = names_place(n);
+    if (!parse_logic(p, &m->value) ||
+        !(ends_statement(parse_peek(p)) || parse_refuse_leftover(p)) ||
+        !resolve(s, start, &m->value))
+        return false;
+    snprintf(m->text, sizeof m->text, "%.*s", names_place(n) - start, n->text + start);
+    list->count++;
+    return !graph_uses(&s->graph, m->value, USES_STATE | USES_TIME) ||
+           MISTAKE(s, start,
+                   "a measure is one number for the whole run; put what changes into mean(), "
+                   "max(), last() or the like");
+}
+
+bool measures_read(ode_system *s, const char *text, measure_list *out, failure *why) {
+    names *n = &s->reading->names;
+    reader r = {.system = s};
+    bool ok = names_turn_to(n, text, why);
+    n->further = (further_calls){knows, take_statistic, &r};
+    for (char c; ok && (c = parse_peek(&n->parser)) != '\0';)
+        if (ends_statement(c))
+            n->parser.at++;
+        else
+            ok = take_measure(&r, out);
+    n->further = (further_calls){0};
+    return ok && system_check_size(s, why);
+}
+
+bool measures_read_signal(ode_system *s, const char *text, failure *why) {
+    names *n = &s->reading->names;
+    reader r = {.system = s};
+    expression *e = s->statistics.of[OF_SAMPLES];
+    bool ok = names_turn_to(n, text, why);
+    const int place = ok ? names_place(n) : 0;
+    n->further = (further_calls){knows, take_statistic, &r};
+    ok = ok && parse_logic(&n->parser, e) &&
+         (!parse_peek(&n->parser) || parse_refuse_leftover(&n->parser)) &&
+         reading_resolve(s, AMONG_THE_KNOWN, place, e) && reading_check_quiet(s, place, *e);
+    n->further = (further_calls){0};
+    s->statistics.count[OF_SAMPLES] = ok;
+    return ok && (graph_uses(&s->graph, *e, USES_STATE | USES_TIME) ||
+                  MISTAKE(s, place, "this never changes: it has no variable"));
+}
+
+bool measures_schedule(ode_system *s, measure_list *list) {
+    expression values[MAX_MEASURES] = {0};
+    for (int k = 0; k < list->count; k++)
+        values[k] = list->at[k].value;
+    list->value_schedule = graph_schedule(&s->graph, values, MAX_MEASURES);
+    list->statistic_schedule =
+        graph_schedule(&s->graph, s->statistics.of[0], STATISTIC_KINDS * MAX_OF_A_KIND);
+    return list->value_schedule && list->statistic_schedule;
+}
+
+void measures_free(measure_list *list) {
+    free(list->value_schedule);
+    free(list->statistic_schedule);
+}
+
+static bool has_switch(const graph *g, expression e, int uses) {
+    expression *order = graph_schedule(g, &e, 1);
+    bool found = false;
+    for (const expression *at = order; at && *at != NO_NODE; at++)
+        found = found || (graph_uses(g, *at, uses) && (graph_is_call(g, *at, FUNCTION_SIGN) ||
+                                                       graph_is_call(g, *at, FUNCTION_GATE) ||
+                                                       graph_is_call(g, *at, FUNCTION_ABS)));
+    free(order);
+    return found;
+}
+
+bool measures_have_switches(const ode_system *s) {
+    bool found = false;
+    for (statistic_kind kind = OF_MEAN; kind <= OF_PEAK; kind++)
+        for (int k = 0; k < s->statistics.count[kind]; k++)
+            found =
+                found || has_switch(&s->graph, s->statistics.of[kind][k], USES_STATE | USES_TIME);
+    return found;
+}
+
+bool statistic_switches_in_time(const ode_system *s, expression e) {
+    return has_switch(&s->graph, e, USES_TIME);
+}

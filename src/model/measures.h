@@ -1,0 +1,45 @@
+/* The users' measures: expressions in constants and in statistics of the orbit. */
+#pragma once
+
+#include "model/system.h"
+
+enum { MAX_MEASURES = 12, MEASURE_TEXT = 200 };
+
+typedef struct {
+    symbol name;
+    char text[MEASURE_TEXT]; /* what it equals, as it was typed */
+    expression value;        /* OP_STATISTIC leaves count kind by kind, MAX_OF_A_KIND each */
+    bool has_mean;           /* and so an error bar */
+} measure_entry;
+
+typedef struct {
+    int count;
+    measure_entry at[MAX_MEASURES];
+    bool sali, megno;
+    /* Of the values, and of what the statistics are of. */
+    expression *value_schedule, *statistic_schedule;
+} measure_list;
+
+static inline int statistic_index(statistic_kind kind, int k) {
+    return (int)kind * MAX_OF_A_KIND + k;
+}
+
+/* Statements NAME = e. They add to the system's statistics, and may add to its constants. */
+bool measures_read(ode_system *s, const char *text, measure_list *out, failure *why);
+
+/* The expression whose spectrum is wanted. */
+bool measures_read_signal(ode_system *s, const char *text, failure *why);
+
+/* Once all is read. False without memory. */
+bool measures_schedule(ode_system *s, measure_list *list);
+void measures_free(measure_list *list);
+
+/* Whether any mean or extremum is of something with a jump or a kink, and then whether that moves
+ * with the time itself. */
+bool measures_have_switches(const ode_system *s);
+bool statistic_switches_in_time(const ode_system *s, expression e);
+
+static inline bool system_is_measured(const ode_system *s) {
+    const int *count = s->statistics.count;
+    return count[OF_MEAN] + count[OF_PEAK] + count[OF_COUNT] + count[OF_SAMPLES] > 0;
+}
