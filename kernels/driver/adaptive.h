@@ -15,6 +15,8 @@
 #define NO_GAIN 0x1p-30 /* periods */
 #define STANDSTILL_WEIGHT 64
 
+enum { MOST_VARIABLES_NEAR = 4 }; /* so few lie within a step's order of each other */
+
 #define FIRST_STEP 0x1p-8 /* of the longest */
 
 LONG_FN void record_close(const job *j, scalar *block, mask where, const departure *from, real t,
@@ -125,6 +127,30 @@ FN void widen_scales(const real *force, mask where, orbit *o) {
     }
 }
 
+/* Along a chain at rest, the far variables set out as high powers of the time, which no step gets
+ * right to their own size. So the push is passed on from scale to scale. */
+RARE_FN void spread_scales(const real *force, orbit *o) {
+    real h = smaller(o->proposal, o->stage.longest), sizes[DIM], push[DIM];
+    ROLLED
+    for (int round = 0; round < DIM; round++) {
+        mask spreads = no_lanes();
+        EACH (i, DIM)
+            sizes[i] =
+                FMA(magnitude(o->slope[i]), h, o->greatest[i]) * splat(generic_entry(i, DIM));
+        tangent_at(&o->e, force, o->y, sizes, push);
+        real most = splat(0);
+        EACH (i, DIM)
+            most = larger(most, sizes[i]);
+        EACH (i, DIM) {
+            real reach = smaller(magnitude(push[i]) * h, most) * o->absolute[i];
+            mask fresh = both(both(sizes[i] == splat(0), is_finite(push[i])), reach > splat(0));
+            o->greatest[i] = choose(fresh, reach, o->greatest[i]), spreads = either(spreads, fresh);
+        }
+        if (!any_lane(spreads))
+            return;
+    }
+}
+
 /* `where` holds the lanes that were running as the window began. */
 RARE_FN void end_window(const job *j, job_group group, scalar *block, mask where, orbit *o) {
     real progress = position_in(&o->stage, o->t) / splat(j->periods), stiffness, trace;
@@ -192,6 +218,8 @@ FN void start(const job *j, job_group group, scalar *block) {
     force_set force;
     force_at(&o.e, o.t, force);
     widen_scales(force, o.running, &o);
+    if (DIM > MOST_VARIABLES_NEAR)
+        spread_scales(force, &o);
     put_rows(block, j->row.greatest, DIM, o.greatest);
     EACH (i, DIM)
         size[i] = size_of(&o, i, o.y[i]), gap[i] = splat(generic_entry(i, 0));

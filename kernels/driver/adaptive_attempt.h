@@ -20,8 +20,8 @@ FN void move_neighbours(const job *j, scalar *block, mask where, const departure
 FN void end_stage(const job *j, job_group group, scalar *block, mask where, orbit *o);
 
 /* For steps that end just beyond a switch. Returns where an event has stopped the run. */
-LONG_FN mask pass_switches(const job *j, scalar *block, mask where, const real *guards, real t,
-                           real h, real resolution, real *y, real *slope, neighbours *n, orbit *o) {
+LONG_FN mask pass_switches(const job *j, scalar *block, mask where, real *guards, real t, real h,
+                           real resolution, real *y, real *slope, neighbours *n, orbit *o) {
     if (SWITCHES == 0)
         return where;
     const equation before = o->e;
@@ -35,6 +35,8 @@ LONG_FN mask pass_switches(const job *j, scalar *block, mask where, const real *
     if (any_lane(fires) && EVENTS > 0)
         stopped = fire_events(j, block, fires, guards, &o->e, t, resolution, y, slope, n);
     cross_switches(j, block, unless(where, fires), guards, &o->e, t, h, y, slope, n);
+    if (NESTED_SWITCHES)
+        heed_failed_guards(j, block, where, &o->e, t, y);
     slope_at(&o->e, t, y, after);
     EACH (i, DIM)
         slope[i] = choose(where, after[i], slope[i]);

@@ -91,6 +91,12 @@ FN real typed_acos(real a) {
     return typed_atan(SQRT((splat(1) - a) / (splat(1) + a))) * splat(2);
 }
 
+/* Of the point (x, y), from -pi / 2 to 3 pi / 2, and 0 at the origin. */
+FN real typed_angle(real y, real x) {
+    real within = choose(y == splat(0), y, typed_atan(y / magnitude(x)));
+    return choose(x < splat(0), splat(TWO_PI / 2) - within, within);
+}
+
 FN real typed_abs(real a) {
     return magnitude(a);
 }

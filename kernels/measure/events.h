@@ -221,6 +221,8 @@ FN mask fire_events(const job *j, scalar *block, mask where, const real *guards,
                               all[k * SURFACE_ROWS + i], first[i]);
     real rate = approach(first, slope);
     mask close = magnitude(first[SURFACE_VALUE]) < magnitude(rate) * resolution * splat(0x1p24);
+    if (NESTED_SWITCHES) /* a margin that has jumped lies nowhere near its surface */
+        close = both(close, rate < splat(0));
     real per_rate = choose(close, splat(1) / rate, splat(0));
     real late = first[SURFACE_VALUE] * per_rate, after[DIM];
     p.t = t - late;
@@ -229,6 +231,8 @@ FN mask fire_events(const job *j, scalar *block, mask where, const real *guards,
     enter_passage(j, block, n, first, per_rate, slope, &p);
     mask stopped = fire_in_turn(j, block, where, guards, e, &p);
     find_sides(j, block, where, e, p.t, p.y, values);
+    EACH (k, NESTED_SWITCHES ? EVENTS : 0)
+        values[k] = choose(close, values[k], splat(0));
     rearm(j, block, unless(where, stopped), e, values, resolution, &p);
     slope_at(e, p.t, p.y, after);
     leave_passage(j, block, where, &p, after, n);

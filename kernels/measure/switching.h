@@ -223,10 +223,41 @@ FN void take_side(const job *j, scalar *block, mask where, equation *e, int k, r
     put_where(block, where, j->own.bracket + SLACKS + k, larger(splat(0), guards[k] * splat(-2)));
 }
 
+FN void find_sides(const job *j, scalar *block, mask where, equation *e, real t, const real *y,
+                   const real *earlier);
+
+/* A switch whose function jumps with another's side, as mod(t, 1) - 0.1 does, changes at the same
+ * instant. Its old guard is then void. */
+FN void take_side_with_dependents(const job *j, scalar *block, mask where, equation *e, int k,
+                                  real side, real t, const real *y, real *guards) {
+    real all[2][SOME_SWITCHES * SURFACE_ROWS] = {{splat(0)}}, earlier[SOME_SWITCHES];
+    force_set force;
+    force_at(e, t, force);
+    model_surfaces(e->c, force, y, all[0]);
+    e->c[FIRST_SIDE + k] = choose(where, side, e->c[FIRST_SIDE + k]);
+    EACH (i, SWITCHES)
+        earlier[i] = all[0][i * SURFACE_ROWS + SURFACE_VALUE];
+    find_sides(j, block, unless(where, side == splat(0)), e, t, y, earlier);
+    model_surfaces(e->c, force, y, all[1]);
+    EACH (i, SWITCHES)
+        guards[i] =
+            choose(all[1][i * SURFACE_ROWS + SURFACE_VALUE] == earlier[i], guards[i], splat(0));
+}
+
+/* An event's guard may have jumped too. The next step is then the shortest, to meet it. */
+FN void heed_failed_guards(const job *j, scalar *block, mask where, const equation *e, real t,
+                           const real *y) {
+    real guards[SOME_SWITCHES] = {0};
+    guards_at(j, block, e, t, y, guards);
+    EACH (k, EVENTS)
+        put_where(block, both(where, guards[k] < splat(0)), j->own.bracket + BRACKET_SPAN,
+                  splat(TINY));
+}
+
 /* Changes the sides whose guards have failed at the end of a step, and with them the slope there.
  * An event is only armed again. */
-FN void cross_switches(const job *j, scalar *block, mask where, const real *guards, equation *e,
-                       real t, real h, real *y, real *slope, neighbours *n) {
+FN void cross_switches(const job *j, scalar *block, mask where, real *guards, equation *e, real t,
+                       real h, real *y, real *slope, neighbours *n) {
     ROLLED
     for (int k = 0; k < SWITCHES; k++) {
         mask due = both(where, guards[k] < splat(0));
@@ -237,6 +268,8 @@ FN void cross_switches(const job *j, scalar *block, mask where, const real *guar
         surface_at(e, k, t, y, surface);
         real side = k < EVENTS ? splat(1) : next_side(*e, k, t, y, surface, arrives);
         real rate = approach(surface, slope);
+        if (NESTED_SWITCHES)
+            take_side_with_dependents(j, block, due, e, k, side, t, y, guards);
         e->c[FIRST_SIDE + k] = choose(due, side, e->c[FIRST_SIDE + k]);
         slope_at(e, t, y, after);
         arrives = unless(arrives, rate == splat(0));

@@ -68,6 +68,12 @@ static expression partial(graph *g, expression e, int i) {
         return operand[1 - i];
     case OP_DIVIDE:
         return graph_divide(g, i == 0 ? ONE : graph_negate(g, e), operand[1]);
+    case OP_ANGLE: {
+        const expression first = graph_multiply(g, operand[0], operand[0]);
+        const expression square = graph_add(g, first, graph_multiply(g, operand[1], operand[1]));
+        return graph_shield(
+            g, ZERO, graph_divide(g, i == 0 ? operand[1] : graph_negate(g, operand[0]), square));
+    }
     case OP_POWER:
         if (i == 1)
             return graph_multiply(g, e, graph_call(g, FUNCTION_LOG, operand[0]));

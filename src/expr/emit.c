@@ -38,8 +38,9 @@ static void write_node(const graph *g, expression e, const int *names, bool call
                 functions[n->index].name, operand[0]);
     else if (n->op == OP_POWER)
         fprintf(out, "%s_pow(n%d, n%d);\n", calls ? "called" : "typed", operand[0], operand[1]);
-    else if (n->op == OP_SHIELD)
-        fprintf(out, "typed_shield(n%d, n%d);\n", operand[0], operand[1]);
+    else if (n->op == OP_SHIELD || n->op == OP_ANGLE)
+        fprintf(out, "typed_%s(n%d, n%d);\n", n->op == OP_SHIELD ? "shield" : "angle", operand[0],
+                operand[1]);
     else if (n->op == OP_FMA)
         fprintf(out, "FMA(n%d, n%d, n%d);\n", operand[0], operand[1], operand[2]);
     else
@@ -49,7 +50,7 @@ static void write_node(const graph *g, expression e, const int *names, bool call
 static int node_cost(const node *n) {
     if (n->op == OP_CALL)
         return functions[n->index].instructions;
-    if (n->op == OP_DIVIDE || n->op == OP_POWER)
+    if (n->op == OP_DIVIDE || n->op == OP_POWER || n->op == OP_ANGLE)
         return n->op == OP_DIVIDE ? DIVISION_INSTRUCTIONS : POWER_INSTRUCTIONS;
     return n->op == OP_ADD || n->op == OP_MULTIPLY || n->op == OP_SHIELD || n->op == OP_FMA;
 }

@@ -29,6 +29,10 @@ const function_entry functions[FUNCTION_COUNT] = {
     [FUNCTION_ROUND] = ENTRY(round, NULL, true, 2),
 };
 
+double function_angle(double y, double x) {
+    return typed_angle(y, x);
+}
+
 double function_shield(double margin, double a) {
     return typed_shield(margin, a);
 }

@@ -51,4 +51,5 @@ extern const function_of_two functions_of_two[];
 expression function_least(graph *g, expression a, expression b);
 expression function_most(graph *g, expression a, expression b);
 double function_power(double base, double exponent);
+double function_angle(double y, double x);
 double function_shield(double margin, double a);

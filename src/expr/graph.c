@@ -100,6 +100,8 @@ static double apply(const node *n, double a, double b, double c) {
         return a / b;
     case OP_POWER:
         return function_power(a, b);
+    case OP_ANGLE:
+        return function_angle(a, b);
     case OP_SHIELD:
         return function_shield(a, b);
     default:
@@ -195,6 +197,10 @@ expression graph_shield(graph *g, expression margin, expression a) {
     return operate(g, (node){.op = OP_SHIELD, .operand = {margin, a, NO_NODE}});
 }
 
+expression graph_angle(graph *g, expression y, expression x) {
+    return operate(g, (node){.op = OP_ANGLE, .operand = {y, x, NO_NODE}});
+}
+
 expression graph_fma(graph *g, expression a, expression b, expression c) {
     const expression exact = exact_product(g, a, b);
     if (exact != NO_NODE)
@@ -217,6 +223,8 @@ expression graph_rebuild(graph *g, const node *n, const expression *operands) {
         return graph_divide(g, operands[0], operands[1]);
     case OP_POWER:
         return graph_power(g, operands[0], operands[1]);
+    case OP_ANGLE:
+        return graph_angle(g, operands[0], operands[1]);
     case OP_SHIELD:
         return graph_shield(g, operands[0], operands[1]);
     default:

@@ -29,6 +29,7 @@ typedef enum {
     OP_DIVIDE,
     OP_POWER,
     OP_SHIELD, /* the second operand, or 0 where that is not finite and the first is not negative */
+    OP_ANGLE,  /* of the point (second, first), from -pi / 2 to 3 pi / 2 */
     OP_FMA
 } operation;
 
@@ -83,6 +84,7 @@ expression graph_divide(graph *g, expression a, expression b);
 expression graph_power(graph *g, expression a, expression b);
 expression graph_general_power(graph *g, expression a, expression b); /* never simplified */
 expression graph_shield(graph *g, expression margin, expression a);
+expression graph_angle(graph *g, expression y, expression x);
 expression graph_fma(graph *g, expression a, expression b, expression c);
 
 /* The node's operation, applied to other operands. */

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/portable.h"
 #include "expr/functions.h"
 
 static expression half_of(graph *g, expression a) {
@@ -15,8 +14,8 @@ static expression twice(graph *g, expression a) {
 }
 
 /* 1 or -1, and never 0. */
-static expression side_of(graph *g, int function, expression a) {
-    return graph_call(g, function, graph_call(g, FUNCTION_NUDGE, a));
+static expression side_of(graph *g, expression a) {
+    return graph_call(g, FUNCTION_SIGN, graph_call(g, FUNCTION_NUDGE, a));
 }
 
 static expression margin_of(graph *g, expression truth) {
@@ -32,8 +31,7 @@ static expression with_margin(graph *g, expression truth, expression margin) {
 
 static expression logic_at_least(graph *g, expression a, expression b) {
     const expression lead = graph_subtract(g, a, b);
-    return with_margin(g, half_of(g, graph_add(g, ONE, side_of(g, FUNCTION_SIGN, lead))),
-                       graph_negate(g, lead));
+    return with_margin(g, half_of(g, graph_add(g, ONE, side_of(g, lead))), graph_negate(g, lead));
 }
 
 static expression logic_not(graph *g, expression a) {
@@ -80,36 +78,36 @@ static expression call_if(graph *g, const expression *a) {
     return graph_add(g, first, branch(g, logic_not(g, truth), a[2]));
 }
 
-/* A zigzag through the whole numbers tells whether the floor is odd. While that is held, the
- * nearest number of that parity stays the same for half a unit beyond either switch. */
+/* first + 2 round((a - first - 1/2) / 2): the floor if that has the parity of `first`, and for half
+ * a unit beyond. */
+static expression floor_of_parity(graph *g, expression a, double first) {
+    const expression middle = half_of(g, graph_subtract(g, a, graph_number(g, first + 0.5)));
+    return graph_add(g, graph_number(g, first), twice(g, graph_call(g, FUNCTION_ROUND, middle)));
+}
+
+/* With n = round(a), the triangle wave (-1)^n (a - n) is negative where the floor is odd. So one
+ * switch serves all the whole numbers, and the floor is linear in its side. */
 static expression logic_floor(graph *g, expression a) {
     const expression whole = graph_call(g, FUNCTION_ROUND, a);
     const expression rest =
         graph_subtract(g, whole, twice(g, graph_call(g, FUNCTION_ROUND, half_of(g, whole))));
     const expression slope = graph_subtract(g, ONE, twice(g, graph_multiply(g, rest, rest)));
-    const expression zigzag =
+    const expression wave =
         graph_multiply(g, slope, graph_call(g, FUNCTION_NUDGE, graph_subtract(g, a, whole)));
-    const expression odd = half_of(g, graph_subtract(g, ONE, graph_call(g, FUNCTION_SIGN, zigzag)));
-    const expression middle = graph_subtract(g, graph_subtract(g, a, graph_number(g, 0.5)), odd);
-    return graph_add(g, odd, twice(g, graph_call(g, FUNCTION_ROUND, half_of(g, middle))));
+    const expression odd = half_of(g, graph_subtract(g, ONE, graph_call(g, FUNCTION_SIGN, wave)));
+    const expression even = floor_of_parity(g, a, 0);
+    return graph_add(g, even,
+                     graph_multiply(g, odd, graph_subtract(g, floor_of_parity(g, a, 1), even)));
 }
 
 static expression logic_mod(graph *g, expression a, expression b) {
     return graph_subtract(g, a, graph_multiply(g, b, logic_floor(g, graph_divide(g, a, b))));
 }
 
-/* By the half angle within the right half plane, which is mirrored into the left. */
+/* s angle(s y, x), with s the sign of y. */
 static expression logic_atan2(graph *g, expression y, expression x) {
-    const expression right = side_of(g, FUNCTION_GATE, x);
-    const expression square = graph_add(g, graph_multiply(g, x, x), graph_multiply(g, y, y));
-    const expression run =
-        graph_add(g, graph_call(g, FUNCTION_SQRT, square), graph_multiply(g, right, x));
-    const expression half =
-        graph_call(g, FUNCTION_ATAN, graph_divide(g, y, graph_call(g, FUNCTION_NUDGE, run)));
-    const expression mirror =
-        graph_multiply(g, graph_number(g, FULL_TURN / 4), side_of(g, FUNCTION_SIGN, y));
-    const expression within = graph_multiply(g, right, twice(g, half));
-    return graph_add(g, within, graph_multiply(g, graph_subtract(g, ONE, right), mirror));
+    const expression side = side_of(g, y);
+    return graph_multiply(g, side, graph_angle(g, graph_multiply(g, side, y), x));
 }
 
 #define CALL(name, formula)                                                                        \

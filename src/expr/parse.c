@@ -178,6 +178,9 @@ static bool open_bracket(parser *p) {
 static bool close_bracket(parser *p, const char *opening) {
     const bool closed = parse_accept(p, *opening == '(' ? ")" : "]");
     p->depth--;
+    if (!closed && *opening == '[' && *p->at == ',')
+        return MISTAKE(p, p->at,
+                       "a name has only one index; count through a grid as in u[i + N*j]");
     if (!closed && (ends_statement(*p->at) || *p->at == '='))
         return MISTAKE(p, opening, "%s",
                        p->graph ? "unbalanced brackets: this one is never closed"
@@ -193,6 +196,8 @@ static bool bracketed(parser *p, int count, term *results) {
     if (!open_bracket(p))
         return false;
     for (int i = 0; i < count; i++) {
+        if (i > 0 && starts_name(parse_peek(p)))
+            return parse_refuse_leftover(p);
         if (i > 0 && !parse_accept(p, ","))
             return MISTAKE(p, p->at, "a %s argument is missing", i == 1 ? "second" : "third");
         if (i > 0 && count == 3 && p->graph && graph_is_number(p->graph, results->node))
@@ -201,6 +206,8 @@ static bool bracketed(parser *p, int count, term *results) {
             return false;
     }
     p->unreached = unreached;
+    if (parse_peek(p) == ',' && count > 1)
+        return MISTAKE(p, p->at, "this function takes only %d arguments", count);
     return close_bracket(p, opening);
 }
 
@@ -318,6 +325,11 @@ static bool named(parser *p, term *result) {
         return false;
     if (s.primes == 0 && (p->graph || strcmp(s.name, "pi") != 0) && parse_accept(p, "("))
         return call(p, &s, result);
+    if (s.primes > 0 && *p->at == '(')
+        return MISTAKE(
+            p, p->at,
+            "a derivative takes no argument: the start of %s' is d%s0, and a product needs a *",
+            s.name, s.name);
     if (find_function(s.name) >= 0 && parse_is_reserved(s.name, false))
         return MISTAKE(p, start, "%s is a function; write %s(...)", s.name, s.name);
     if (strcmp(s.name, "pi") != 0)
@@ -371,7 +383,8 @@ static bool product(parser *p, term *result) {
         term next = {0};
         if (!signed_power(p, &next))
             return false;
-        if (c == '/' && p->graph && next.node == ZERO && !p->graph->full && !p->unreached)
+        if (c == '/' && p->graph && next.node == ZERO && !p->graph->full && !p->unreached &&
+            p->enclosing == 0)
             return MISTAKE(p, place, "this divides by zero");
         if (!combine(p, find_of_two(c == '*' ? "*" : "/"), result, next))
             return false;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
+#include "expr/functions.h"
 
 #define CANCELLED 1e-12
 
@@ -45,9 +46,56 @@ static void eliminate(graph *g, mass_system *m, int k, int row) {
     m->forces[row] = graph_subtract(g, m->forces[row], graph_multiply(g, share, m->forces[k]));
 }
 
-/* The diagonal serves as pivots, which is sound for a matrix of masses. */
+static expression mixed(graph *g, expression a, expression x, expression b, expression y) {
+    const expression first = x == ZERO ? ZERO : graph_multiply(g, a, x),
+                     second = y == ZERO ? ZERO : graph_multiply(g, b, y);
+    return first != ZERO && second != ZERO && cancels(g, first, graph_negate(g, second))
+               ? ZERO
+               : graph_add(g, first, second);
+}
+
+static void turn(graph *g, expression cosine, expression sine, expression *upper,
+                 expression *lower) {
+    const expression turned = mixed(g, cosine, *upper, sine, *lower);
+    *lower = mixed(g, cosine, *lower, graph_negate(g, sine), *upper), *upper = turned;
+}
+
+/* The same by a rotation of Givens, which is sound whichever of the two entries is small. */
+static void rotate(graph *g, mass_system *m, int k, int row) {
+    const expression a = m->masses[k][k], b = m->masses[row][k], square = graph_multiply(g, a, a);
+    const expression length =
+        graph_call(g, FUNCTION_SQRT, graph_add(g, square, graph_multiply(g, b, b)));
+    const expression cosine = graph_divide(g, a, length), sine = graph_divide(g, b, length);
+    m->masses[k][k] = length;
+    for (int j = k + 1; j < m->count; j++)
+        turn(g, cosine, sine, &m->masses[k][j], &m->masses[row][j]);
+    turn(g, cosine, sine, &m->forces[k], &m->forces[row]);
+}
+
+/* A matrix of masses is symmetric and positive definite, and so needs no pivoting. Rotations would
+ * make the code of a large one several times as long. */
+static bool is_large_and_symmetric(const graph *g, const mass_system *m) {
+    int couplings = 0;
+    for (int i = 0; i < m->count; i++)
+        for (int k = 0; k <= i; k++) {
+            const expression own = m->masses[i][k], mirror = m->masses[k][i];
+            if (i == k ? own == ZERO : own != mirror && !cancels(g, own, mirror))
+                return false;
+            couplings += k < i && own != ZERO;
+        }
+    return couplings > 1;
+}
+
+static bool stands_alone(const mass_system *m, int k) {
+    int j = k + 1;
+    while (j < m->count && m->masses[k][j] == ZERO)
+        j++;
+    return j == m->count;
+}
+
 int masses_solve(graph *g, mass_system *m) {
-    for (int k = 0; k < m->count; k++) {
+    const bool symmetric = is_large_and_symmetric(g, m);
+    for (int k = 0; k < m->count && !g->full; k++) {
         int pivot = k;
         while (pivot < m->count && m->masses[pivot][k] == ZERO)
             pivot++;
@@ -58,7 +106,7 @@ int masses_solve(graph *g, mass_system *m) {
         swap(&m->forces[k], &m->forces[pivot]);
         for (int row = k + 1; row < m->count; row++)
             if (m->masses[row][k] != ZERO)
-                eliminate(g, m, k, row);
+                (symmetric || stands_alone(m, k) ? eliminate : rotate)(g, m, k, row);
     }
     for (int k = m->count - 1; k >= 0; k--) {
         for (int j = k + 1; j < m->count; j++)

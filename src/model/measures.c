@@ -263,26 +263,28 @@ void measures_free(measure_list *list) {
     free(list->statistic_schedule);
 }
 
-static bool has_switch(const graph *g, expression e, int uses) {
+/* The kinks of a margin only join its comparisons. */
+static bool has_switch(const graph *g, statistic_kind kind, expression e, int uses) {
     expression *order = graph_schedule(g, &e, 1);
     bool found = false;
     for (const expression *at = order; at && *at != NO_NODE; at++)
-        found = found || (graph_uses(g, *at, uses) && (graph_is_call(g, *at, FUNCTION_SIGN) ||
-                                                       graph_is_call(g, *at, FUNCTION_GATE) ||
-                                                       graph_is_call(g, *at, FUNCTION_ABS)));
+        found = found || (graph_uses(g, *at, uses) &&
+                          (graph_is_call(g, *at, FUNCTION_SIGN) ||
+                           (kind != OF_COUNT && (graph_is_call(g, *at, FUNCTION_GATE) ||
+                                                 graph_is_call(g, *at, FUNCTION_ABS)))));
     free(order);
     return found;
 }
 
 bool measures_have_switches(const ode_system *s) {
     bool found = false;
-    for (statistic_kind kind = OF_MEAN; kind <= OF_PEAK; kind++)
+    for (statistic_kind kind = OF_MEAN; kind <= OF_COUNT; kind++)
         for (int k = 0; k < s->statistics.count[kind]; k++)
-            found =
-                found || has_switch(&s->graph, s->statistics.of[kind][k], USES_STATE | USES_TIME);
+            found = found ||
+                    has_switch(&s->graph, kind, s->statistics.of[kind][k], USES_STATE | USES_TIME);
     return found;
 }
 
-bool statistic_switches_in_time(const ode_system *s, expression e) {
-    return has_switch(&s->graph, e, USES_TIME);
+bool statistic_switches_in_time(const ode_system *s, statistic_kind kind, int k) {
+    return has_switch(&s->graph, kind, s->statistics.of[kind][k], USES_TIME);
 }

@@ -34,10 +34,10 @@ bool measures_read_signal(ode_system *s, const char *text, failure *why);
 bool measures_schedule(ode_system *s, measure_list *list);
 void measures_free(measure_list *list);
 
-/* Whether any mean or extremum is of something with a jump or a kink, and then whether that moves
- * with the time itself. */
+/* Whether any mean, extremum or count is of something with a jump or a kink, and then whether that
+ * moves with the time itself. */
 bool measures_have_switches(const ode_system *s);
-bool statistic_switches_in_time(const ode_system *s, expression e);
+bool statistic_switches_in_time(const ode_system *s, statistic_kind kind, int k);
 
 static inline bool system_is_measured(const ode_system *s) {
     const int *count = s->statistics.count;

@@ -77,14 +77,28 @@ void model_free(model *m) {
     *m = (model){0};
 }
 
+/* q stands for all of q[i]. */
+static variable_set members_of(const ode_system *s, const char *stem) {
+    const size_t length = strlen(stem);
+    variable_set members = 0;
+    for (int i = 0; i < s->dimension; i++) {
+        const state_variable *v = &s->variables[i];
+        if (v->is_indexed && strncmp(v->name, stem, length) == 0 && v->name[length] &&
+            !v->name[length + strspn(v->name + length, "0123456789")])
+            members |= 1ULL << i;
+    }
+    return members;
+}
+
 static bool choose_angles(model *m, const char *list, failure *why) {
     char *copy = strdup(list), *rest = copy;
     bool ok = copy || NO_MEMORY(why);
     while (ok && rest) {
         const char *name = text_trim(strsep(&rest, ","));
         const int variable = system_find_variable(m->system, name);
-        ok = variable >= 0 || REFUSE(why, "--angle %.60s: the equation has no such variable", name);
-        m->angles |= ok ? 1ULL << variable : 0;
+        const variable_set named = variable >= 0 ? 1ULL << variable : members_of(m->system, name);
+        ok = named || REFUSE(why, "--angle %.60s: the equation has no such variable", name);
+        m->angles |= named;
     }
     free(copy);
     return ok;

@@ -1,6 +1,7 @@
 #include "model/names.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -30,14 +31,17 @@ definition *names_find(names *n, const char *name, bool is_function) {
 }
 
 bool names_define(names *n, const symbol *name, const scope *locals, bool is_function) {
-    if (names_find(n, name->name, is_function))
+    definition *earlier = names_find(n, name->name, is_function);
+    if (earlier && (is_function || (earlier->locals.count > 0) == (locals->count > 0)))
         return MISTAKE(n, name->place, "%s is defined twice", name->name);
+    if (earlier && locals->count > 0) /* one by itself is an exception from a repeated one */
+        return true;
     if (strcmp(name->name, "t") == 0 || parse_is_reserved(name->name, is_function))
         return MISTAKE(n, name->place, "the name %s is taken; call this something else",
                        name->name);
     if (n->definition_count == MAX_DEFINITIONS)
         return MISTAKE(n, name->place, "the definitions are over the limit of %d", MAX_DEFINITIONS);
-    n->definitions[n->definition_count++] =
+    *(earlier ? earlier : &n->definitions[n->definition_count++]) =
         (definition){.name = *name,
                      .body = n->parser.at,
                      .locals = *locals,
@@ -179,7 +183,8 @@ static bool count_with(names *n, const symbol *s, definition *d, expression *res
         return d ? read_body(n, d, &d->locals, s->place, result)
                  : MISTAKE(n, s->place,
                            "an index or a bound needs a number, and %s has none; define it, as in "
-                           "%s = 8, or give it with --set",
+                           "%s = 8, or give it with --set (a for covers only the one statement "
+                           "after it)",
                            s->name, s->name);
     if (isnan(value))
         return MISTAKE(n, s->place, "%s is in an index or a bound, and so cannot be swept",
@@ -239,8 +244,9 @@ bool names_count(names *n, int *out) {
     n->mode = COUNTING;
     const bool ok = parse_expression(&n->parser, &e);
     n->mode = mode;
-    const double x = n->parser.graph->nodes[e].number;
-    if (ok && (!graph_is_number(n->parser.graph, e) || x != floor(x) || fabs(x) > MAX_INDEX))
+    const double exact = n->parser.graph->nodes[e].number, x = round(exact); /* as of 0.3 / 0.1 */
+    if (ok &&
+        (!graph_is_number(n->parser.graph, e) || !(fabs(exact - x) < 1e-9) || fabs(x) > MAX_INDEX))
         return MISTAKE(n, place, "an index or a bound must be a whole number, up to %d", MAX_INDEX);
     *out = ok ? (int)x : 0;
     return ok;
@@ -267,6 +273,22 @@ bool names_extend_family(names *n, const symbol *member, bool wraps) {
     f->last = member->index > f->last ? member->index : f->last;
     f->wraps = f->wraps || wraps;
     return true;
+}
+
+static bool is_member(names *n, const family *f, int index) {
+    char name[MAX_NAME + 12];
+    snprintf(name, sizeof name, "%.*s%d", MAX_NAME, f->stem, index);
+    const int i = find_derivative(n, name);
+    return (i < n->derivative_count && n->derivatives[i].stem == 0) || names_find(n, name, false);
+}
+
+void names_widen_families(names *n) {
+    for (family *f = n->families; f < n->families + n->family_count; f++) {
+        while (is_member(n, f, f->first - 1))
+            f->first--;
+        while (is_member(n, f, f->last + 1))
+            f->last++;
+    }
 }
 
 /* An index that runs wraps round, and one that is fixed must be in range. */

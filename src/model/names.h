@@ -126,6 +126,9 @@ bool names_count(names *n, int *out);
 /* Lets the family of an indexed name reach that far. */
 bool names_extend_family(names *n, const symbol *member, bool wraps);
 
+/* Lets each take in the names next to it that are written without brackets, as x1 is. */
+void names_widen_families(names *n);
+
 /* Counts against the limit of the text's expansion. */
 bool names_spend(names *n, size_t bytes, int place);
 

@@ -40,7 +40,7 @@ static form form_of(const char *c) {
     if (name_end > c && *name_end == '[' && *closing == ']' &&
         assigns(after(closing + 1, NAME_LETTERS)))
         return AN_ELEMENT;
-    if (name_end > c && *arguments == ')' && assigns(arguments + 1))
+    if (name_end > c && *next == '(' && *arguments == ')' && assigns(arguments + 1))
         return A_FUNCTION;
     if (is_word(c, "for") && next > name_end && after(next, NAME_LETTERS) > next)
         return A_REPETITION;
@@ -85,6 +85,10 @@ static bool add_entry(names *n, outline *out, const scope *locals, bool is_event
         return MISTAKE(n, place, "the events are over the limit of %d", MAX_EVENTS);
     if (!is_event && strcspn(c, ":") < strcspn(c, ";\n") && strcspn(c, "<>") < strcspn(c, ":="))
         return MISTAKE(n, place, "an event begins with the word when, as in when x < 0: stop");
+    if (!is_event && strchr("+*/^", *c) && strcspn(c, "=") >= strcspn(c, ";\n"))
+        return MISTAKE(
+            n, place,
+            "an = is missing; to go on over several lines, put brackets round the right side");
     if (!is_event && out->equation_count++ == MAX_DIM)
         return MISTAKE(n, place, "the state is over the limit of %d variables", MAX_DIM);
     out->at[out->count++] = (entry){.at = c, .locals = *locals, .is_event = is_event};
@@ -133,18 +137,20 @@ static bool take_statement(names *n, outline *out, const scope *locals) {
     return ok;
 }
 
-/* The first round is for what the bounds and indices of the second may use. */
-static bool take_round(names *n, outline *out, bool first) {
+/* Bounds and indices may use these, so they come first. */
+static bool take_if_plain(names *n, outline *out, const scope *locals) {
+    const form own = form_of(n->parser.at);
+    (void)out;
+    return own == A_FUNCTION ? take_function(n) : own != A_DEFINITION || take_definition(n, locals);
+}
+
+static bool take_all(names *n, outline *out, bool (*take)(names *, outline *, const scope *)) {
     static const scope none;
     parser *p = &n->parser;
     p->at = p->text;
     for (char c; (c = parse_peek(p)) != '\0';) {
         const char *end = ends_statement(c) ? p->at + 1 : end_of_statement(p->at);
-        const form own = form_of(p->at);
-        if (!ends_statement(c) &&
-            !(!first              ? take_statement(n, out, &none)
-              : own == A_FUNCTION ? take_function(n)
-                                  : own != A_DEFINITION || take_definition(n, &none)))
+        if (!ends_statement(c) && !take(n, out, &none))
             return false;
         p->at = end;
     }
@@ -240,9 +246,11 @@ static bool refuse_empty(names *n) {
 
 bool outline_make(names *n, outline *out) {
     matching *m = allocated(calloc(1, sizeof *m), n->parser.why);
-    const bool ok = m && take_round(n, out, true) && take_round(n, out, false) &&
+    const bool ok = m && take_all(n, out, take_if_plain) && take_all(n, out, take_statement) &&
                     choose_derivatives(n, out, m) && (out->equation_count > 0 || refuse_empty(n));
     free(m);
+    if (ok)
+        names_widen_families(n);
     n->mode = BUILDING, n->by_leibniz = false, n->locals = NULL;
     return ok;
 }

@@ -32,14 +32,22 @@ bool system_laws_use(const ode_system *s, const char *name) {
     return (d && d->in_laws) || (k >= 0 && k < s->reading->law_constants);
 }
 
-/* A constant called x0 is the start of x as well, but x_0 is either the one or the other. */
+static bool has_other_start(const ode_system *s, int variable) {
+    const short_text name = spell(s, variable, 1);
+    return (system_defines(s, name.text) || names_is_given(&s->reading->names, name.text)) &&
+           !system_laws_use(s, name.text);
+}
+
+/* A constant called x0 is the start of x as well, unless x_0 is that. The name x_0 is either a
+ * constant or the start. */
 int system_find_start(const ode_system *s, const char *name) {
     names *n = &s->reading->names;
     for (int way = 0; *name && name[strlen(name) - 1] == '0' && way < SPELLINGS; way++)
         for (int i = 0; i < s->dimension; i++)
             if (names_match(n, name, spell(s, i, way).text)) {
                 const definition *d = names_find(n, name, false);
-                const bool yields = way == 1 || n->given.xppaut || (d && d->moves);
+                const bool yields =
+                    way == 1 || n->given.xppaut || (d && d->moves) || has_other_start(s, i);
                 return yields && system_laws_use(s, name) ? -1 : i;
             }
     return -1;

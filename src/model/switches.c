@@ -177,6 +177,15 @@ static expression let_slide(ode_system *s, switch_list *list, int k) {
     return graph_subtract(g, side, switches_held_quotient(g, k, a, b));
 }
 
+static bool depends_on_a_jump(const graph *g, const switch_list *list, int k) {
+    expression *order = graph_schedule(g, &list->at[k].surface[SURFACE_VALUE], 1);
+    bool found = false;
+    for (const expression *e = order; e && *e != NO_NODE; e++)
+        found = found || (g->nodes[*e].op == OP_SIDE && list->at[g->nodes[*e].index].jumps);
+    free(order);
+    return found;
+}
+
 static expression blend_for(void *user, expression leaf) {
     const rewriting *r = user;
     const node *n = &r->system->graph.nodes[leaf];
@@ -205,9 +214,15 @@ bool switches_extract(ode_system *s, const condition *watched, switch_list *out,
     for (int k = 0; k < s->statistics.count[OF_COUNT]; k++)
         laws[law_count++] = s->statistics.of[OF_COUNT][k];
     *out = (switch_list){.count = s->event_count};
-    for (int k = 0; k < s->event_count; k++)
-        out->at[k].surface[SURFACE_VALUE] = s->events[k].when.margin;
     graph_rewrite(&s->graph, r.roots, r.root_count, side_for_jump, &r);
+    graph_rewrite(&s->graph, s->statistics.of[OF_COUNT], (size_t)s->statistics.count[OF_COUNT],
+                  side_for_jump, &r);
+    for (int k = 0; k < s->event_count; k++) {
+        condition *when = &s->events[k].when;
+        graph_rewrite(&s->graph, when->comparisons, (size_t)when->count, side_for_jump, &r);
+        graph_rewrite(&s->graph, &when->margin, 1, side_for_jump, &r);
+        out->at[k].surface[SURFACE_VALUE] = when->margin;
+    }
     if (!replace_kinks(&r))
         return NO_MEMORY(why);
     exchange_roots(&r, true);
@@ -218,6 +233,7 @@ bool switches_extract(ode_system *s, const condition *watched, switch_list *out,
     for (int k = 0; k < out->count; k++) {
         describe(s, &out->at[k], k);
         r.blends[k] = let_slide(s, out, k);
+        out->nested = out->nested || depends_on_a_jump(&s->graph, out, k);
     }
     for (size_t k = 0; k < r.root_count; k++)
         r.roots[k] = graph_substitute(&s->graph, r.roots[k], blend_for, &r);

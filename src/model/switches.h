@@ -20,6 +20,7 @@ typedef struct {
     expression pace; /* the fastest angular frequency of a wave in time, or in a surface */
     bool overfull;   /* some jumps or pulses have found no room */
     bool coupled;    /* the force that holds the orbit on one switch depends on that of another */
+    bool nested;     /* the function of one jumps where another's side changes */
 } switch_list;
 
 /* Rewrites the system's rates and Jacobian in terms of the sides. The comparisons of `watched`

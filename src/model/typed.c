@@ -113,9 +113,9 @@ static bool find_coefficients(const model *m, const point *p, double *coefficien
 /* A reset carries an angle's turns along. */
 static size_t list_repeating(const ode_system *s, int shifted, expression *laws) {
     size_t count = 0;
-    for (statistic_kind kind = OF_MEAN; shifted == THE_TIME_OF_MEASURES && kind <= OF_PEAK; kind++)
+    for (statistic_kind kind = OF_MEAN; shifted == THE_TIME_OF_MEASURES && kind <= OF_COUNT; kind++)
         for (int k = 0; k < s->statistics.count[kind]; k++)
-            if (statistic_switches_in_time(s, s->statistics.of[kind][k]))
+            if (statistic_switches_in_time(s, kind, k))
                 laws[count++] = s->statistics.of[kind][k];
     if (shifted == THE_TIME_OF_MEASURES)
         return count;

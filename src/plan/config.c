@@ -71,10 +71,10 @@ static bool is_own_name(const reading *r, const char *name) {
 }
 
 /* An equation's Gamma is its own, and not the option gamma in another case. Dashes tell a newer
- * option from a definition of the same name. */
+ * option from a name of the equation. */
 static const option *find_option(const reading *r, const char *name) {
     const option *o = option_find(name);
-    if (o && r->dashed && option_is_newer(o) && r->system && system_defines(r->system, name))
+    if (o && r->dashed && option_is_newer(o) && is_own_name(r, name))
         return o;
     return o && (!is_own_name(r, name) || (strcmp(o->name, name) == 0 && !option_is_newer(o)))
                ? o

@@ -122,7 +122,9 @@ static bool choose_chain(plan *p, failure *why) {
         return REFUSE(why, "--continue %s: %s is not swept; give it a range, as in %s%s%s0.8:2:61",
                       name, name, id < PARAMETER_COUNT ? "--" : "--set ", name,
                       id < PARAMETER_COUNT ? " " : "=");
-    if (axis_is_start(p->chained))
+    const bool only_in_starts = axis_is_parameter(p->chained) && id != PARAMETER_NOISE &&
+                                !system_laws_use(p->model.system, p->chained->name);
+    if (axis_is_start(p->chained) || only_in_starts)
         return REFUSE(why,
                       "--continue %s: each link starts where the last ended, so a start "
                       "cannot be continued; name a parameter of the equation",

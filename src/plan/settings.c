@@ -80,9 +80,10 @@ static bool set_parameter(settings *s, const char *name, const char *text, const
     int id = find_exactly(s, name);
     value parsed;
     if (!settings_is_name(name))
-        return REFUSE(
-            why, "a name has letters, digits and _, and at most %d of them; the start of x' is dx0",
-            NAME_SIZE - 1);
+        return REFUSE(why,
+                      "a name has letters, digits and _, and at most %d of them; the start of x' "
+                      "is dx0, and that of x[1] is x1_0",
+                      NAME_SIZE - 1);
     if (id == NO_PARAMETER && s->parameter_count == MAX_PARAMETERS)
         return REFUSE(why, "the names are over the limit of %d", MAX_PARAMETERS - PARAMETER_COUNT);
     if (!*text)

@@ -7,10 +7,17 @@
 
 enum { MOST_CHEAP_STEPS = 2048 }; /* of RK4 in a period */
 
+#define NOISY_KINK_REFINEMENT 8.0
 #define AIMED_ANGLE 0.04
 #define MARGIN 1.15 /* on the steps that an orbit has needed so far */
 /* RK4's twin and search for a period have one scale for all variables. */
 #define WIDEST_SCALES 1e3
+
+/* Its errors fall at random. Another step brings other noise, so to run again those that fail by
+ * chance would pick among the paths. */
+static bool has_noisy_kinks(const run_spec *r, const point *p) {
+    return r->model->has_kinks && point_is_noisy(r->model, p);
+}
 
 trial ladder_first(const run_spec *r, const point *p) {
     trial t = {p, spec_forecast(r, p), p->steps, r->method, 0};
@@ -24,6 +31,8 @@ trial ladder_first(const run_spec *r, const point *p) {
     const run_spec own = spec_by(r, t.method);
     if (t.steps == AUTOMATIC || t.method->adaptive)
         t.steps = steps_first_guess(&t.forecast, &own);
+    if (p->steps == AUTOMATIC && has_noisy_kinks(r, p))
+        t.steps = steps_round_up(NOISY_KINK_REFINEMENT * t.steps);
     return t;
 }
 
@@ -73,6 +82,9 @@ step_verdict ladder_judge(const run_spec *r, const trial *t, const step_evidence
             return (step_verdict){.status = STATUS_UNDEFINED};
     if (r->method->adaptive)
         return judge_adaptive(r, t, e);
+    step_evidence own = *e;
+    if (has_noisy_kinks(r, t->point))
+        own.roughness = 0, own.local_error *= 0, e = &own;
     if (t->point->steps != AUTOMATIC)
         return (step_verdict){.status = steps_judge(&t->forecast, r, e, overflows).status};
     return r->automatic ? hold_to_tolerance(r, t, e) : steps_judge(&t->forecast, r, e, overflows);

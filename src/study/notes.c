@@ -117,8 +117,8 @@ void notes_advise(const plan *p, const listener *to) {
         if (start && system_laws_use(system, start))
             tell(to, DUFFING_WARNING,
                  "%s is a constant of the equation, and sets the start of %s as well; if the two "
-                 "differ, call the constant something else, such as %s_",
-                 start, p->model.variables[i], start);
+                 "differ, set that start as %s_0",
+                 start, p->model.variables[i], p->model.variables[i]);
     }
     for (int id = 0; id < s->parameter_count; id++) {
         const value *v = &s->parameters[id];
@@ -128,8 +128,11 @@ void notes_advise(const plan *p, const listener *to) {
     }
     if (p->model.jumps && p->spec.lyapunov)
         tell(to, DUFFING_WARNING,
-             "sign() of a variable makes the rates jump, which neither the steps nor the Jacobian "
-             "follow, so the exponents may be wrong; --method auto follows both");
+             "the rates jump with a variable, as by sign() or if(), which neither fixed steps nor "
+             "their Jacobian follow, so the exponents may be wrong%s",
+             plan_is_noisy(p) || s->parameters[PARAMETER_NOISE].to > 0
+                 ? ""
+                 : "; --method auto follows both");
     if (p->model.code.overfull)
         tell(
             to, DUFFING_WARNING,

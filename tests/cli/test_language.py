@@ -71,6 +71,8 @@ INTEGRALS = {
     "u < -2 or u >= 4": 1.3,
     "atan2(u, -1)": 1.3 * math.pi
     - (END * math.atan(END) - 3 * math.atan(3) - math.log((1 + END**2) / 10) / 2),
+    "mod(u, 1) < 0.01": 0.08,
+    "max(0, 0.1 - mod(u, 2))": 4 * 0.1**2 / 2,
     "heav(0*u) + (k == 2) + (k != 2) + (k > 2)": 2 * 7.3,
 }
 
@@ -90,6 +92,51 @@ def test_a_relay_written_with_if_slides_and_has_the_exponent_of_its_jump(run):
     assert_allclose(result["spectrum"], [math.log(3) / 2], rtol=1e-6)
 
 
+# The state at the end, from a start at 0.
+CLOSED_FORMS = {
+    "x' = heav(0.1 - mod(t, 10))": (99, [1]),
+    "x' = 0; when mod(t, 10) > 9.9: x = x + 1": (101, [10]),
+    "x' = 0; when mod(t, 24) < 0.01: x = x + 1": (230, [9]),
+    "x' = 0.5 - floor(x)": (10, [1]),
+    "x' = -y; y' = x; z' = atan2(y, x)": (2, [0, 0, 0]),
+    "cos(q)*x' - sin(q)*y' = 1; sin(q)*x' + cos(q)*y' = 0.3; q = pi/2": (1, [0.3, -1]),
+    "a*x' + y' = 1; x' + y' = 2; a = 1e-14": (1, [1, 1]),
+    "x1' = 1; for i in 2..3: x[i]' = x[i-1]": (3, [3, 4.5, 4.5]),
+    "for i in 1..3: x[i]' = 0; x[2]_0 = 5; for i in 1..0.3/0.1: x[i]_0 = 8": (1, [8, 5, 8]),
+    "R' = R0; R0 = 2.5; R_0 = 1": (2, [6]),
+    "k = 0; tau = 1/k; x' = if(k > 0, tau, 7)": (1, [7]),
+    "for i in 1..20: x[i]' = 1e3*(x[i+1] + x[i-1] - 2*x[i]) - x[i]; x1_0 = 20": (1, [1 / np.e] * 20),
+}
+
+
+@pytest.mark.parametrize("laws", CLOSED_FORMS, ids=lambda laws: laws[:30])
+def test_a_model_has_its_closed_form(run, laws):
+    time, state = CLOSED_FORMS[laws]
+    result = run(f"{typed(laws)} --time {time} {FROM_0}")
+    assert result.status == "ok"
+    assert_allclose(result["state"], state, rtol=1e-7, atol=1e-9)
+
+
+def test_a_short_pulse_in_each_period_is_felt(run):
+    result = run(typed("x' = -0.1*x + (mod(omega*t, 2*pi) < 0.5)", omega=1) + " --periods 20")
+    assert_allclose(result["state"], [10 * np.expm1(0.05) / np.expm1(0.2 * np.pi)], rtol=1e-7)
+
+
+def test_a_ratchet_in_an_angle_keeps_its_period_and_its_neighbours(run):
+    """A neighbour that is ahead by some time stays so, and the run ends in the fast part."""
+    line = typed("q' = if(mod(q, 2*pi) < 1, 0.25, 1); q0 = 2") + " --angle q --transient 0"
+    result = run(f"{line} --time 40*(3+2*pi)")
+    assert_allclose(result["state"], [2], atol=1e-6)
+    assert_allclose(result["spectrum"], [0], atol=1e-8)
+
+
+def test_a_constant_and_an_option_of_one_name_are_both_stored(duffing):
+    line = typed("x' = -settle*tol*x", settle=2, tol=0.5, x0=1) + f" --tol 1e-7 --time 1 {FROM_0}"
+    result = duffing.run(line)
+    duffing.call(f"show {result.path}")
+    assert_allclose(result["state"], [1 / np.e], rtol=1e-6)
+
+
 VALUES = {
     "floor(-2.5)": -3,
     "floor(3)": 3,
@@ -103,6 +150,8 @@ VALUES = {
     "atan2(1,-1)": 0.75 * math.pi,
     "atan2(-1,0)": -0.5 * math.pi,
     "atan2(0,-1)": math.pi,
+    "atan2(1e200,1e200)": math.pi / 4,
+    "atan2(0,0)": 0,
     "if(1<2 and 2<=2,5,6)": 5,
 }
 

@@ -79,6 +79,12 @@ def test_a_root_that_is_cut_off_at_0_keeps_the_mean(run):
     assert result["state"].mean() == pytest.approx(1 - np.exp(-2), abs=0.03)
 
 
+def test_a_jump_does_not_pick_among_the_paths(run):
+    """The density is exp(-2 |x|)."""
+    result = run(typed("x' = -sign(x) + white(1)") + f" --time 10 --ensemble 8000 {FROM_0}")
+    assert np.abs(result["state"]).mean() == pytest.approx(0.5, abs=0.025)
+
+
 @pytest.mark.thorough
 def test_every_device_and_cut_gives_the_same_bits(duffing):
     laws = "x'' = -0.2*x' - sin(x) + sin(omega*t)*(1 + white(1)) + 0.1*cos(x)*white(2)"
