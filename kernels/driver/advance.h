@@ -143,7 +143,7 @@ FN void step_all(int features, int interleaved, const stretch *s, int step, step
                 kick(features, &o[u], notes[u].normals[1]);
             if (part == PARTS - 1 && is_tallied(features))
                 tally_step(features & WITH_NOISE || NOISES > 0, s->j, o[u].block, o[u].c, &o[u].s,
-                           notes[u].before, o[u].y, &o[u].tally);
+                           step, notes[u].before, o[u].y, &o[u].tally);
             if (part == PARTS - 1 && features & WATCHING)
                 watch(s, step, &f[u], notes[u].before, &o[u]);
         }

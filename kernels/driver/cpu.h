@@ -44,7 +44,7 @@ FN void advance_copies(int features, int interleaved, const stretch *s, orbit *o
         EACH (i, CHECKED)
             o[u].rough.sum[i] = copy[u].rough.sum[i];
         if (MEASURING)
-            o[u].tally = copy[u].tally;
+            copy_tally(&copy[u].tally, &o[u].tally);
         o[u].crossings = copy[u].crossings, o[u].late_crossings = copy[u].late_crossings;
     }
 }

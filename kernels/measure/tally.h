@@ -154,22 +154,29 @@ FN void take_crest(mask where, const arc_ends *e, real *peak) {
     *peak = choose(where, larger(*peak, arc_at(&f, arc_turn(&f, e))), *peak);
 }
 
+typedef struct {
+    real count, first;
+} crossing_count;
+
 /* Counts a graze, and notes the time of the first crossing of any kind. */
-FN void take_crossing(mask crossed, mask grazes, const arc_ends *e, real t, real h, real *count,
-                      real *first) {
+CALLED_FN crossing_count take_crossing(mask crossed, mask grazes, arc_ends ends, real t, real h,
+                                       real count, real first) {
+    const arc_ends *e = &ends;
     const arc f = arc_through(e);
     real turn = arc_turn(&f, e), at_turn = arc_at(&f, turn);
     mask dips = both(both(grazes, e->value[1] >= splat(0)),
                      both(e->value[0] >= splat(0), at_turn < splat(0)));
     mask peeps =
         both(both(grazes, e->value[1] < splat(0)), both(e->value[0]<splat(0), at_turn> splat(0)));
-    *count += choose(either(dips, peeps), splat(1), splat(0));
-    mask fresh = unless(either(crossed, either(dips, peeps)), is_number(*first));
+    count += choose(either(dips, peeps), splat(1), splat(0));
+    mask fresh = unless(either(crossed, either(dips, peeps)), is_number(first));
     if (any_lane(fresh))
-        *first = choose(
+        first = choose(
             fresh,
             FMA(arc_descent(&f, choose(peeps, turn, splat(0)), choose(dips, turn, splat(1))), h, t),
-            *first);
+            first);
+    crossing_count found = {count, first};
+    return found;
 }
 
 /* Those that fall in the step from t. */

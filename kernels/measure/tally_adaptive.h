@@ -85,8 +85,11 @@ FN void count_condition(const job *j, scalar *block, mask where, int k, const ar
     seen->first[k] = choose(unless(jumped, is_number(seen->first[k])), t, seen->first[k]);
     seen->count[k] += choose(either(jumped, crossed), splat(1), splat(0));
     put_where(block, where, j->tally.holds + k, choose(e->value[1] < splat(0), splat(1), splat(0)));
-    if (any_lane(either(grazes, unless(crossed, is_number(seen->first[k])))))
-        take_crossing(crossed, grazes, e, t, h, &seen->count[k], &seen->first[k]);
+    if (!any_lane(either(grazes, unless(crossed, is_number(seen->first[k])))))
+        return;
+    const crossing_count found =
+        take_crossing(crossed, grazes, *e, t, h, seen->count[k], seen->first[k]);
+    seen->count[k] = found.count, seen->first[k] = found.first;
 }
 
 FN void watch_signals(const job *j, scalar *block, mask where, const stage *s, const equation *e,

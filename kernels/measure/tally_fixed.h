@@ -9,11 +9,13 @@
 #include "kernels/measure/tally.h"
 #include "kernels/method/white.h"
 
-enum { KEEPS_TIME = USES_CLOCK || CONDITIONS > 0 || SAMPLED };
+/* Unrolled early, so that the entries stay in registers. */
+#define EACH_ENTRY(i, count) EACH_UNROLLED (i, count, 16)
 
 typedef struct {
     real moment[MOMENT_ENTRIES], turn[MOMENT_ENTRIES]; /* the latter has the tones of one step */
-    real opened, taken, end; /* the window's time, its steps so far, and the run's end */
+    real opened, end; /* the times of the window, and of the run's end */
+    int first_step;   /* of the window */
     real sum[INTEGRALS + 1], signals[2 * SIGNALS + 1];
     sightings seen;
 } tally;
@@ -40,7 +42,7 @@ FN void open_tally(const job *j, scalar *block, int steps, const run_clock *cloc
                      : FMA(whole, splat(steps), splat(step)) * h;
     t->end = FLOW ? flow_time(j, block, steps, j->periods)
                   : splat((double)(j->periods + j->earlier_periods) * steps) * h;
-    t->taken = splat(0), t->moment[MOMENT_TIME] = t->opened, t->moment[MOMENT_STEP] = h;
+    t->first_step = step, t->moment[MOMENT_TIME] = t->opened, t->moment[MOMENT_STEP] = h;
     t->moment[MOMENT_SMOOTH_STEP] =
         NOISES > 0 ? splat(0) : choose(get(block, j->row.noise) > splat(0), splat(0), h);
     set_tones(c, FLOW ? splat(0) : whole, FLOW ? t->opened : splat((double)step / steps),
@@ -53,6 +55,8 @@ FN void open_tally(const job *j, scalar *block, int steps, const run_clock *cloc
     }
     load_sightings(j, block, t->end, &t->seen);
     model_signals(c, t->moment, y, t->signals);
+    EACH (k, CONDITIONS) /* a step looks for changes of the sign bit, which -0 has too */
+        t->signals[2 * (PEAKS + k)] += splat(0);
     EACH (k, INTEGRALS)
         t->sum[k] = splat(0);
 }
@@ -76,92 +80,133 @@ FN void close_tally(const job *j, scalar *block, int steps, const run_clock *clo
     end_batch(j, block, all_lanes(), splat(clock->period + 1));
 }
 
-/* A step's two ends, with the states as the method holds them. */
+/* The step that has just been taken. Its states are as the method holds them. */
 typedef struct {
-    real moment[MOMENT_ENTRIES];
-    const real *before, *after;
+    real moments[2][MOMENT_ENTRIES], states[2][DIM], signals[2][2 * SIGNALS + 1];
+    real h, opened;
+    int earlier; /* steps in its window */
     mask noisy;
 } stride;
 
-/* A cubic has RK4's order. */
-FN void find_bends(const real *c, const step_size *s, const stride *at, const tally *t, int k,
-                   arc_ends *e) {
-    if (ORDER <= 4)
-        bend_as_cubic(e);
-    EACH (end, ORDER <= 4 ? 0 : 2) {
-        real y[DIM], bends[SIGNALS + 1] = {0};
-        leave_method(s, end ? at->after : at->before, y);
-        model_bends(c, end ? t->moment : at->moment, y, bends);
-        e->bend[end] = bends[k] * s->h * s->h;
-    }
-    straighten(at->noisy, e);
+FN real start_of(const stride *at) {
+    return FMA(splat(at->earlier), at->h, at->opened);
 }
 
-FN void watch_peak(const real *c, const step_size *s, const stride *at, tally *t, int k,
-                   arc_ends *e) {
-    mask crest = unless(has_crest(e), at->noisy);
-    real *peak = &t->seen.peak[k];
-    raise_peak(at->noisy, e->value[1], peak);
+FN arc_ends ends_of(const stride *at, int k) {
+    arc_ends e = {{at->signals[0][2 * k], at->signals[1][2 * k]},
+                  {at->signals[0][2 * k + 1] * at->h, at->signals[1][2 * k + 1] * at->h},
+                  {splat(0), splat(0)}};
+    return e;
+}
+
+/* A cubic has RK4's order. */
+FN arc_ends bent_ends_of(const real *c, const step_size *s, const stride *at, int k) {
+    arc_ends e = ends_of(at, k);
+    if (ORDER <= 4)
+        bend_as_cubic(&e);
+    EACH_UNROLLED (end, ORDER <= 4 ? 0 : 2, 2) {
+        real y[DIM], bends[SIGNALS + 1] = {0};
+        leave_method(s, at->states[end], y);
+        model_bends(c, at->moments[end], y, bends);
+        e.bend[end] = bends[k] * s->h * s->h;
+    }
+    straighten(at->noisy, &e);
+    return e;
+}
+
+FN void watch_peak(int may_be_noisy, const real *c, const step_size *s, const stride *at, int k,
+                   real *peak) {
+    const real *late = at->signals[1] + 2 * k;
+    if (may_be_noisy)
+        raise_peak(at->noisy, late[0], peak);
+    mask high = FMA(-at->h, late[1], late[0]) > *peak; /* a crest lies below the tangent */
+    if (!RARELY(any_lane(high)))
+        return;
+    mask crest = unless(both(high, both(at->signals[0][2 * k + 1] > splat(0), late[1] <= splat(0))),
+                        at->noisy);
     if (!any_lane(crest))
         return;
-    if (ORDER <= 4) {
-        *peak = choose(crest,
-                       larger(*peak, cubic_at_turn(splat(1), e->value[0], e->slope[0], e->value[1],
-                                                   e->slope[1])),
-                       *peak);
-        return;
-    }
-    find_bends(c, s, at, t, k, e);
-    take_crest(crest, e, peak);
+    const arc_ends e = ORDER <= 4 ? ends_of(at, k) : bent_ends_of(c, s, at, k);
+    if (ORDER <= 4)
+        *peak = choose(
+            crest,
+            larger(*peak, cubic_at_turn(splat(1), e.value[0], e.slope[0], e.value[1], e.slope[1])),
+            *peak);
+    else
+        take_crest(crest, &e, peak);
 }
 
-FN void watch_condition(const real *c, const step_size *s, const stride *at, tally *t, int k,
-                        arc_ends *e) {
-    if (!any_lane(smaller(e->value[0] * e->value[1], e->slope[0] * e->slope[1]) <= splat(0)))
+FN void watch_condition(const real *c, const step_size *s, const stride *at, int k,
+                        sightings *seen) {
+    const real *early = at->signals[0] + 2 * k, *late = at->signals[1] + 2 * k;
+    word changes = (bits_of(early[0]) ^ bits_of(late[0])) | (bits_of(early[1]) ^ bits_of(late[1]));
+    if (!RARELY(any_sign(changes)))
         return;
-    real *count = &t->seen.count[k - PEAKS], *first = &t->seen.first[k - PEAKS];
-    mask crossed = descends(e), grazes = unless(may_graze(e), at->noisy);
+    real *count = &seen->count[k - PEAKS], *first = &seen->first[k - PEAKS];
+    arc_ends e = ends_of(at, k);
+    mask crossed = descends(&e), grazes = unless(may_graze(&e), at->noisy);
     *count += choose(crossed, splat(1), splat(0));
-    if (!any_lane(either(grazes, unless(crossed, is_number(*first)))))
+    if (!RARELY(any_lane(either(grazes, unless(crossed, is_number(*first))))))
         return;
-    find_bends(c, s, at, t, k, e);
-    take_crossing(crossed, grazes, e, at->moment[MOMENT_TIME], s->h, count, first);
+    const crossing_count found = take_crossing(crossed, grazes, bent_ends_of(c, s, at, k),
+                                               start_of(at), s->h, *count, *first);
+    *count = found.count, *first = found.first;
+}
+
+FN void advance_moment(real h, int taken, tally *t) {
+    if (USES_CLOCK)
+        t->moment[MOMENT_TIME] = FMA(splat(taken), h, t->opened);
+    EACH_ENTRY (k, TONES) {
+        real *tone = t->moment + MOMENT_TONES + 2 * k, cosine = tone[0];
+        const real *turn = t->turn + MOMENT_TONES + 2 * k;
+        tone[0] = FMA(cosine, turn[0], -tone[1] * turn[1]),
+        tone[1] = FMA(tone[1], turn[0], cosine * turn[1]);
+    }
 }
 
 /* `may_be_noisy` is known when this is compiled. */
 FN void tally_step(int may_be_noisy, const job *j, scalar *block, const real *c, const step_size *s,
-                   const real *before, const real *after, tally *t) {
+                   int step, const real *before, const real *after, tally *t) {
     stride at;
-    real y[DIM], signals[2 * SIGNALS + 1] = {0};
-    at.before = before, at.after = after;
-    at.noisy = may_be_noisy ? t->moment[MOMENT_SMOOTH_STEP] == splat(0) : no_lanes();
-    EACH (k, MOMENT_ENTRIES)
-        at.moment[k] = t->moment[k];
-    if (KEEPS_TIME)
-        t->taken += splat(1), t->moment[MOMENT_TIME] = FMA(t->taken, s->h, t->opened);
-    EACH_UNROLLED (k, TONES, 16) {
-        const real *old = at.moment + MOMENT_TONES + 2 * k, *turn = t->turn + MOMENT_TONES + 2 * k;
-        t->moment[MOMENT_TONES + 2 * k] = FMA(old[0], turn[0], -old[1] * turn[1]);
-        t->moment[MOMENT_TONES + 2 * k + 1] = FMA(old[1], turn[0], old[0] * turn[1]);
-    }
-    EACH (i, DIM)
+    real y[DIM];
+    at.opened = t->opened, at.earlier = step - t->first_step;
+    at.h = s->h, at.noisy = may_be_noisy ? t->moment[MOMENT_SMOOTH_STEP] == splat(0) : no_lanes();
+    EACH_ENTRY (k, MOMENT_ENTRIES)
+        at.moments[0][k] = t->moment[k];
+    advance_moment(s->h, at.earlier + 1, t);
+    EACH_ENTRY (k, MOMENT_ENTRIES)
+        at.moments[1][k] = t->moment[k];
+    EACH_ENTRY (i, DIM) {
+        at.states[0][i] = before[i], at.states[1][i] = after[i];
         y[i] = SCALES_VELOCITIES && i % 2 ? rough_velocity(s, after[i]) : after[i];
-    model_add_integrands(c, t->moment, y, t->sum);
-    model_signals(c, t->moment, y, signals);
-    EACH_UNROLLED (k, SIGNALS, 16) {
-        arc_ends e = {{t->signals[2 * k], signals[2 * k]},
-                      {t->signals[2 * k + 1] * s->h, signals[2 * k + 1] * s->h},
-                      {splat(0), splat(0)}};
-        if (k < PEAKS) {
-            watch_peak(c, s, &at, t, k, &e);
-        } else if (k < PEAKS + CONDITIONS) {
-            watch_condition(c, s, &at, t, k, &e);
-        } else if (any_lane(t->seen.sample_time <= at.moment[MOMENT_TIME] + s->h)) {
-            find_bends(c, s, &at, t, k, &e);
-            take_samples(j, block, all_lanes(), &e, at.moment[MOMENT_TIME], s->h, t->end, &t->seen);
-        }
-        t->signals[2 * k] = signals[2 * k], t->signals[2 * k + 1] = signals[2 * k + 1];
     }
+    model_add_integrands(c, t->moment, y, t->sum);
+    model_signals(c, t->moment, y, at.signals[1]);
+    EACH_ENTRY (k, 2 * SIGNALS)
+        at.signals[0][k] = t->signals[k], t->signals[k] = at.signals[1][k];
+    EACH_ENTRY (k, PEAKS)
+        watch_peak(may_be_noisy, c, s, &at, k, &t->seen.peak[k]);
+    EACH_ENTRY (k, CONDITIONS)
+        watch_condition(c, s, &at, PEAKS + k, &t->seen);
+    if (SAMPLED && any_lane(t->seen.sample_time <= start_of(&at) + s->h)) {
+        const arc_ends e = bent_ends_of(c, s, &at, SIGNALS - SAMPLED);
+        take_samples(j, block, all_lanes(), &e, start_of(&at), s->h, t->end, &t->seen);
+    }
+}
+
+/* What a stretch of steps changes. A copy of the whole would keep it in memory. */
+FN void copy_tally(const tally *from, tally *to) {
+    to->seen.sample = from->seen.sample, to->seen.sample_time = from->seen.sample_time;
+    EACH_ENTRY (k, MOMENT_ENTRIES)
+        to->moment[k] = from->moment[k];
+    EACH_ENTRY (k, INTEGRALS)
+        to->sum[k] = from->sum[k];
+    EACH_ENTRY (k, 2 * SIGNALS)
+        to->signals[k] = from->signals[k];
+    EACH_ENTRY (k, PEAKS)
+        to->seen.peak[k] = from->seen.peak[k];
+    EACH_ENTRY (k, CONDITIONS)
+        to->seen.count[k] = from->seen.count[k], to->seen.first[k] = from->seen.first[k];
 }
 
 #endif

@@ -10,6 +10,8 @@
 
 #define PRAGMA(text) _Pragma(#text)
 
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
 #if defined(SINGLE)
 typedef float scalar;
 typedef unsigned scalar_bits;
@@ -55,6 +57,10 @@ FN mask all_lanes(void) {
 
 FN mask no_lanes(void) {
     return splat(0) > splat(0);
+}
+
+FN int any_sign(word bits) {
+    return any_lane(bits >> SIGN_SHIFT != 0);
 }
 
 /* False for NaN alone. */
