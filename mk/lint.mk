@@ -37,7 +37,7 @@ lint-mypy:
 $(TIDY_FILES): tidy/%: % | $(BUILT)
 	@$(TIDY)
 
-# The kernels index matrices of at most 16 x 16 with an int, which saves registers on the GPU.
+# The kernels index matrices of at most 64 x 64 with an int, which saves registers on the GPU.
 $(TIDY_KERNELS): TIDY_FLAGS := \
     --checks=-bugprone-implicit-widening-of-multiplication-result
 

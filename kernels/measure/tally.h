@@ -116,8 +116,9 @@ FN void add_to_total(const job *j, scalar *block, mask where, int k, real part) 
     put_where(block, where, j->tally.residues + k, added - ((total + added) - total));
 }
 
-/* Ends a batch if one is due, that many periods into the run. */
-FN void end_batch(const job *j, scalar *block, mask where, real position) {
+/* Ends a batch if one is due, that many periods into the run. The totals hold an `excess` so far.
+ */
+FN void end_batch(const job *j, scalar *block, mask where, real position, const real *excess) {
     real count = get(block, j->tally.batch_count);
     mask due = both(where, (position - splat(j->transient)) * splat(MAX_BATCHES) >=
                                (count + splat(1)) * splat(j->periods - j->transient));
@@ -126,7 +127,7 @@ FN void end_batch(const job *j, scalar *block, mask where, real position) {
     real row = FMA(count, splat(1 + INTEGRALS), splat(j->tally.batches));
     put_each(block, due, row, get(block, j->tally.elapsed));
     EACH (k, INTEGRALS)
-        put_each(block, due, row + splat(1 + k), get(block, j->tally.totals + k));
+        put_each(block, due, row + splat(1 + k), get(block, j->tally.totals + k) - excess[k]);
     put_where(block, due, j->tally.batch_count, count + splat(1));
 }
 

@@ -137,7 +137,8 @@ LONG_FN void tally_step(const job *j, scalar *block, mask where, const stage *s,
         add_to_total(j, block, where, k, v->integrals[k]);
     put_where(block, where, j->tally.elapsed,
               FLOW ? t : FMA(s->first - splat(j->transient), s->period, t));
-    end_batch(j, block, FLOW ? where : both(where, t == s->end), position_in(s, t));
+    const real none[INTEGRALS + 1] = {0};
+    end_batch(j, block, FLOW ? where : both(where, t == s->end), position_in(s, t), none);
 }
 
 #endif

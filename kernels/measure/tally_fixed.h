@@ -26,10 +26,7 @@ FN real flow_time(const job *j, const scalar *block, int steps, int period) {
                get(block, j->row.early_step) * splat((double)steps * early));
 }
 
-FN void add_ends(const job *j, scalar *block, const real *c, const real *moment, const real *y,
-                 double sign) {
-    real ends[INTEGRALS + 1] = {0};
-    model_integral_ends(c, moment, y, ends);
+FN void add_ends(const job *j, scalar *block, const real *ends, double sign) {
     EACH (k, INTEGRALS)
         add_to_total(j, block, all_lanes(), k, ends[k] * splat(sign));
 }
@@ -51,7 +48,9 @@ FN void open_tally(const job *j, scalar *block, int steps, const run_clock *cloc
     get_rows(block, j->tally.shifts, SHIFTS, t->moment + MOMENT_SHIFTS);
     if (clock->period == j->transient && step == 0) {
         begin_tally(j, block, all_lanes(), c, t->moment, y, t->end);
-        add_ends(j, block, c, t->moment, y, 1);
+        real ends[INTEGRALS + 1] = {0};
+        model_integral_ends(c, t->moment, y, ends);
+        add_ends(j, block, ends, 1);
     }
     load_sightings(j, block, t->end, &t->seen);
     model_signals(c, t->moment, y, t->signals);
@@ -74,10 +73,12 @@ FN void close_tally(const job *j, scalar *block, int steps, const run_clock *clo
         add_to_total(j, block, all_lanes(), k, t->sum[k] * h);
     if (clock->window + 1 < clock->windows)
         return;
-    if (clock->period + 1 == j->periods)
-        add_ends(j, block, c, t->moment, y, -1);
+    real ends[INTEGRALS + 1] = {0};
+    model_integral_ends(c, t->moment, y, ends);
     put(block, j->tally.elapsed, h * splat((double)steps * measured));
-    end_batch(j, block, all_lanes(), splat(clock->period + 1));
+    end_batch(j, block, all_lanes(), splat(clock->period + 1), ends);
+    if (clock->period + 1 == j->periods)
+        add_ends(j, block, ends, -1);
 }
 
 /* The step that has just been taken. Its states are as the method holds them. */

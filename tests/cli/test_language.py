@@ -105,7 +105,10 @@ CLOSED_FORMS = {
     "for i in 1..3: x[i]' = 0; x[2]_0 = 5; for i in 1..0.3/0.1: x[i]_0 = 8": (1, [8, 5, 8]),
     "R' = R0; R0 = 2.5; R_0 = 1": (2, [6]),
     "k = 0; tau = 1/k; x' = if(k > 0, tau, 7)": (1, [7]),
-    "for i in 1..20: x[i]' = 1e3*(x[i+1] + x[i-1] - 2*x[i]) - x[i]; x1_0 = 20": (1, [1 / np.e] * 20),
+    "for i in 1..20: x[i]' = 1e3*(x[i+1] + x[i-1] - 2*x[i]) - x[i]; x1_0 = 20": (
+        1,
+        [1 / np.e] * 20,
+    ),
 }
 
 
@@ -192,7 +195,7 @@ def test_a_chain_with_fixed_ends_keeps_its_mode(run):
 
 def test_a_section_may_use_the_definitions_and_a_rate(run):
     circle = typed("x' = -y; y' = x; x0 = 1; height = 2*y") + f" --time 20 {FROM_0}"
-    result = run(f"{circle} --section \"height > 1 and y' > 0\"")
+    result = run(f'{circle} --section "height > 1 and y\' > 0"')
     assert_allclose(result["section"], [math.sqrt(0.75), 0.5], atol=1e-7)
 
 

@@ -56,7 +56,9 @@ SIZE = 1.5 / abs(2 - 1.21 + 0.33j)
 
 def test_jumps_and_kinks_in_a_measure_are_located(run):
     named = {"duty": "mean(x > 1)", "size": "mean(abs(x))", "tip": "max(-abs(x - 1))"}
-    result = run(LINEAR + " --periods 20" + measures(**named, late="count(mod(omega*t, pi) < 0.01)"))
+    result = run(
+        LINEAR + " --periods 20" + measures(**named, late="count(mod(omega*t, pi) < 0.01)")
+    )
     due = [np.arccos(1 / SIZE) / np.pi, 2 * SIZE / np.pi, 0]
     assert_allclose([result[name] for name in named], due, atol=1e-7)
     assert result["late"] in (39, 40)  # the ends of the run lie on such moments
@@ -65,6 +67,10 @@ def test_jumps_and_kinks_in_a_measure_are_located(run):
 def test_single_precision_keeps_its_sums(run):
     result = run(f"{LINEAR} --precision single" + measures(a="harmonic(x, 1)", c="mean(x + 1)"))
     assert_allclose([result["a"], result["c"]], [SIZE, 1], rtol=1e-5)
+
+
+def test_a_steady_mean_has_no_scatter(run):
+    assert run(LINEAR + measures(a="max(x)", b="mean(x^2)"))["b_error"] < 1e-10
 
 
 def test_the_built_in_orbit_keeps_its_bits_beside_measures(run):
@@ -128,8 +134,14 @@ def test_measures_have_constants_of_their_own_and_reach_every_output(duffing):
 
 
 def test_branches_are_measured_stable_or_not(duffing):
-    line = "--follow --omega 0.5:3:16 --delta 0.1 --alpha 1 --gamma 1.5 --forcing cos --max-period 1"
-    named = {"loss": "mean(delta*x'^2)", "work": "mean(gamma*cos(omega*t)*x')", "top": "max(abs(x))"}
+    line = (
+        "--follow --omega 0.5:3:16 --delta 0.1 --alpha 1 --gamma 1.5 --forcing cos --max-period 1"
+    )
+    named = {
+        "loss": "mean(delta*x'^2)",
+        "work": "mean(gamma*cos(omega*t)*x')",
+        "top": "max(abs(x))",
+    }
     result = duffing.run(line + measures(**named))
     assert not result["stable"].all()
     assert_allclose(result["loss"], result["work"], rtol=1e-5)
