@@ -62,6 +62,22 @@ FN void move_orbit(const job *j, mask where, real t, const arrival *to, const re
     }
 }
 
+/* The floor of an angle changes as that is wrapped, and its side has to follow. */
+RARE_FN void find_sides_after_wrap(const job *j, scalar *block, mask where, const real *unwrapped,
+                                   orbit *o) {
+    real earlier[SOME_SWITCHES];
+    surface_values(&o->e, o->t, unwrapped, earlier);
+    find_sides(j, block, where, &o->e, o->t, o->y, earlier);
+}
+
+FN void follow_wrap(const job *j, scalar *block, mask where, const real *unwrapped, orbit *o) {
+    mask wrapped = no_lanes();
+    EACH (i, DIM)
+        wrapped = either(wrapped, both(where, magnitude(unwrapped[i] - o->y[i]) > splat(1)));
+    if (any_lane(wrapped))
+        find_sides_after_wrap(j, block, wrapped, unwrapped, o);
+}
+
 /* Takes the step for the orbit and its neighbours, and gives the square of its worst error. */
 FN real try_step(const job *j, scalar *block, const orbit *o, real t, real h, departure *from,
                  arrival *to, real *slope, neighbours *n) {
@@ -137,6 +153,8 @@ FN void attempt(const job *j, job_group group, scalar *block, orbit *o) {
         accepted = both(accepted, o->running);
     }
     move_orbit(j, accepted, t, &to, slope, o);
+    if (HAS_ANGLES && COUNTS_TURNS)
+        follow_wrap(j, block, accepted, to.y, o);
     if (any_lane(stopped) && STOPS != 0) {
         end_early(j, block, stopped, splat(FAULT_STOPPED), o);
         accepted = unless(accepted, stopped);

@@ -125,6 +125,21 @@ FN void take_part(int features, int part, step_forces *f, orbit *o, step_notes *
         method_part(part, TANGENT, o->c, &o->s, f->at, n->stages, o->tangent[column]);
 }
 
+FN void end_step(int features, const stretch *s, int step, step_forces *f, orbit *o,
+                 step_notes *n) {
+    if (!(features & FOLLOWER))
+        note_defect(&o->s, n->stages[STAGES - 1], o->y, &o->rough);
+    if (NOISES > 0)
+        kick_by_model(features, 1, f->at[NODES], o, n);
+    if (features & WITH_NOISE)
+        kick(features, o, n->normals[1]);
+    if (is_tallied(features))
+        tally_step(features & WITH_NOISE || NOISES > 0, s->j, o->block, o->c, &o->s, step,
+                   n->before, o->y, &o->tally);
+    if (features & WATCHING)
+        watch(s, step, f, n->before, o);
+}
+
 FN void step_all(int features, int interleaved, const stretch *s, int step, step_forces *f,
                  orbit *o) {
     step_notes notes[MAX_INTERLEAVED];
@@ -135,17 +150,8 @@ FN void step_all(int features, int interleaved, const stretch *s, int step, step
                 begin_step(features, s, step, &f[u], &o[u], &notes[u]);
             }
             take_part(features, part, &f[u], &o[u], &notes[u]);
-            if (part == PARTS - 1 && !(features & FOLLOWER))
-                note_defect(&o[u].s, notes[u].stages[STAGES - 1], o[u].y, &o[u].rough);
-            if (part == PARTS - 1 && NOISES > 0)
-                kick_by_model(features, 1, f[u].at[NODES], &o[u], &notes[u]);
-            if (part == PARTS - 1 && features & WITH_NOISE)
-                kick(features, &o[u], notes[u].normals[1]);
-            if (part == PARTS - 1 && is_tallied(features))
-                tally_step(features & WITH_NOISE || NOISES > 0, s->j, o[u].block, o[u].c, &o[u].s,
-                           step, notes[u].before, o[u].y, &o[u].tally);
-            if (part == PARTS - 1 && features & WATCHING)
-                watch(s, step, &f[u], notes[u].before, &o[u]);
+            if (part == PARTS - 1)
+                end_step(features, s, step, &f[u], &o[u], &notes[u]);
         }
 }
 

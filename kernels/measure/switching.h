@@ -149,6 +149,15 @@ FN void surface_at(const equation *e, int k, real t, const real *y, real *surfac
         surface[i] = all[k * SURFACE_ROWS + i];
 }
 
+FN void surface_values(const equation *e, real t, const real *y, real *values) {
+    real all[SOME_SWITCHES * SURFACE_ROWS] = {0};
+    force_set force;
+    force_at(e, t, force);
+    model_surfaces(e->c, force, y, all);
+    EACH (k, SWITCHES)
+        values[k] = all[k * SURFACE_ROWS + SURFACE_VALUE];
+}
+
 FN real rounding_of(const real *surface, const real *y) {
     real size = splat(0);
     EACH (i, DIM)
@@ -230,18 +239,13 @@ FN void find_sides(const job *j, scalar *block, mask where, equation *e, real t,
  * instant. Its old guard is then void. */
 FN void take_side_with_dependents(const job *j, scalar *block, mask where, equation *e, int k,
                                   real side, real t, const real *y, real *guards) {
-    real all[2][SOME_SWITCHES * SURFACE_ROWS] = {{splat(0)}}, earlier[SOME_SWITCHES];
-    force_set force;
-    force_at(e, t, force);
-    model_surfaces(e->c, force, y, all[0]);
+    real earlier[SOME_SWITCHES], later[SOME_SWITCHES];
+    surface_values(e, t, y, earlier);
     e->c[FIRST_SIDE + k] = choose(where, side, e->c[FIRST_SIDE + k]);
-    EACH (i, SWITCHES)
-        earlier[i] = all[0][i * SURFACE_ROWS + SURFACE_VALUE];
     find_sides(j, block, unless(where, side == splat(0)), e, t, y, earlier);
-    model_surfaces(e->c, force, y, all[1]);
+    surface_values(e, t, y, later);
     EACH (i, SWITCHES)
-        guards[i] =
-            choose(all[1][i * SURFACE_ROWS + SURFACE_VALUE] == earlier[i], guards[i], splat(0));
+        guards[i] = choose(later[i] == earlier[i], guards[i], splat(0));
 }
 
 /* An event's guard may have jumped too. The next step is then the shortest, to meet it. */

@@ -122,7 +122,8 @@ FN void end_batch(const job *j, scalar *block, mask where, real position, const 
     real count = get(block, j->tally.batch_count);
     mask due = both(where, (position - splat(j->transient)) * splat(MAX_BATCHES) >=
                                (count + splat(1)) * splat(j->periods - j->transient));
-    if (INTEGRALS == 0 || !any_lane(due = both(due, count < splat(MAX_BATCHES))))
+    due = both(due, count < splat(MAX_BATCHES));
+    if (!any_lane(due) || INTEGRALS == 0)
         return;
     real row = FMA(count, splat(1 + INTEGRALS), splat(j->tally.batches));
     put_each(block, due, row, get(block, j->tally.elapsed));
@@ -167,8 +168,8 @@ CALLED_FN crossing_count take_crossing(mask crossed, mask grazes, arc_ends ends,
     real turn = arc_turn(&f, e), at_turn = arc_at(&f, turn);
     mask dips = both(both(grazes, e->value[1] >= splat(0)),
                      both(e->value[0] >= splat(0), at_turn < splat(0)));
-    mask peeps =
-        both(both(grazes, e->value[1] < splat(0)), both(e->value[0]<splat(0), at_turn> splat(0)));
+    mask peeps = both(both(grazes, e->value[1] < splat(0)),
+                      both(splat(0) > e->value[0], at_turn > splat(0)));
     count += choose(either(dips, peeps), splat(1), splat(0));
     mask fresh = unless(either(crossed, either(dips, peeps)), is_number(first));
     if (any_lane(fresh))

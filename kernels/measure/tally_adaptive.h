@@ -10,21 +10,22 @@ typedef struct {
     real integrals[INTEGRALS + 1], inner[2][SIGNALS + 1];
 } survey;
 
+FN real time_of_transient(const job *j, const scalar *block, job_group group) {
+    return get(block, j->row.early_step) * splat(group.steps) * splat(j->transient);
+}
+
 /* At the time t of a stage. */
 FN void set_moment(const job *j, const scalar *block, job_group group, const stage *s,
                    const real *c, real t, real *moment) {
     real whole = s->first + splat(j->earlier_periods);
-    real early =
-        FLOW ? get(block, j->row.early_step) * splat(group.steps) * splat(j->transient) : splat(0);
-    moment[MOMENT_TIME] = FLOW ? early + t : FMA(whole, s->period, t);
+    moment[MOMENT_TIME] = FLOW ? time_of_transient(j, block, group) + t : FMA(whole, s->period, t);
     moment[MOMENT_STEP] = moment[MOMENT_SMOOTH_STEP] = splat(0);
     set_tones(c, FLOW ? splat(0) : whole, FLOW ? moment[MOMENT_TIME] : t / s->period, moment);
     get_rows(block, j->tally.shifts, SHIFTS, moment + MOMENT_SHIFTS);
 }
 
 FN real time_at_end(const job *j, const scalar *block, job_group group, const stage *s) {
-    return FLOW ? FMA(get(block, j->row.early_step) * splat(group.steps), splat(j->transient),
-                      s->end)
+    return FLOW ? time_of_transient(j, block, group) + s->end
                 : s->period * splat(j->periods + j->earlier_periods);
 }
 
@@ -58,10 +59,11 @@ LONG_FN void survey_step(const job *j, scalar *block, mask where, const stage *s
         EACH (k, INTEGRALS)
             out->integrals[k] =
                 FMA(values[k], from->h * splat(survey_weight(node)), out->integrals[k]);
-        if (FOR_STIFF && node % 3 != 0)
+        const int inner = FOR_STIFF && node > 0 && node < SURVEY_NODES - 1;
+        if (inner)
             model_signals(e->c, moment, y, signals);
-        EACH (k, FOR_STIFF && node % 3 != 0 ? SIGNALS : 0)
-            out->inner[node / 2 % 2][k] = signals[2 * k];
+        EACH (k, inner ? SIGNALS : 0)
+            out->inner[node > 1][k] = signals[2 * k];
     }
 }
 

@@ -23,7 +23,7 @@ enum {
     STOPS = 0,
     PACED = 0
 };
-enum { NESTED_SWITCHES = 0 };
+enum { NESTED_SWITCHES = 0, COUNTS_TURNS = 0 };
 enum { CHECKS_EVERY_STEP = 0 }; /* it is smooth, so the probes suffice */
 enum { CAN_SETTLE = 1 };
 enum { TANGENTS = DIM, THIN = 0 }; /* see propagate.h */

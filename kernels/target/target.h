@@ -56,7 +56,7 @@ FN mask all_lanes(void) {
 }
 
 FN mask no_lanes(void) {
-    return splat(0) > splat(0);
+    return splat(0) > splat(1);
 }
 
 FN int any_sign(word bits) {

@@ -40,9 +40,10 @@ bool spectrum_prepare(failure *why) {
                      "Ubuntu, install libkissfft-float131");
 }
 
-/* In units of the deviation, which keeps a float in range. Returns the sum of what it has added. */
+/* In units of the deviation, which keeps a float in range. Each loses its own mean, and `between`
+ * gets the variance of those. Returns the sum of what it has added. */
 static double add_segments(void *plan, const double *samples, int count, double mean,
-                           double deviation, double *density) {
+                           double deviation, double *density, double *between) {
     const int length = count < SPECTRUM_SEGMENT ? count : SPECTRUM_SEGMENT;
     const int later = (2 * (count - length) + length - 1) / length; /* segments */
     double own_window[SPECTRUM_SEGMENT], sum = 0;
@@ -52,8 +53,12 @@ static double add_segments(void *plan, const double *samples, int count, double 
     const double *window = length < SPECTRUM_SEGMENT ? own_window : usual_window;
     for (int segment = 0; segment <= later; segment++) {
         const double *own = samples + (later > 0 ? (count - length) * segment / later : 0);
+        double level = 0;
         for (int i = 0; i < length; i++)
-            signal[i] = (float)((own[i] - mean) / deviation * window[i]);
+            level += (own[i] - mean) * window[i] / length;
+        *between += level * level / (later + 1);
+        for (int i = 0; i < length; i++)
+            signal[i] = (float)((own[i] - mean - level) / deviation * window[i]);
         fft(plan, signal, transform);
         for (int k = 0; k < SPECTRUM_BINS; k++) {
             const double real = transform[k][0], imaginary = transform[k][1];
@@ -66,7 +71,7 @@ static double add_segments(void *plan, const double *samples, int count, double 
 }
 
 void spectrum_of(const double *samples, int count, double highest, double *density) {
-    double mean = 0, variance = 0;
+    double mean = 0, variance = 0, between = 0;
     for (int i = 0; i < count; i++)
         mean += (samples[i] - samples[0]) / count;
     mean += count > 0 ? samples[0] : 0;
@@ -77,10 +82,12 @@ void spectrum_of(const double *samples, int count, double highest, double *densi
                      : NULL;
     for (int k = 0; k < SPECTRUM_BINS; k++)
         density[k] = plan ? 0 : NAN;
-    const double sum = plan && variance > 0
-                           ? add_segments(plan, samples, count, mean, sqrt(variance), density)
-                           : 0;
+    const double sum = plan && variance > 0 ? add_segments(plan, samples, count, mean,
+                                                           sqrt(variance), density, &between)
+                                            : 0;
     for (int k = 0; sum > 0 && k < SPECTRUM_BINS; k++)
-        density[k] *= variance / sum * (SPECTRUM_BINS - 1) / highest;
+        density[k] = (density[k] * fmax(variance - between, 0) / sum +
+                      (k == 0 ? fmin(between, variance) : 0)) *
+                     (SPECTRUM_BINS - 1) / highest;
     free(plan);
 }

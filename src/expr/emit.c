@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "expr/functions.h"
+#include "kernels/job.h"
 
 enum { DIVISION_INSTRUCTIONS = 10, POWER_INSTRUCTIONS = 65 };
 
@@ -29,7 +30,8 @@ static void write_node(const graph *g, expression e, const int *names, bool call
     else if (n->op == OP_NUMBER)
         fputs("not_a_number();\n", out);
     else if (n->op < OP_NEGATE)
-        fprintf(out, "%s[%d];\n", arrays[n->op], n->index);
+        fprintf(out, "%s[%d];\n", arrays[n->op],
+                n->op == OP_SIDE ? n->index % MAX_SWITCHES : n->index);
     else if (n->op == OP_NEGATE)
         fprintf(out, "-n%d;\n", operand[0]);
     else if (n->op == OP_CALL)

@@ -219,7 +219,8 @@ static bool write_model(const emit_request *request, lowering *l, program *p, em
             l->coefficient_count, request->switches.coupled);
     fprintf(text, "enum { EVENTS = %d, STOPS = %d, PACED = %d };\n", p->events, stops,
             p->switches > 0 || p->pace != ZERO);
-    fprintf(text, "enum { NESTED_SWITCHES = %d };\n", request->switches.nested);
+    fprintf(text, "enum { NESTED_SWITCHES = %d, COUNTS_TURNS = %d };\n", request->switches.nested,
+            request->switches.rounds_state);
     write_waves(l, text);
     write_functions(&s->graph, l, p, s->dimension, out, text);
     noise_write(s, &p->noise, text);

@@ -41,13 +41,11 @@ static expression from_tone(void *user, expression old, expression e) {
     return sine ? graph_add(g, same, other) : graph_subtract(g, same, other);
 }
 
-/* A measure counts the time from the start of the run, and sees an angle within [-pi, pi]. */
+/* A measure counts the time from the start of the run. */
 static expression as_measured(void *user, expression leaf) {
     const task *w = user;
     graph *g = &w->system->graph;
     const node n = g->nodes[leaf];
-    if (n.op == OP_STATE && w->code->angles >> n.index & 1)
-        return graph_call(g, FUNCTION_WRAP, leaf);
     w->code->uses_clock = w->code->uses_clock || n.op == OP_TIME;
     return n.op == OP_TIME ? graph_leaf(g, OP_MOMENT, MOMENT_TIME) : leaf;
 }

@@ -9,9 +9,8 @@
 enum { MAX_TONES = 16, MAX_SIGNALS = 2 * MAX_OF_A_KIND + 1 };
 
 typedef struct {
-    /* Set these four. */
+    /* Set these three. */
     expression omega; /* of a forced equation, or NO_NODE */
-    variable_set angles;
     bool sixth_order, indicators;
     int tone_count, signal_count;
     bool uses_clock;

@@ -1,9 +1,12 @@
 #include "model/measures.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
+#include "expr/derive.h"
 #include "expr/functions.h"
 #include "expr/logic.h"
 #include "model/reading.h"
@@ -14,7 +17,8 @@ enum { HIGHEST_HARMONIC = 64 };
 
 typedef struct {
     ode_system *system;
-    measure_entry *own; /* NULL within a statistic */
+    measure_list *list; /* NULL for a spectrum */
+    scope earlier;      /* measures, which later ones may use */
     bool overfull;
 } reader;
 
@@ -100,19 +104,18 @@ typedef struct {
     const char *name;
     builder *build;
     enum { OF_A_VALUE, OF_A_CONDITION, OF_A_HARMONIC } form;
-    bool is_mean;
 } statistic_entry;
 
-static const statistic_entry statistics[] = {{"mean", mean_of, OF_A_VALUE, true},
-                                             {"rms", rms_of, OF_A_VALUE, true},
-                                             {"std", std_of, OF_A_VALUE, true},
-                                             {"min", min_of, OF_A_VALUE, false},
-                                             {"max", max_of, OF_A_VALUE, false},
-                                             {"last", last_of, OF_A_VALUE, false},
-                                             {"harmonic", harmonic_of, OF_A_HARMONIC, true},
-                                             {"lag", lag_of, OF_A_HARMONIC, true},
-                                             {"count", count_of, OF_A_CONDITION, false},
-                                             {"first", first_of, OF_A_CONDITION, false}};
+static const statistic_entry statistics[] = {{"mean", mean_of, OF_A_VALUE},
+                                             {"rms", rms_of, OF_A_VALUE},
+                                             {"std", std_of, OF_A_VALUE},
+                                             {"min", min_of, OF_A_VALUE},
+                                             {"max", max_of, OF_A_VALUE},
+                                             {"last", last_of, OF_A_VALUE},
+                                             {"harmonic", harmonic_of, OF_A_HARMONIC},
+                                             {"lag", lag_of, OF_A_HARMONIC},
+                                             {"count", count_of, OF_A_CONDITION},
+                                             {"first", first_of, OF_A_CONDITION}};
 
 static const statistic_entry *find_statistic(const char *name) {
     for (size_t i = 0; i < COUNT_OF(statistics); i++)
@@ -129,16 +132,19 @@ static bool resolve(ode_system *s, int place, expression *e) {
     return reading_resolve(s, IN_A_MEASURE, place, e) && reading_check_quiet(s, place, *e);
 }
 
-static bool has_statistic(const graph *g, expression e) {
+/* Of the kinds before `end`. */
+static bool has_statistic(const graph *g, expression e, statistic_kind end) {
     expression *order = graph_schedule(g, &e, 1);
     bool found = false;
     for (const expression *at = order; at && *at != NO_NODE; at++)
-        found = found || g->nodes[*at].op == OP_STATISTIC;
+        found = found ||
+                (g->nodes[*at].op == OP_STATISTIC && g->nodes[*at].index < statistic_index(end, 0));
     free(order);
     return found;
 }
 
-static bool take_phase(ode_system *s, const symbol *call, expression *phase) {
+static bool take_phase(reader *r, const symbol *call, expression *phase) {
+    ode_system *s = r->system;
     parser *p = &s->reading->names.parser;
     graph *g = &s->graph;
     const symbol frequency = {.name = "omega", .place = call->place};
@@ -152,9 +158,12 @@ static bool take_phase(ode_system *s, const symbol *call, expression *phase) {
     if (!parse_expression(p, &k) || !p->take_name(p, &frequency, &omega) ||
         !resolve(s, call->place, &k) || !resolve(s, call->place, &omega))
         return false;
-    const bool fits = graph_is_number(g, k)
-                          ? g->nodes[k].number > 0 && g->nodes[k].number <= HIGHEST_HARMONIC
-                          : !graph_uses(g, k, USES_STATE | USES_TIME) && !has_statistic(g, k);
+    const bool fits =
+        graph_is_number(g, k)
+            ? g->nodes[k].number > 0 && g->nodes[k].number <= HIGHEST_HARMONIC
+            : !graph_uses(g, k, USES_STATE | USES_TIME) && !has_statistic(g, k, STATISTIC_KINDS);
+    r->list->highest_harmonic = fmax(r->list->highest_harmonic,
+                                     graph_is_number(g, k) ? g->nodes[k].number : HIGHEST_HARMONIC);
     *phase = graph_multiply(g, graph_multiply(g, k, omega), graph_leaf(g, OP_TIME, 0));
     return fits ||
            MISTAKE(s, call->place, "the number of a harmonic is a constant above 0, and at most %d",
@@ -177,14 +186,13 @@ static bool take_statistic(void *user, const symbol *call, expression *result) {
         *result = (wanted->build == min_of ? function_least : function_most)(g, *e, second);
         return ok;
     }
-    if (!r->own || has_statistic(g, *e))
+    if (!r->list || has_statistic(g, *e, STATISTIC_KINDS))
         return MISTAKE(
             s, call->place,
             "a statistic of the whole run cannot stand within another, or in a spectrum");
     if (!resolve(s, call->place, e) ||
-        (wanted->form == OF_A_HARMONIC && !take_phase(s, call, &second)))
+        (wanted->form == OF_A_HARMONIC && !take_phase(r, call, &second)))
         return false;
-    r->own->has_mean = r->own->has_mean || wanted->is_mean;
     *result = wanted->build(r, g, *e, second);
     return !r->overfull ||
            MISTAKE(s, call->place, "the statistics of this kind are over the limit of %d",
@@ -198,7 +206,7 @@ static bool take_measure(reader *r, measure_list *list) {
     const int place = names_place(n);
     if (list->count == MAX_MEASURES)
         return MISTAKE(s, place, "the measures are over the limit of %d", MAX_MEASURES);
-    measure_entry *m = r->own = &list->at[list->count];
+    measure_entry *m = &list->at[list->count];
     if (!parse_name(p, &m->name) || m->name.primes > 0 || *m->name.name == '_' ||
         !parse_accept(p, "="))
         return MISTAKE(s, place, "a measure starts with its name, as in \"power = mean(x'^2)\"");
@@ -211,7 +219,12 @@ static bool take_measure(reader *r, measure_list *list) {
         !resolve(s, start, &m->value))
         return false;
     snprintf(m->text, sizeof m->text, "%.*s", names_place(n) - start, n->text + start);
-    list->count++;
+    m->has_mean = has_statistic(&s->graph, m->value, OF_MEAN + 1), list->count++;
+    const bool is_free = system_find_variable(s, m->name.name) < 0 &&
+                         !system_takes(s, m->name.name) && !system_defines(s, m->name.name) &&
+                         strcmp(m->name.name, "t") != 0 && !parse_is_reserved(m->name.name, false);
+    if (is_free && r->earlier.count < MAX_LOCALS - 2) /* which leaves room for sums */
+        names_add_local(n, &r->earlier, &m->name, m->value);
     return !graph_uses(&s->graph, m->value, USES_STATE | USES_TIME) ||
            MISTAKE(s, start,
                    "a measure is one number for the whole run; put what changes into mean(), "
@@ -220,15 +233,16 @@ static bool take_measure(reader *r, measure_list *list) {
 
 bool measures_read(ode_system *s, const char *text, measure_list *out, failure *why) {
     names *n = &s->reading->names;
-    reader r = {.system = s};
+    reader r = {.system = s, .list = out};
     bool ok = names_turn_to(n, text, why);
+    n->locals = &r.earlier;
     n->further = (further_calls){knows, take_statistic, &r};
     for (char c; ok && (c = parse_peek(&n->parser)) != '\0';)
         if (ends_statement(c))
             n->parser.at++;
         else
             ok = take_measure(&r, out);
-    n->further = (further_calls){0};
+    n->further = (further_calls){0}, n->locals = NULL;
     return ok && system_check_size(s, why);
 }
 
@@ -248,13 +262,64 @@ bool measures_read_signal(ode_system *s, const char *text, failure *why) {
                   MISTAKE(s, place, "this never changes: it has no variable"));
 }
 
+typedef struct {
+    graph *graph;
+    variable_set angles;
+} wrapping;
+
+static bool is_wave(const graph *g, expression e) {
+    return graph_is_call(g, e, FUNCTION_SIN) || graph_is_call(g, e, FUNCTION_COS) ||
+           graph_is_call(g, e, FUNCTION_TAN);
+}
+
+/* A wave of whole multiples of the angles does not feel their turns. */
+static expression wrap_angle(void *user, expression old, expression e) {
+    const wrapping *w = user;
+    graph *g = w->graph;
+    bool blind = is_wave(g, old);
+    for (int i = 0; blind && i < MAX_DIM; i++) {
+        const expression multiple =
+            w->angles >> i & 1 ? derive(g, g->nodes[old].operand[0], graph_leaf(g, OP_STATE, i))
+                               : ZERO;
+        blind = graph_is_number(g, multiple) &&
+                g->nodes[multiple].number == floor(g->nodes[multiple].number);
+    }
+    if (g->nodes[old].op != OP_STATE || !(w->angles >> g->nodes[old].index & 1))
+        return blind ? old : e;
+    const expression turn = graph_number(g, FULL_TURN);
+    const expression turns = graph_add(g, graph_divide(g, e, turn), graph_number(g, 0.5));
+    return graph_subtract(g, e, graph_multiply(g, turn, logic_find("floor")->build(g, &turns)));
+}
+
+void measures_wrap_angles(ode_system *s, variable_set angles) {
+    for (statistic_kind kind = 0; kind < OF_LAST; kind++)
+        graph_rewrite(&s->graph, s->statistics.of[kind], (size_t)s->statistics.count[kind],
+                      wrap_angle, &(wrapping){&s->graph, angles});
+}
+
+static expression drop_tone(void *user, expression old, expression e) {
+    graph *g = user;
+    const expression t = graph_leaf(g, OP_TIME, 0), phase = g->nodes[e].operand[0];
+    const bool is_tone = is_wave(g, e) && graph_uses(g, e, USES_TIME) &&
+                         !derive_misses(g, phase, t) &&
+                         !graph_uses(g, derive(g, phase, t), USES_TIME | USES_STATE);
+    (void)old;
+    return is_tone ? graph_leaf(g, OP_MOMENT, MOMENT_TIME) : e;
+}
+
 bool measures_schedule(ode_system *s, measure_list *list) {
+    for (statistic_kind kind = OF_MEAN; kind <= OF_PEAK; kind++)
+        for (int k = 0; k < s->statistics.count[kind]; k++) {
+            expression rest = s->statistics.of[kind][k];
+            graph_rewrite(&s->graph, &rest, 1, drop_tone, &s->graph);
+            list->in_tones[kind] |= (uint64_t)!graph_uses(&s->graph, rest, USES_TIME) << k;
+        }
     expression values[MAX_MEASURES] = {0};
     for (int k = 0; k < list->count; k++)
         values[k] = list->at[k].value;
     list->value_schedule = graph_schedule(&s->graph, values, MAX_MEASURES);
     list->statistic_schedule =
-        graph_schedule(&s->graph, s->statistics.of[0], STATISTIC_KINDS * MAX_OF_A_KIND);
+        graph_schedule(&s->graph, s->statistics.of[0], (size_t)STATISTIC_KINDS * MAX_OF_A_KIND);
     return list->value_schedule && list->statistic_schedule;
 }
 

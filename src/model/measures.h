@@ -1,6 +1,8 @@
 /* The users' measures: expressions in constants and in statistics of the orbit. */
 #pragma once
 
+#include <stdint.h>
+
 #include "model/system.h"
 
 enum { MAX_MEASURES = 12, MEASURE_TEXT = 200 };
@@ -16,6 +18,9 @@ typedef struct {
     int count;
     measure_entry at[MAX_MEASURES];
     bool sali, megno;
+    double highest_harmonic;
+    uint64_t in_tones[OF_PEAK + 1]; /* a bit for each mean and peak that holds the time only in
+                                       steady waves */
     /* Of the values, and of what the statistics are of. */
     expression *value_schedule, *statistic_schedule;
 } measure_list;
@@ -29,6 +34,9 @@ bool measures_read(ode_system *s, const char *text, measure_list *out, failure *
 
 /* The expression whose spectrum is wanted. */
 bool measures_read_signal(ode_system *s, const char *text, failure *why);
+
+/* Lets the statistics see each angle within [-pi, pi], with a jump that can be located. */
+void measures_wrap_angles(ode_system *s, variable_set angles);
 
 /* Once all is read. False without memory. */
 bool measures_schedule(ode_system *s, measure_list *list);

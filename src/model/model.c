@@ -57,12 +57,11 @@ bool model_add_measures(model *m, const char *measures, const char *signal, fail
     if (measures && !measures_read(m->system, measures, &m->measures, why))
         return FAIL_AT(why, "--measure: ");
     find_constant_leaves(m);
-    return measures_schedule(m->system, &m->measures) || NO_MEMORY(why);
+    return true;
 }
 
 measure_code model_measure_code(const model *m, const model_options *o) {
     return (measure_code){.omega = m->frequency < 0 ? NO_NODE : m->constants[m->frequency],
-                          .angles = m->angles,
                           .sixth_order = o->splitting != NULL,
                           .indicators = m->measures.sali || m->measures.megno};
 }
@@ -143,8 +142,8 @@ static bool count_exponents(model *m, const model_options *o, failure *why) {
                    : n <= MAX_MATRIX_DIM           ? n
                                                    : 1 + m->measures.sali;
     if (m->measures.sali && m->exponents < 2)
-        return REFUSE(why,
-                      "sali compares two vectors, and so needs two variables and two exponents");
+        return REFUSE(why, "sali compares two vectors, and so needs two variables and two "
+                           "exponents; give --exponents 2");
     m->tangents = m->built_in ? n : m->exponents;
     m->thin = m->tangents < n || n > MAX_MATRIX_DIM;
     return true;
@@ -167,12 +166,15 @@ bool model_prepare(model *m, const model_options *o, failure *why) {
     memcpy(roots + 1 + MAX_LAWS, s->jacobian, sizeof s->jacobian);
     memcpy(roots + COUNT_OF(roots) - MAX_DIM, s->noisy_rates, sizeof s->noisy_rates);
     m->rate_schedule = graph_schedule(&s->graph, roots, COUNT_OF(roots));
-    const bool ok = (m->rate_schedule || NO_MEMORY(why)) && count_exponents(m, o, why) &&
-                    (!o->angles || choose_angles(m, o->angles, why)) &&
-                    (!o->splitting || check_splitting(m, o->splitting, why)) &&
-                    section_choose(&m->section, m->system, m->angles, o->section, why);
+    bool ok = (m->rate_schedule || NO_MEMORY(why)) && count_exponents(m, o, why) &&
+              (!o->angles || choose_angles(m, o->angles, why)) &&
+              (!o->splitting || check_splitting(m, o->splitting, why)) &&
+              section_choose(&m->section, m->system, m->angles, o->section, why);
     if (ok && o->follows && !o->section)
         section_see_both_ways(&m->section, m->system, m->angles);
+    if (ok && m->angles)
+        measures_wrap_angles(m->system, m->angles);
+    ok = ok && (measures_schedule(m->system, &m->measures) || NO_MEMORY(why));
     if (o->skips_measures)
         m->system->statistics = (statistic_set){0};
     if (o->locates && system_is_measured(s)) /* the steps must then suit those too */

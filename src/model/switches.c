@@ -15,6 +15,7 @@ typedef struct {
     expression blends[MAX_SWITCHES];
     expression roots[MAX_DIM + 2 * MAX_OF_A_KIND]; /* the rates, and what means and peaks are of */
     size_t root_count;
+    int of_the_rates; /* the switches up to here are events, and their jumps */
 } rewriting;
 
 /* What is left of a product without that factor, or NO_NODE if it has none such. */
@@ -177,19 +178,69 @@ static expression let_slide(ode_system *s, switch_list *list, int k) {
     return graph_subtract(g, side, switches_held_quotient(g, k, a, b));
 }
 
-static bool depends_on_a_jump(const graph *g, const switch_list *list, int k) {
+static void note_dependence(const graph *g, switch_list *list, int k) {
     expression *order = graph_schedule(g, &list->at[k].surface[SURFACE_VALUE], 1);
-    bool found = false;
-    for (const expression *e = order; e && *e != NO_NODE; e++)
-        found = found || (g->nodes[*e].op == OP_SIDE && list->at[g->nodes[*e].index].jumps);
+    for (const expression *e = order; e && *e != NO_NODE; e++) {
+        const node *n = &g->nodes[*e];
+        list->nested =
+            list->nested || (n->op == OP_SIDE && list->at[n->index % MAX_SWITCHES].jumps);
+        list->rounds_state =
+            list->rounds_state || (graph_is_call(g, *e, FUNCTION_ROUND) && n->uses & USES_STATE);
+    }
     free(order);
-    return found;
+}
+
+/* Without the nudges and the negations around it, which flip the sign. */
+static expression core_of(const graph *g, expression e, bool *flipped) {
+    for (; g->nodes[e].op == OP_NEGATE || graph_is_call(g, e, FUNCTION_NUDGE);
+         e = g->nodes[e].operand[0])
+        *flipped ^= g->nodes[e].op == OP_NEGATE;
+    return e;
+}
+
+/* The sign of e if the rates jump on it, and else NO_NODE. It is 0 while the orbit slides there,
+ * where e itself is only rounding. The index beyond MAX_SWITCHES keeps it from being blended. */
+static expression plain_side_of(const rewriting *r, expression e) {
+    graph *g = &r->system->graph;
+    for (int k = r->system->event_count; k < r->of_the_rates; k++) {
+        bool flipped = false;
+        if (core_of(g, r->list->at[k].surface[SURFACE_VALUE], &flipped) ==
+            core_of(g, e, &flipped)) {
+            const expression side = graph_leaf(g, OP_SIDE, MAX_SWITCHES + k);
+            return flipped ? graph_negate(g, side) : side;
+        }
+    }
+    return NO_NODE;
+}
+
+/* The same as side_for_jump, within a measure. A comparison holds at equality. */
+static expression side_for_measure(void *user, expression old, expression e) {
+    const rewriting *r = user;
+    graph *g = &r->system->graph;
+    const expression u = g->nodes[e].operand[0];
+    const bool compares = graph_is_call(g, e, FUNCTION_SIGN) && graph_is_call(g, u, FUNCTION_NUDGE);
+    const expression side = compares ? plain_side_of(r, u) : NO_NODE;
+    return side == NO_NODE
+               ? side_for_jump(user, old, e)
+               : graph_add(g, side, graph_subtract(g, ONE, graph_multiply(g, side, side)));
+}
+
+static void rewrite_measures(rewriting *r) {
+    ode_system *s = r->system;
+    expression *margins = s->statistics.of[OF_COUNT];
+    graph_rewrite(&s->graph, r->roots + s->dimension, r->root_count - (size_t)s->dimension,
+                  side_for_measure, r);
+    graph_rewrite(&s->graph, margins, (size_t)s->statistics.count[OF_COUNT], side_for_measure, r);
+    for (int k = 0; k < s->statistics.count[OF_COUNT]; k++) {
+        const expression side = plain_side_of(r, margins[k]);
+        margins[k] = side == NO_NODE ? margins[k] : side;
+    }
 }
 
 static expression blend_for(void *user, expression leaf) {
     const rewriting *r = user;
     const node *n = &r->system->graph.nodes[leaf];
-    return n->op == OP_SIDE ? r->blends[n->index] : leaf;
+    return n->op == OP_SIDE && n->index < MAX_SWITCHES ? r->blends[n->index] : leaf;
 }
 
 /* From the system to the roots, or back. */
@@ -214,9 +265,9 @@ bool switches_extract(ode_system *s, const condition *watched, switch_list *out,
     for (int k = 0; k < s->statistics.count[OF_COUNT]; k++)
         laws[law_count++] = s->statistics.of[OF_COUNT][k];
     *out = (switch_list){.count = s->event_count};
-    graph_rewrite(&s->graph, r.roots, r.root_count, side_for_jump, &r);
-    graph_rewrite(&s->graph, s->statistics.of[OF_COUNT], (size_t)s->statistics.count[OF_COUNT],
-                  side_for_jump, &r);
+    graph_rewrite(&s->graph, r.roots, (size_t)s->dimension, side_for_jump, &r);
+    r.of_the_rates = out->count;
+    rewrite_measures(&r);
     for (int k = 0; k < s->event_count; k++) {
         condition *when = &s->events[k].when;
         graph_rewrite(&s->graph, when->comparisons, (size_t)when->count, side_for_jump, &r);
@@ -233,7 +284,7 @@ bool switches_extract(ode_system *s, const condition *watched, switch_list *out,
     for (int k = 0; k < out->count; k++) {
         describe(s, &out->at[k], k);
         r.blends[k] = let_slide(s, out, k);
-        out->nested = out->nested || depends_on_a_jump(&s->graph, out, k);
+        note_dependence(&s->graph, out, k);
     }
     for (size_t k = 0; k < r.root_count; k++)
         r.roots[k] = graph_substitute(&s->graph, r.roots[k], blend_for, &r);

@@ -17,10 +17,11 @@ typedef struct {
     int count;
     switch_entry at[MAX_SWITCHES]; /* the events come first */
     expression contacts[MAX_EVENTS][CONTACT_VECTORS + 3 * MAX_DIM];
-    expression pace; /* the fastest angular frequency of a wave in time, or in a surface */
-    bool overfull;   /* some jumps or pulses have found no room */
-    bool coupled;    /* the force that holds the orbit on one switch depends on that of another */
-    bool nested;     /* the function of one jumps where another's side changes */
+    expression pace;   /* the fastest angular frequency of a wave in time, or in a surface */
+    bool overfull;     /* some jumps or pulses have found no room */
+    bool coupled;      /* the force that holds the orbit on one switch depends on that of another */
+    bool nested;       /* the function of one jumps where another's side changes */
+    bool rounds_state; /* that of one has a floor of the state */
 } switch_list;
 
 /* Rewrites the system's rates and Jacobian in terms of the sides. The comparisons of `watched`

@@ -7,6 +7,7 @@
 #include "model/model.h"
 
 #define SAME_RATE 1e-10
+#define FAR_TURNS 0x1p24 /* beyond the end of any run that has a window in time */
 
 static bool calls_on_state(const model *m, int function) {
     const graph *g = &m->system->graph;
@@ -124,10 +125,24 @@ static size_t list_repeating(const ode_system *s, int shifted, expression *laws)
     return shifted == THE_TIME ? count : (size_t)s->dimension;
 }
 
+static bool keeps_its_sides(const graph *g, const expression *schedule, const double *before,
+                            const double *after) {
+    for (const expression *e = schedule; *e != NO_NODE; e++) {
+        const expression u = g->nodes[*e].operand[0];
+        const bool turns = graph_is_call(g, *e, FUNCTION_SIGN) ||
+                           graph_is_call(g, *e, FUNCTION_GATE) ||
+                           graph_is_call(g, *e, FUNCTION_ABS);
+        if (turns && before[u] * after[u] < 0 && fabs(after[u] - before[u]) > SAME_RATE * FAR_TURNS)
+            return false;
+    }
+    return true;
+}
+
 /* The state and the time have nothing special about them. Half are positive, for roots and logs. */
 bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) {
     const double period = m->frequency < 0 ? 1 : FULL_TURN / POINT_CONSTANTS(m, p)[m->frequency];
-    const double turns = trial % 4 < 2 ? 1 : 13;
+    const bool far = shifted == THE_TIME_OF_MEASURES && trial % 4 >= 2;
+    const double turns = far ? FAR_TURNS : trial % 4 < 2 ? 1 : 13;
     point at;
     point_copy(m, &at, p);
     uint32_t words[4];
@@ -148,7 +163,8 @@ bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) 
         size = isfinite(before[*e]) ? fmax(size, fabs(before[*e])) : size;
     expression laws[MAX_LAWS];
     const size_t count = list_repeating(m->system, shifted, laws);
-    for (size_t i = 0; same && i < count; i++)
+    same = same && (!far || keeps_its_sides(&m->system->graph, schedule, before, after));
+    for (size_t i = 0; same && !far && i < count; i++)
         same = !(fabs(after[laws[i]] - before[laws[i]]) > SAME_RATE * size);
     free(before);
     free(after);

@@ -184,8 +184,8 @@ static bool check_periods(const plan *p, failure *why) {
 
 static bool check_measures(const plan *p, failure *why) {
     point at;
-    return p->model.frequency < 0 || !measures_have_switches(p->model.system) ||
-           repeats(p, THE_TIME_OF_MEASURES, &at) ||
+    return p->model.frequency < 0 || p->spec.tolerance == 0 ||
+           !measures_have_switches(p->model.system) || repeats(p, THE_TIME_OF_MEASURES, &at) ||
            REFUSE(why, "--measure: under a periodic force, what has a jump or a kink in t must "
                        "repeat with the force; to leave the first periods out, use --transient");
 }

@@ -36,6 +36,18 @@ bool plan_read_measures(plan *p, failure *why) {
            model_add_measures(&p->model, s->measures, only_read ? NULL : s->power, why);
 }
 
+/* By the couplings between variables, since a fast decay by itself makes no line. */
+static double swinging_rate(const model *m, const point *at, const forecast *o) {
+    const int n = m->dimension;
+    double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM], most = 0;
+    model_jacobian(m, at, jacobian, rates);
+    for (int i = 0; i < n; i++)
+        for (int k = 0; k < i; k++)
+            most = fmax(most, fabs(jacobian[i * n + k] * jacobian[k * n + i]));
+    const bool by_couplings = !m->built_in && isfinite(most) && (most > 0 || !m->kind->segmented);
+    return by_couplings ? 2 * sqrt(most) : sqrt(o->stiffest);
+}
+
 /* Some harmonics of the force, and some times the rate at the start. A short flow gets more, so
  * that its run fills a segment. It is rounded up to two digits. */
 static double usual_highest_frequency(const plan *p) {
@@ -46,8 +58,8 @@ static double usual_highest_frequency(const plan *p) {
         point sample;
         plan_point(p, count > 1 ? (p->points - 1) * i / (count - 1) : 0, &sample);
         const forecast o = spec_forecast(&p->spec, &sample);
-        most =
-            fmax(most, fmax(flow ? 0 : HARMONICS * FULL_TURN / o.period, RATES * sqrt(o.stiffest)));
+        most = fmax(most, fmax(flow ? 0 : HARMONICS * FULL_TURN / o.period,
+                               RATES * swinging_rate(&p->model, &sample, &o)));
     }
     most = fmin(fmax(most, 1e-100), 1e100);
     while (most / unit >= 100 || most / unit < 10)

@@ -6,6 +6,10 @@
 #include "report/report.h"
 #include "report/scan.h"
 
+#define MOST_AT_THE_TOP 0.01 /* of the power, in the last quarter of the frequencies */
+
+enum { LOWEST_BINS = 4 };
+
 typedef struct {
     moments all;
     double least, most, error; /* the last of the first point */
@@ -14,7 +18,8 @@ typedef struct {
 
 typedef struct {
     range of[MAX_COLUMNS];
-    double loudest; /* the frequency of the first point's strongest line */
+    double loudest;            /* the frequency of the first point's strongest line */
+    size_t too_fast, too_slow; /* points whose power lies at an end of the frequencies */
 } ranges;
 
 static bool is_listed(const column *c) {
@@ -39,12 +44,24 @@ static void add_point(const scan *s, column_id id, size_t i, range *r) {
     moments_add(&r->all, x);
 }
 
+static void judge_spectrum(const scan *s, size_t i, ranges *found) {
+    const size_t bins = s->width[COLUMN_POWER];
+    double all = 0, low = 0, high = 0;
+    for (size_t k = 0; k < bins; k++) {
+        const double power = scan_value(s, COLUMN_POWER, i, k);
+        all += power, low += k < LOWEST_BINS ? power : 0, high += k > bins * 3 / 4 ? power : 0;
+    }
+    found->too_slow += low > all / 2, found->too_fast += high > MOST_AT_THE_TOP * all;
+}
+
 static bool visit(void *user, const scan *s) {
     ranges *found = user;
     const plan *p = &s->file->plan;
     for (column_id id = 0; id < p->columns.count; id++)
         for (size_t i = 0; is_listed(&p->columns.at[id]) && i < s->count; i++)
             add_point(s, id, i, &found->of[id]);
+    for (size_t i = 0; i < s->count; i++)
+        judge_spectrum(s, i, found);
     double highest = 0;
     for (size_t k = 0; k < s->width[COLUMN_POWER]; k++)
         if (scan_value(s, COLUMN_POWER, 0, k) > highest)
@@ -53,9 +70,13 @@ static bool visit(void *user, const scan *s) {
     return true;
 }
 
-static void print_one(const column *c, const range *r, FILE *out) {
+static const char *transient_hint(const plan *p) {
+    return p->spec.transient > 0 ? " after the transient" : "";
+}
+
+static void print_one(const column *c, const range *r, const char *hint, FILE *out) {
     if (r->all.count == 0)
-        report_line(out, "measure", "%s has no value", c->name);
+        report_line(out, "measure", "%s has no value%s", c->name, hint);
     else if (r->error > 1e-8 * fabs(r->most) && r->error > 1e-12)
         report_line(out, "measure", "%s = %s", c->name, report_estimate(r->most, r->error).text);
     else
@@ -76,8 +97,8 @@ static void print_range(const plan *p, const selection *at, const column *c, con
                    wording_place(p, r->at_least, ~at->fixed).text, r->most,
                    wording_place(p, r->at_most, ~at->fixed).text);
     if (missing > 0)
-        phrase_add(&line, "%sno value at %zu point%s", *line.text ? "; " : "", missing,
-                   plural(missing));
+        phrase_add(&line, "%sno value at %zu point%s%s", *line.text ? "; " : "", missing,
+                   plural(missing), transient_hint(p));
     report_line(out, "measure", "%s: %s", c->name, line.text);
 }
 
@@ -87,17 +108,22 @@ bool report_measures(const reader *file, const selection *at, FILE *out, failure
     ranges found = {.loudest = NAN};
     uint64_t wanted = 0;
     for (column_id id = 0; id < p->columns.count; id++)
-        if (p->columns.at[id].width > 0 && p->columns.at[id].role != ROLE_NONE &&
-            (single || id != COLUMN_POWER))
+        if (p->columns.at[id].width > 0 && p->columns.at[id].role != ROLE_NONE)
             wanted |= SCAN_OF(id);
     if (wanted && !scan_file(file, at, wanted, visit, &found, why))
         return false;
     for (column_id id = 0; id < p->columns.count; id++)
         if (is_listed(&p->columns.at[id]) && single)
-            print_one(&p->columns.at[id], &found.of[id], out);
+            print_one(&p->columns.at[id], &found.of[id], transient_hint(p), out);
         else if (is_listed(&p->columns.at[id]))
             print_range(p, at, &p->columns.at[id], &found.of[id], out);
-    if (!isnan(found.loudest))
+    if (found.too_fast + found.too_slow > 0)
+        report_line(out, "power",
+                    "%zu point%s too fast for these frequencies, and %zu too slow; raise or lower "
+                    "--power-limit %.4g",
+                    found.too_fast, found.too_fast == 1 ? " is" : "s are", found.too_slow,
+                    p->spec.highest_frequency);
+    if (single && !isnan(found.loudest))
         report_line(out, "power", "strongest at the angular frequency %.4g, among 0 to %.4g",
                     found.loudest, p->spec.highest_frequency);
     return true;

@@ -19,10 +19,8 @@ typedef struct {
 /* Once round a flow's cycle, for its multipliers, or for a peak that the run's close has missed. */
 static bool needs_lap(const outcome *o) {
     const run_spec *r = o->spec;
-    const bool too_long =
-        !r->method->adaptive && o->cycle_time > trial_step(o->trial, r) * MOST_AUTOMATIC_STEPS;
-    return r->model->kind->segmented && !r->model->drifts && !r->lap && !too_long &&
-           o->regime == REGIME_PERIODIC && o->cycle_time > 0 &&
+    return r->model->kind->segmented && !r->model->drifts && !r->lap && outcome_affords_lap(o) &&
+           o->regime == REGIME_PERIODIC &&
            ((spec_has_monodromy(r) && !r->trusted) || o->cycle_time > r->time / 16);
 }
 

@@ -10,6 +10,8 @@
 #define ON_THE_CYCLE 1e-6 /* of each variable's size */
 #define ON_A_FLOWS_CYCLE 1e-5
 #define SAME_VALUE 1e-9
+#define ASIDE 0.00123
+#define ODD_SHARE 0.2913 /* of a cycle, at whose multiples no tone has a node */
 
 typedef double statistic_values[STATISTIC_KINDS * MAX_OF_A_KIND];
 
@@ -138,13 +140,14 @@ static void find_repeating(const model *m, const point *at, double cycle_time, u
     point beside;
     point_copy(m, &beside, at);
     for (int i = 0; i < m->dimension; i++) /* as the state itself may hide the time, at a 0 */
-        beside.start[i] += (0.0123 + 0.001 * i) * (at->start[i] != 0 ? at->start[i] : 1);
-    masks[OF_MEAN] = masks[OF_PEAK] = UINT64_MAX;
+        beside.start[i] += ASIDE * (1 + i) * (at->start[i] != 0 ? at->start[i] : 1);
+    for (statistic_kind kind = OF_MEAN; kind <= OF_PEAK; kind++)
+        masks[kind] = m->measures.in_tones[kind] | UINT64_MAX << all->count[kind];
     for (int trial = 1; trial <= 3; trial++) {
-        double *early =
-            model_evaluate(m, m->measures.statistic_schedule, &beside, 0.2913 * trial * cycle_time);
+        double *early = model_evaluate(m, m->measures.statistic_schedule, &beside,
+                                       ODD_SHARE * trial * cycle_time);
         double *late = model_evaluate(m, m->measures.statistic_schedule, &beside,
-                                      (1 + 0.2913 * trial) * cycle_time);
+                                      (1 + ODD_SHARE * trial) * cycle_time);
         for (statistic_kind kind = OF_MEAN; kind <= OF_PEAK; kind++)
             for (int k = 0; k < all->count[kind]; k++) {
                 const expression e = all->of[kind][k];
@@ -175,11 +178,10 @@ bool measuring_needs_lap(const outcome *o) {
         return false;
     if (o->settled->time_run > 0)
         return true;
-    const bool too_long =
-        !r->method->adaptive && o->cycle_time > trial_step(o->trial, r) * MOST_AUTOMATIC_STEPS;
-    return o->regime == REGIME_PERIODIC && m->system->statistics.count[OF_MEAN] > 0 &&
-           !m->code.conservative && !m->drifts &&
-           (m->kind->segmented ? o->cycle_time > 0 && !too_long : r->periods % o->period != 0);
+    if (o->regime != REGIME_PERIODIC || m->system->statistics.count[OF_MEAN] == 0)
+        return false;
+    const bool attracts = !m->code.conservative && !m->drifts;
+    return attracts && (m->kind->segmented ? outcome_affords_lap(o) : r->periods % o->period != 0);
 }
 
 void measuring_learn(const outcome *o, const double *end, const double *statistics) {

@@ -39,3 +39,10 @@ void outcome_read(outcome *o);
 
 /* And then the rest, once the point is to run no more. */
 void outcome_judge(outcome *o, status verdict);
+
+/* Whether a flow's cycle is known, and can be run in one segment. */
+static inline bool outcome_affords_lap(const outcome *o) {
+    return o->cycle_time > 0 &&
+           (o->spec->method->adaptive ||
+            o->cycle_time <= trial_step(o->trial, o->spec) * MOST_AUTOMATIC_STEPS);
+}

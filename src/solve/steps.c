@@ -6,6 +6,7 @@
 #include "base/portable.h"
 
 #define MAX_LOCAL_ERROR 1e-5
+#define STEPS_IN_HARMONIC 4
 #define MAX_ROUGHNESS 4e-3
 #define MAX_AMPLITUDE_LOSS 4e-4 /* the promise is 5e-4; the rest covers the sampling */
 #define MAX_AREA_DEFECT 2e-3
@@ -64,8 +65,9 @@ int steps_first_guess(const forecast *o, const run_spec *r) {
         fmin(r->method->longest_step,
              r->method->aimed_angle /
                  fmax(sqrt(o->stiffest), r->precision == PRECISION_SINGLE ? 2 * o->start_rate : 0));
-    int steps = steps_round_up(
-        fmax(period / step, r->model->kind->segmented ? 0 : r->method->fewest_steps));
+    const double fewest =
+        fmax(r->method->fewest_steps, STEPS_IN_HARMONIC * r->model->measures.highest_harmonic);
+    int steps = steps_round_up(fmax(period / step, r->model->kind->segmented ? 0 : fewest));
     for (; steps < MOST_AUTOMATIC_STEPS; steps = steps_round_up(steps + 1)) {
         const double h = period / steps;
         if (amplitude_loss(r, mean_cube * cube(h * h), time / h) <= MAX_AMPLITUDE_LOSS)

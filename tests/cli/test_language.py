@@ -1,4 +1,4 @@
-"""Definitions, starts, conditions, mass matrices, repetition and model files, against closed forms."""
+"""Definitions, starts, conditions, masses, repetition and model files, against closed forms."""
 
 import math
 

@@ -64,6 +64,43 @@ def test_jumps_and_kinks_in_a_measure_are_located(run):
     assert result["late"] in (39, 40)  # the ends of the run lie on such moments
 
 
+def test_an_angle_jumps_by_a_turn_in_its_place(run):
+    """Its density goes with 1 / (1.5 - sin p), and a turn takes 2 pi / sqrt(1.25)."""
+    line = typed("p' = 1.5 - sin(p)") + " --angle p --transient 0 --time 200*pi/sqrt(1.25)"
+    result = run(line + measures(a="mean(p > 0)", b="max(p)", c="count(p > 3.1)", d="b - min(p)"))
+    due = [0.5 + np.arcsin(1 / 1.5) / np.pi, np.pi, 100, 2 * np.pi]
+    assert_allclose([result[name] for name in "abcd"], due, rtol=1e-7)
+
+
+def test_a_block_that_sticks_is_at_rest(run):
+    line = typed("x'' = cos(omega*t) - x - 0.3*sign(x')", omega=0.3) + " --periods 20"
+    exact = run(line + measures(a="mean(x' == 0)", b="mean(x' > 0)", c="count(x' > 0)"))
+    near = run(line + measures(a="mean(abs(x') < 1e-9)", b="mean(x' > 1e-9)", c="count(x' > 1e-9)"))
+    assert_allclose([exact[name] for name in "abc"], [near[name] for name in "abc"], rtol=1e-3)
+
+
+def test_a_window_in_time_keeps_a_point_from_settling(run):
+    result = run(f"{LINEAR} --settle on" + measures(a="max(x*(1 + tanh(t/10 - 300))/2)"))
+    assert_allclose(result["a"], SIZE, rtol=1e-6)
+
+
+def test_a_high_harmonic_is_not_folded_onto_a_low_one(run):
+    assert run(f"{LINEAR} --method split6" + measures(a="harmonic(x, 63)"))["a"] < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("line", "strongest"),
+    [
+        (typed("x'' = -0.3*x' - x", x0=1) + " --transient 0 --time 800", 0.98),
+        (typed("x' = 1e4*(sin(omega*t) - x)", omega=0.8) + " --lyapunov none", 0.8),
+    ],
+    ids=["ring-down", "stiff"],
+)
+def test_a_spectrum_finds_the_line(run, line, strongest):
+    result = run(f"{line} --power x")
+    assert result["frequency"][result["power"].argmax()] == pytest.approx(strongest, abs=0.03)
+
+
 def test_single_precision_keeps_its_sums(run):
     result = run(f"{LINEAR} --precision single" + measures(a="harmonic(x, 1)", c="mean(x + 1)"))
     assert_allclose([result["a"], result["c"]], [SIZE, 1], rtol=1e-5)
@@ -198,7 +235,7 @@ REFUSED = {
     "--measure 'amplitude = max(x)'": "a dataset called amplitude already",
     "--measure 'a = mean(x); a_error = 1'": "a dataset called a_error already",
     "--measure 'power = max(x)' --power x": "a dataset called power already",
-    "--measure 'a = mean(x*(t > 50))'": "must repeat with the force",
+    "--measure 'a = mean(x*(t > 3000))'": "must repeat with the force",
     "--measure 'a = max(x)' --set R=1": "R is set, but",
     "--power w": "no variable or constant w",
     "--power-limit 3": "add --power x",
