@@ -150,6 +150,13 @@ static void adopt_foreign(reader *r) {
     }
 }
 
+/* One whose header is damaged has no size to believe, but is not absent either. */
+static bool is_unreadable(const reader *r, const column *c) {
+    hsize_t size[H5S_MAX_RANK];
+    return H5Lexists(r->handle, c->name, H5P_DEFAULT) > 0 &&
+           stored_size(r->handle, c->name, size) < 0;
+}
+
 /* A file has the datasets of the release that wrote it, which need not be ours. */
 static bool find_columns(reader *r, failure *why) {
     column_list *list = &r->plan.columns;
@@ -161,7 +168,8 @@ static bool find_columns(reader *r, failure *why) {
     for (column *c = list->at; c < list->at + list->count; c++) {
         if (!*c->name || (c->width > 0 && is_stored(r, c)))
             continue;
-        if (c->width > 0 && (c->essential || H5Lexists(r->handle, c->name, H5P_DEFAULT)))
+        if (c->width > 0 ? c->essential || H5Lexists(r->handle, c->name, H5P_DEFAULT)
+                         : is_unreadable(r, c))
             return FAIL(why, "%s is damaged: the dataset %s is missing, or does not fit the config",
                         r->path, c->name);
         c->width = 0;

@@ -72,6 +72,16 @@ def test_no_flipped_bit_of_a_partial_file_reaches_the_result(duffing, sound):
             assert "starting afresh" not in resume(duffing, sound).stderr
 
 
+@pytest.mark.usefixtures("_spoilt_headers")
+def test_a_dataset_with_a_damaged_header_is_not_taken_for_absent(duffing, sound):
+    partial = unfinish(sound, duffing.folder / "a.h5.partial")
+    with h5py.File(partial) as file:
+        place = h5py.h5o.get_info(file["poincare"].id).addr + 20
+    whole = partial.read_bytes()
+    partial.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+    assert "with 20 of 24 points done" in resume(duffing, sound).stderr
+
+
 def test_a_partial_file_that_hdf5_cannot_open_keeps_its_points(duffing, sound):
     partial = unfinish(sound, duffing.folder / "a.h5.partial")
     partial.write_bytes(bytes(100) + partial.read_bytes()[100:])
