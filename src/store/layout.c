@@ -23,11 +23,29 @@ static bool put_flags(hid_t set, const char *const *names) {
            hdf_put_text(set, "flag_meanings", meanings);
 }
 
-/* And their way to say that the columns of --points are coordinates along `row`. */
-static bool put_coordinates(hid_t set, const plan *p) {
-    char names[MAX_PARAMETERS * NAME_SIZE], *end = names;
+static bool is_of_variables(extent_id e) {
+    return e == EXTENT_VARIABLE || e == EXTENT_EARLIER_VARIABLE;
+}
+
+/* Of the dataset that has the variables' names along that scale. It gives way to a user's name. */
+static column names_along(const plan *p, extent_id e) {
+    column c = {.long_name = {"name of the state variable"}};
+    int length = snprintf(c.name, sizeof c.name, "%.16s_name", extent_scale(&p->spec, e).name);
+    while (settings_find_parameter(p->settings, c.name) != NO_PARAMETER ||
+           columns_use_name(&p->columns, c.name))
+        c.name[length++] = '_';
+    return c;
+}
+
+/* And their way to say which datasets are further coordinates: the columns of --points along
+ * `row`, and the variables' names. */
+static bool put_coordinates(hid_t set, const plan *p, const column *c) {
+    char names[MAX_PARAMETERS * NAME_SIZE + 2 * COLUMN_NAME_SIZE], *end = names;
     for (int i = 0; i < p->along_rows_count; i++)
         end = stpcpy(stpcpy(end, i ? " " : ""), p->along_rows[i].name);
+    for (size_t i = 0; i < COUNT_OF(c->extents); i++)
+        if (is_of_variables(c->extents[i]))
+            end = stpcpy(stpcpy(end, end > names ? " " : ""), names_along(p, c->extents[i]).name);
     return end == names || hdf_put_text(set, "coordinates", names);
 }
 
@@ -48,6 +66,24 @@ static hid_t create_set(hid_t file, const column *d, const hdf_shape *shape) {
     return ok ? set : -1;
 }
 
+/* The scale itself keeps its numbers, which released programs read. */
+static bool create_names(hid_t file, const plan *p, extent_id e, hid_t scale) {
+    const column c = names_along(p, e);
+    const hid_t creation = hdf_contiguous_list(), text = H5Tcopy(H5T_C_S1);
+    const hid_t space = H5Screate_simple(1, &(hsize_t){(hsize_t)p->model.dimension}, NULL);
+    H5Tset_size(text, H5T_VARIABLE);
+    H5Tset_cset(text, H5T_CSET_UTF8);
+    H5Pset_fill_time(creation, H5D_FILL_TIME_IFSET);
+    const hid_t set = H5Dcreate2(file, c.name, text, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    const bool ok = H5Dwrite(set, text, H5S_ALL, H5S_ALL, H5P_DEFAULT, p->model.variables) >= 0 &&
+                    hdf_put_text(set, "long_name", c.long_name[0]) &&
+                    H5DSattach_scale(set, scale, 0) >= 0;
+    H5Sclose(space);
+    H5Tclose(text);
+    H5Pclose(creation);
+    return H5Dclose(set) >= 0 && ok;
+}
+
 /* Of axis `a`, or where that is NULL of extent `e`. */
 static bool create_scale(hid_t file, const plan *p, const axis *a, extent_id e, size_t count) {
     const column d = a ? axis_scale(p, a) : extent_scale(&p->spec, e);
@@ -62,6 +98,7 @@ static bool create_scale(hid_t file, const plan *p, const axis *a, extent_id e, 
         ok = hdf_move_range(set, HDF_WRITE, &shape, first, length, values);
     }
     free(values);
+    ok = ok && (!is_of_variables(e) || create_names(file, p, e, set));
     return H5Dclose(set) >= 0 && ok;
 }
 
@@ -80,7 +117,7 @@ static hid_t create_scaled_set(hid_t file, const plan *p, const column *c, const
         if (H5DSattach_scale(set, scale, (unsigned)d) < 0 || H5Dclose(scale) < 0)
             return -1;
     }
-    return put_coordinates(set, p) ? set : -1;
+    return put_coordinates(set, p, c) ? set : -1;
 }
 
 static bool create_design_column(hid_t file, const plan *p, const axis *a) {

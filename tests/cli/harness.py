@@ -88,11 +88,13 @@ class Result(dict):
     def __init__(self, path, stdout="", stderr=""):
         self.path, self.stdout, self.stderr = Path(path), stdout, stderr
         with h5py.File(path, "r") as file:
+            texts = {name for name, data in file.items() if data.dtype == object}
             super().__init__({name: np.asarray(data[()]) for name, data in file.items()})
+            self.update({name: self[name].astype("S").astype(str) for name in texts})
             self.attrs = {name: text_of(value) for name, value in file.attrs.items()}
             self.dimensions = {
                 name: []
-                if h5py.h5ds.is_scale(data.id)
+                if h5py.h5ds.is_scale(data.id) or name in texts
                 else [scales[0].name[1:] for scales in data.dims]
                 for name, data in file.items()
             }

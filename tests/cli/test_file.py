@@ -72,6 +72,23 @@ def test_xarray_opens_the_file_as_it_is(shaped, engine):
             assert_array_equal(dataset[name], data)
 
 
+@pytest.mark.parametrize("engine", XARRAY_ENGINES)
+def test_xarray_selects_a_variable_by_its_number_or_its_name(duffing, engine):
+    result = duffing.run(f"--omega 1:2:3 {BRIEF}")
+    with xarray.open_dataset(result.path, engine=engine) as dataset:
+        named = dataset.set_index(variable="variable_name")
+        assert_array_equal(dataset.state.sel(variable=1), result["state"][:, 1])
+        assert_array_equal(named.state.sel(variable="v"), result["state"][:, 1])
+
+
+def test_the_names_of_the_variables_give_way_to_a_swept_constant(duffing):
+    result = duffing.run(
+        """--equation "u' = variable_name - u" --set variable_name=1:2:3 --time 1"""
+    )
+    assert list(result["variable_name"]) == [1, 1.5, 2]
+    assert list(result["variable_name_"]) == ["u"]
+
+
 def test_the_stored_config_repeats_the_run(duffing, shaped):
     result, _ = shaped
     (duffing.folder / "again.ini").write_text(result.attrs["config"])
