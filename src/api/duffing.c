@@ -144,6 +144,10 @@ void api_share_runs(duffing *d, const struct ranks *others) {
     d->others = others;
 }
 
+const settings *api_settings(const duffing *d) {
+    return &d->settings;
+}
+
 static duffing_code run(duffing *d, store_opener *open_store) {
     if (!d)
         return DUFFING_BAD_INPUT;

@@ -229,7 +229,7 @@ static const figure figures[] = {
 };
 
 static bool render(const figure *f, const sheet *s, const medium *m, gnuplot *g, failure *why) {
-    if (!gnuplot_open(g, m, why))
+    if (!gnuplot_open(g, m, NULL, why))
         return false;
     phrase hardware = {0};
     phrase_add(&hardware, "%s%s%s", s->hardware[DEVICE_CPU], *s->hardware[DEVICE_GPU] ? "; " : "",
@@ -240,11 +240,12 @@ static bool render(const figure *f, const sheet *s, const medium *m, gnuplot *g,
 }
 
 bool bench_plot(const sheet *s, const char *folder, int format, const listener *to, failure *why) {
+    const medium page = medium_make(format, USUAL_WIDTH, USUAL_HEIGHT);
     bool ok = true;
     for (const figure *f = figures; ok && f < figures + COUNT_OF(figures); f++) {
         gnuplot g;
-        char *path = text_format("%s/bench-%s.%s", folder, f->name, media[format].extension);
-        ok = render(f, s, &media[format], &g, why) && gnuplot_finish(&g, f->name, path, to, why);
+        char *path = text_format("%s/bench-%s.%s", folder, f->name, page.extension);
+        ok = render(f, s, &page, &g, why) && gnuplot_finish(&g, f->name, path, to, why);
         gnuplot_close(&g);
         free(path);
     }

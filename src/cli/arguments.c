@@ -28,12 +28,21 @@ bool next_argument(argument_list *list, argument *out) {
     if (!out->value && list->takes_value(out->name)) {
         /* A negative number is a value, but the next flag is not. */
         const bool given = *list->words && strncmp(*list->words, "--", 2) != 0;
-        out->value = given ? *list->words++ : "";
+        const option *o = option_find(out->name); /* to a caption, "" is a value of its own */
+        out->value = given ? *list->words++ : o && option_is_caption(o) ? NULL : "";
     }
     return true;
 }
 
+bool argument_is_whole(const argument *a, failure *why) {
+    const option *o = option_find(a->name);
+    return a->value || !o || o->kind == OPTION_SWITCH ||
+           REFUSE(why, "--%s: the value is missing; write \"\" for none", a->name);
+}
+
 bool argument_apply(const argument *a, settings *s, failure *why) {
+    if (!argument_is_whole(a, why))
+        return false;
     return settings_set(s, option_find(a->name), a->value ? a->value : "yes", why) ||
            FAIL_AT(why, "--%s %.100s: ", a->name, a->value ? a->value : "");
 }
@@ -51,33 +60,47 @@ static void offer_partial(const char *path, failure *why) {
     free(partial);
 }
 
-bool view_open(view *v, const char *command, char **words,
+static bool open_file(view *v, const char *path, char **words, bool several, failure *why) {
+    const listener terminal = {.message = print_message};
+    reader *file = reader_open(path, why);
+    argument a;
+    if (!file) {
+        offer_partial(path, why);
+        return false;
+    }
+    selection *at = &v->at[v->count];
+    v->files[v->count++] = file;
+    for (argument_list list = {words, view_takes_value, false}; next_argument(&list, &a);)
+        if (strcmp(a.name, "at") == 0 &&
+            !selection_narrow(at, &file->plan, a.value, &terminal, why))
+            return several && FAIL_AT(why, "%s: ", path);
+    return true;
+}
+
+bool view_open(view *v, const char *command, size_t most_files, char **words,
                bool (*flag)(void *user, const argument *a, failure *why), void *user,
                failure *why) {
-    const char *path = NULL;
+    const char *paths[MOST_PLOTTED_FILES];
+    size_t count = 0;
     argument a;
     *v = (view){0};
     for (argument_list list = {words, view_takes_value, false}; next_argument(&list, &a);) {
-        if (!*a.name && path)
-            return REFUSE(why, "%s takes one file, but has both %s and %s", command, path, a.value);
-        if (!*a.name)
-            path = a.value;
+        const bool is_file = !*a.name && a.value;
+        if (is_file && count == 1 && most_files == 1)
+            return REFUSE(why, "%s takes one file, but has both %s and %s", command, *paths,
+                          a.value);
+        if (is_file && count == most_files)
+            return REFUSE(why, "%s takes at most %zu files", command, most_files);
+        if (is_file)
+            paths[count++] = a.value;
         else if (strcmp(a.name, "at") != 0 && !flag(user, &a, why))
             return false;
     }
-    if (!path)
-        return REFUSE(why, "%s needs a result file, as in duffing %s output/omega.h5", command,
-                      command);
-    v->file = reader_open(path, why);
-    if (!v->file)
-        offer_partial(path, why);
-    const listener terminal = {.message = print_message};
-    for (argument_list list = {words, view_takes_value, false};
-         v->file && next_argument(&list, &a);)
-        if (strcmp(a.name, "at") == 0 &&
-            !selection_narrow(&v->at, &v->file->plan, a.value, &terminal, why))
+    for (size_t i = 0; i < count; i++)
+        if (!open_file(v, paths[i], words, count > 1, why))
             return false;
-    return v->file != NULL;
+    return count > 0 || REFUSE(why, "%s needs a result file, as in duffing %s output/omega.h5",
+                               command, command);
 }
 
 /* What differs from its checksums may be a user's own edit, and so is still shown. */
@@ -105,7 +128,9 @@ static bool warn_of_damage(const reader *file, const listener *to, failure *why)
 }
 
 int view_close(view *v, bool ok, failure *why) {
-    ok = ok && warn_of_damage(v->file, &(listener){.message = print_message}, why);
-    reader_close(v->file);
+    for (size_t i = 0; i < v->count; i++) {
+        ok = ok && warn_of_damage(v->files[i], &(listener){.message = print_message}, why);
+        reader_close(v->files[i]);
+    }
     return ok ? EXIT_DONE : complain(why);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "plan/selection.h"
-#include "store/reader.h"
+#include "plot/plot.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
@@ -17,8 +16,6 @@ int command_show(char **words);
 int command_plot(char **words);
 int command_bench(char **words);
 int command_devices(char **words);
-
-const char *plot_folder(const settings *s);
 
 /* A folder that cannot take the plots should show before the work, not after it. */
 bool plot_folder_check(const settings *s, failure *why);
@@ -47,20 +44,24 @@ typedef struct {
 /* False at the end. */
 bool next_argument(argument_list *list, argument *out);
 
+/* Refuses a caption that has no text after it. */
+bool argument_is_whole(const argument *a, failure *why);
+
 /* For a flag that is in the table of options. */
 bool argument_apply(const argument *a, settings *s, failure *why);
 
-/* What `show` and `plot` share: a file, and a selection within it. */
+/* What `show` and `plot` share: files, and a selection within each. */
 typedef struct {
-    reader *file;
-    selection at;
+    size_t count;
+    reader *files[MOST_PLOTTED_FILES];
+    selection at[MOST_PLOTTED_FILES];
 } view;
 
-/* Opens the one file among the words, and applies every --at. `flag` takes the other flags. */
-bool view_open(view *v, const char *command, char **words,
+/* Opens the files among the words, and applies every --at to each. `flag` takes the other flags. */
+bool view_open(view *v, const char *command, size_t most_files, char **words,
                bool (*flag)(void *user, const argument *a, failure *why), void *user, failure *why);
 
-/* Warns if the file is damaged, or complains unless `ok`. Gives the exit status. */
+/* Warns if a file is damaged, or complains unless `ok`. Gives the exit status. */
 int view_close(view *v, bool ok, failure *why);
 
 /* Progress on standard error, if that is a terminal. It also watches for Ctrl-C. */

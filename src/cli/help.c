@@ -13,7 +13,7 @@ const char help_usage[] =
     "Usage: duffing [CONFIG.ini] [options]     run a sweep; flags override the config\n"
     "       duffing follow [CONFIG.ini] [options]   unstable orbits and bifurcations\n"
     "       duffing show FILE [--at omega=1.88] [--csv | --config]\n"
-    "       duffing plot FILE [--at omega=1.88] [--format TYPE] [--plots DIR]\n"
+    "       duffing plot FILE... [--at omega=1.88] [--format TYPE] [--y NAME] ...\n"
     "       duffing bench [--csv] [--threads N] [--backend cpu] [--no-plot]\n"
     "       duffing devices\n"
     "\n"
@@ -29,7 +29,8 @@ const char *const help_topics[] = {[TOPIC_EQUATION] = "The equation",
                                    [TOPIC_TYPED] = "Your own equation",
                                    [TOPIC_RUN] = "The run",
                                    [TOPIC_STUDY] = "Studies",
-                                   [TOPIC_MACHINE] = "Machine and files"};
+                                   [TOPIC_MACHINE] = "Machine and files",
+                                   [TOPIC_FIGURES] = "Figures"};
 
 static void print_option(const option *o) {
     phrase flag = {0};

@@ -4,4 +4,4 @@
 #include "plan/settings.h"
 
 extern const char help_usage[], help_examples[];
-extern const char *const help_topics[TOPIC_MACHINE + 1];
+extern const char *const help_topics[TOPIC_FIGURES + 1];

@@ -15,7 +15,7 @@
 
 typedef struct {
     duffing *d;
-    settings display; /* only what follows the run: the summary and the plots */
+    int quiet;
     failure why;
 } command;
 
@@ -47,29 +47,38 @@ static bool read_config(command *c, char **words) {
 }
 
 static bool apply_flags(command *c, char **words) {
-    static const char *const displayed[] = {"quiet", "no-plot", "format", "plots"};
     bool ok = true;
     argument a;
     for (argument_list list = {words, takes_value, false}; ok && next_argument(&list, &a);)
-        ok = !*a.name || succeeds(c, duffing_set(c->d, a.name, a.value ? a.value : "yes"));
-    for (size_t i = 0; ok && i < COUNT_OF(displayed); i++) {
-        const char *text = "";
-        ok = succeeds(c, duffing_get(c->d, displayed[i], &text)) &&
-             (!*text || settings_set(&c->display, option_find(displayed[i]), text, &c->why));
-    }
+        ok = !*a.name || (argument_is_whole(&a, &c->why) &&
+                          succeeds(c, duffing_set(c->d, a.name, a.value ? a.value : "yes")));
+    c->quiet = api_settings(c->d)->quiet;
+    return ok;
+}
+
+static bool check_figures(command *c) {
+    plan p;
+    const bool ok =
+        plan_make(&p, api_settings(c->d), &c->why) && plot_check(api_settings(c->d), &p, &c->why);
+    plan_free(&p);
     return ok;
 }
 
 /* Settings that will be refused are to leave no folder behind. */
 static bool check_plots(command *c) {
+    const settings *s = api_settings(c->d);
     failure missing;
-    return c->display.no_plot || !gnuplot_find(&missing) ||
-           (succeeds(c, duffing_check(c->d)) && plot_folder_check(&c->display, &c->why));
+    bool wished = false;
+    for (const option *o = options; o < options + option_count; o++)
+        wished = wished || (o->topic == TOPIC_FIGURES && settings_given(s, o->name));
+    if (s->no_plot || !gnuplot_find(&missing))
+        return !wished || check_figures(c);
+    return check_figures(c) && plot_folder_check(s, &c->why);
 }
 
 static bool sweep(command *c) {
-    duffing_listen(c->d, print_message, progress_show, &c->display.quiet);
-    progress_begin(c->display.quiet);
+    duffing_listen(c->d, print_message, progress_show, &c->quiet);
+    progress_begin(c->quiet);
     const duffing_code outcome = duffing_run(c->d);
     if (progress_end() && outcome == DUFFING_OK) {
         failure_set(&c->why, DUFFING_INTERRUPTED, "interrupted, but %s is complete",
@@ -96,26 +105,25 @@ static void print_record(const duffing *d, const char *backend) {
 }
 
 static bool present(command *c, const reader *file) {
-    const settings *s = &c->display;
-    const listener terminal = {.message = print_message, .user = &c->display.quiet};
-    const plot_request request = {plot_folder(s), s->format, {0}, &terminal};
+    const settings *s = api_settings(c->d);
+    const listener terminal = {.message = print_message, .user = &c->quiet};
+    const plot_source whole = {.file = file};
     failure missing;
     if (!s->quiet) {
-        if (!report_summary(file, &request.at, stdout, &c->why))
+        if (!report_summary(file, &whole.at, stdout, &c->why))
             return false;
         print_record(c->d, file->backend);
     }
     if (s->no_plot)
         return true;
     if (gnuplot_find(&missing))
-        return plot_file(file, &request, &c->why);
+        return plot_files(&whole, 1, s, &terminal, &c->why);
     tell(&terminal, DUFFING_WARNING, "no plots: %s", missing.message);
     return true;
 }
 
 int command_run(char **words, const struct ranks *others) {
     command c = {.d = duffing_create()};
-    settings_init(&c.display);
     if (c.d)
         api_share_runs(c.d, others);
     bool ok = (c.d || NO_MEMORY(&c.why)) &&
@@ -125,7 +133,6 @@ int command_run(char **words, const struct ranks *others) {
     reader *file = ok ? reader_open(duffing_output(c.d), &c.why) : NULL;
     ok = file && present(&c, file);
     reader_close(file);
-    settings_free(&c.display);
     duffing_destroy(c.d);
     return ok ? EXIT_DONE : complain(&c.why);
 }

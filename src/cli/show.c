@@ -24,16 +24,15 @@ static bool take_flag(void *user, const argument *a, failure *why) {
     return true;
 }
 
-static bool print_summary(const view *v, failure *why) {
+static bool print_summary(const reader *file, const selection *at, failure *why) {
     const listener terminal = {.message = print_message};
-    report_line(stdout, "file", "%s, from duffing %s%s%s", v->file->path, v->file->version,
-                v->file->backend ? " on the " : "; the run is unfinished",
-                v->file->backend ? v->file->backend : "");
-    notes_describe(&v->file->plan, &terminal);
-    if (v->at.fixed)
-        report_line(stdout, "at", "%s",
-                    wording_place(&v->file->plan, v->at.index, v->at.fixed).text);
-    return report_summary(v->file, &v->at, stdout, why);
+    report_line(stdout, "file", "%s, from duffing %s%s%s", file->path, file->version,
+                file->backend ? " on the " : "; the run is unfinished",
+                file->backend ? file->backend : "");
+    notes_describe(&file->plan, &terminal);
+    if (at->fixed)
+        report_line(stdout, "at", "%s", wording_place(&file->plan, at->index, at->fixed).text);
+    return report_summary(file, at, stdout, why);
 }
 
 int command_show(char **words) {
@@ -44,11 +43,12 @@ int command_show(char **words) {
     sigemptyset(&held);
     sigaddset(&held, SIGPIPE);
     sigprocmask(SIG_BLOCK, &held, NULL);
-    bool ok = view_open(&v, "show", words, take_flag, &mode, &why);
+    bool ok = view_open(&v, "show", 1, words, take_flag, &mode, &why);
     if (ok && mode == SHOW_CONFIG)
-        config_print_whole(v.file->config, v.file->settings.points, stdout);
+        config_print_whole(v.files[0]->config, v.files[0]->settings.points, stdout);
     else if (ok)
-        ok = mode == SHOW_CSV ? report_csv(v.file, &v.at, stdout, &why) : print_summary(&v, &why);
+        ok = mode == SHOW_CSV ? report_csv(*v.files, v.at, stdout, &why)
+                              : print_summary(*v.files, v.at, &why);
     const int outcome = view_close(&v, ok, &why);
     sigprocmask(SIG_UNBLOCK, &held, NULL);
     return outcome;

@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "expr/parse.h"
 #include "model/system.h"
 #include "plan/config_line.h"
 #include "plan/design.h"
@@ -156,8 +157,17 @@ static bool take_table(reading *r, const char *text, failure *why) {
                                                 : design_parse_summary(text, why));
 }
 
+/* x = 1 is a slip for a start, and size = 40 may be for an equation that is not whole without it.
+ */
+static bool is_meant_for_equation(const reading *r, const option *o, const char *text) {
+    double number = 0;
+    return o && o->topic == TOPIC_FIGURES && o->kind == OPTION_TEXT && !r->dashed &&
+           (r->counted || !o->name[1]) && parse_value(text, &number, &(failure){0});
+}
+
 static bool take_setting(reading *r, const char *name, char *text, failure *why) {
     const option *o = find_option(r, name);
+    o = is_meant_for_equation(r, o, text) ? NULL : o;
     if (gives_table(name, text))
         return take_table(r, text, why);
     if (!o && (is_own_name(r, name) || (r->counted && !strpbrk(name, "' "))))
@@ -311,7 +321,7 @@ char *config_text(const settings *s, const ode_system *system, unsigned kind) {
         return NULL;
     print_parameters(s, kind, out);
     for (const option *o = options + PARAMETER_COUNT; o < options + option_count; o++)
-        if (o->topic != TOPIC_MACHINE && o->applies & kind && o->kind != OPTION_ASSIGNMENT &&
+        if (o->topic < TOPIC_MACHINE && o->applies & kind && o->kind != OPTION_ASSIGNMENT &&
             o->kind != OPTION_FILE && (o->initial || settings_given(s, o->name))) {
             print_key(system, o, out);
             settings_print(s, o, out);

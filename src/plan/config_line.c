@@ -8,7 +8,7 @@
 #include "plan/spelling.h"
 
 /* What may start a comment depends on what it would cut short. */
-typedef enum { IN_A_VALUE, IN_AN_EQUATION, IN_A_PATH } context;
+typedef enum { IN_A_VALUE, IN_AN_EQUATION, IN_FREE_TEXT } context;
 
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
@@ -20,14 +20,14 @@ static char *after_blanks(char *text) {
     return text;
 }
 
-/* A semicolon parts equations, a path may hold any sign, and 5 % is not 5. */
+/* A semicolon parts equations, a path or a caption may hold any sign, and 5 % is not 5. */
 static bool starts_comment(const char *c, bool after_blank, context in) {
     if (*c == '#' || (*c == ';' && in != IN_AN_EQUATION))
-        return after_blank || in != IN_A_PATH;
+        return after_blank || in != IN_FREE_TEXT;
     if (in == IN_AN_EQUATION && starts_with(c, "!="))
         return false;
     const size_t sign = starts_with(c, "//") ? 2 : (*c == '%' || *c == '!');
-    return sign && after_blank && c[sign] && (in != IN_A_PATH || spelling_blank(c + sign));
+    return sign && after_blank && c[sign] && (in != IN_FREE_TEXT || spelling_blank(c + sign));
 }
 
 static char *find_comment(char *text, bool after_blank, context in) {
@@ -87,8 +87,8 @@ static bool is_setting_after_semicolon(const char *comment, const option *own) {
 }
 
 static context context_of(const option *o) {
-    if (o && option_is_path(o))
-        return IN_A_PATH;
+    if (o && option_is_verbatim(o))
+        return IN_FREE_TEXT;
     return o && (strcmp(o->name, "equation") == 0 || o->kind == OPTION_STATEMENTS) ? IN_AN_EQUATION
                                                                                    : IN_A_VALUE;
 }

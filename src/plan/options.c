@@ -22,6 +22,8 @@
     { name, topic, applies, OPTION_CHOICE, AT(field), initial, argument, help, 0, 0, words }
 #define OTHER(name, topic, applies, kind, field, initial, argument, help)                          \
     { name, topic, applies, kind, AT(field), initial, argument, help, 0, 0, NULL }
+#define FIGURE(name, field, argument, help)                                                        \
+    OTHER(name, TOPIC_FIGURES, FOR_ALL, OPTION_TEXT, figures.field, NULL, argument, help)
 
 const option options[] = {
     PARAMETER("omega", PARAMETER_OMEGA, TOPIC_EQUATION, NULL, -DBL_MAX,
@@ -119,6 +121,21 @@ const option options[] = {
          "its highest angular frequency [auto]"),
     OTHER("indicators", TOPIC_STUDY, FOR_ALL, OPTION_NAMES, indicators, NULL, "LIST",
           "sali, megno or both"),
+
+    FIGURE("x", names[0], "NAME", "the axis, variable or dataset to draw across"),
+    FIGURE("y", names[1], "NAME", "the same upward; several are parted by commas"),
+    FIGURE("color", names[2], "NAME", "the same as a colour"),
+    FIGURE("xrange", ranges[0], "A:B",
+           "the range across; either end may be empty, and :log follow"),
+    FIGURE("yrange", ranges[1], "A:B", "the range upward"),
+    FIGURE("crange", ranges[2], "A:B", "the range of the colours"),
+    FIGURE("title", title, "TEXT", "in place of the heading; empty for none"),
+    FIGURE("xlabel", labels[0], "TEXT", "the label across"),
+    FIGURE("ylabel", labels[1], "TEXT", "the label upward"),
+    FIGURE("size", size, "WxH", "in pixels, or as 3.4x2.4in or 8.6x6cm [1200x800]"),
+    FIGURE("figure", figure, "NAME", "draw only this figure"),
+    OTHER("script", TOPIC_FIGURES, FOR_ALL, OPTION_SWITCH, figures.script, NULL, "",
+          "leave a gnuplot script and its data beside each figure"),
 };
 
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "settings.given has a bit for each option");
@@ -149,9 +166,14 @@ bool option_is_newer(const option *o) {
     return o > option_find("quiet");
 }
 
-bool option_is_path(const option *o) {
-    return o->kind == OPTION_FILE || o->offset == offsetof(settings, output) ||
-           o->offset == offsetof(settings, plots);
+bool option_is_caption(const option *o) {
+    return o->offset == AT(figures.title) || o->offset == AT(figures.labels[0]) ||
+           o->offset == AT(figures.labels[1]);
+}
+
+bool option_is_verbatim(const option *o) {
+    return option_is_caption(o) || o->kind == OPTION_FILE ||
+           o->offset == offsetof(settings, output) || o->offset == offsetof(settings, plots);
 }
 
 phrase option_choices(const option *o) {
@@ -166,7 +188,8 @@ phrase option_choices(const option *o) {
 
 void option_suggest(suggestion *s) {
     for (const option *o = options; o < options + option_count; o++)
-        suggest(s, o->name);
+        if (o->name[1]) /* a single letter is near any other */
+            suggest(s, o->name);
 }
 
 bool option_refuse_unknown(const char *name, const char *prefix, failure *why) {

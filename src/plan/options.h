@@ -41,7 +41,8 @@ typedef enum {
     TOPIC_TYPED,
     TOPIC_RUN,
     TOPIC_STUDY,
-    TOPIC_MACHINE /* changes no result, so it is not stored with one */
+    TOPIC_MACHINE, /* from here on they change no result, and so are not stored with one */
+    TOPIC_FIGURES
 } option_topic;
 
 /* A bit for each kind of typed model, and one for the built-in equation. */
@@ -87,8 +88,12 @@ static inline bool option_is_repeatable(const option *o) {
 /* Than release 0.1.0. In a config, such an option leaves its name to an equation that uses it. */
 bool option_is_newer(const option *o);
 
-/* A path is taken byte for byte, where any other text is first given its plain spelling. */
-bool option_is_path(const option *o);
+/* A figure's title or label, which may be empty. */
+bool option_is_caption(const option *o);
+
+/* A path or a caption is taken byte for byte, where any other text is first given its plain
+ * spelling. */
+bool option_is_verbatim(const option *o);
 
 /* Offers the name of each. */
 void option_suggest(suggestion *s);

@@ -239,7 +239,7 @@ static bool set_switch(const char *text, int *field, failure *why) {
 static bool set_field(settings *s, const option *o, const char *text, const char *typed,
                       failure *why) {
     void *field = (char *)s + o->offset;
-    if (!*text)
+    if (!*text && !option_is_caption(o))
         return REFUSE(why, "the value is missing");
     switch (o->kind) {
     case OPTION_VALUE:
@@ -274,11 +274,11 @@ static void lower_prefix(char *text) {
 }
 
 bool settings_set(settings *s, const option *o, const char *text, failure *why) {
-    char *plain = option_is_path(o) ? NULL : spelling_plain(text, why);
+    char *plain = option_is_verbatim(o) ? NULL : spelling_plain(text, why);
     if (plain && o->offset == offsetof(settings, section))
         lower_prefix(plain);
     const bool ok =
-        (plain || option_is_path(o)) && set_field(s, o, plain ? plain : text, text, why);
+        (plain || option_is_verbatim(o)) && set_field(s, o, plain ? plain : text, text, why);
     if (ok && plain && o->kind != OPTION_VALUE && o->kind != OPTION_ASSIGNMENT) {
         const bool is_length =
             o->offset == offsetof(settings, time) || o->offset == offsetof(settings, transient);
@@ -324,7 +324,7 @@ void settings_print(const settings *s, const option *o, FILE *out) {
               out);
     } else if (o->kind == OPTION_SEED) {
         fprintf(out, "%" PRIu64, *(const uint64_t *)field);
-    } else if (option_is_path(o) && *(char *const *)field) {
+    } else if (option_is_verbatim(o) && *(char *const *)field) {
         fputs(*(char *const *)field, out);
     } else if (option_holds_text(o)) {
         print_on_one_line(*(char *const *)field, out);

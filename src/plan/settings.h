@@ -57,6 +57,11 @@ typedef struct {
     int resume;
     char *output, *plots;
     int format, no_plot, quiet;
+    struct {
+        char *names[3], *ranges[3], *labels[2]; /* for x, y and the colour */
+        char *title, *size, *figure;
+        int script;
+    } figures;
     char *config_path;                /* of the last config that was read */
     int config_lines[MAX_PARAMETERS]; /* on which it set each parameter, or else 0 */
     /* Warnings of text that may have been meant another way: by option, and then by parameter. */

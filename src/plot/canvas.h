@@ -1,4 +1,4 @@
-/* Writes a figure as a gnuplot script with binary data. A figure is a heading and some panels; a
+/* Writes a figure as a gnuplot script with its data. A figure is a heading and some panels; a
  * panel is its axes and key, then its layers, then canvas_end_panel. Every range is given, since
  * gnuplot fails where it has to guess one from no data. */
 #pragma once
@@ -6,30 +6,24 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "base/text.h"
-#include "plot/span.h"
+#include "plot/medium.h"
+#include "plot/wishes.h"
 
-typedef struct {
-    const char *extension, *terminal;
-    const char *ending;   /* of a whole picture */
-    double point_size;    /* makes the marks alike in all formats */
-    size_t columns, rows; /* of cells, that a panel of the full size can show */
-    bool text;
-} medium;
-
-/* By FORMAT_PNG, ... */
-extern const medium media[];
-
-/* In shares of the page. */
+/* In shares of the usual page. */
 typedef struct {
     double left, right, bottom, top;
 } box;
 
 typedef struct {
     const medium *medium;
-    FILE *script, *data;
-    box panel;
-    int layers;
+    wishes *wishes;              /* or NULL */
+    FILE *script, *data, *cells; /* the script knows the last two by those names */
+    bool editable;               /* the data are text, in a block for each layer */
+    double lift;                 /* of the panels' top, into room that the heading leaves */
+    box panel;                   /* in lengths of the usual page, at the same size of type */
+    int layers, blocks;
+    bool stale;                /* the settings are those of a panel that has ended */
+    bool in_line;              /* the last row was visible */
     size_t rows, visible_rows; /* of the layer to come */
 } canvas;
 
@@ -47,13 +41,14 @@ typedef uint32_t ink;
 #define ACROSS_PAGE(bottom, top) ((box){PAGE_LEFT, PAGE_RIGHT, bottom, top})
 #define WHOLE_PAGE ACROSS_PAGE(PAGE_BOTTOM, PAGE_TOP)
 
-typedef enum { KEY_ABOVE, KEY_BESIDE, KEY_OF_LINES, KEY_AT_FOOT } key_place;
+typedef enum { KEY_ABOVE, KEY_BESIDE, KEY_OF_LINES, KEY_AT_FOOT, KEY_OVER_PAGE } key_place;
 
 /* A row is x and y, but where it says otherwise. A row with NaN breaks a line. */
 typedef enum {
     PEN_LINE,
     PEN_BOLD,
     PEN_HAIRLINE,
+    PEN_BOLD_DASHES,
     PEN_DASHES,
     PEN_BAND,   /* x, low, high */
     PEN_BARS,   /* x, low, high */
@@ -77,6 +72,15 @@ PRINTF_LIKE(2) void canvas_say(canvas *c, const char *format, ...);
 /* Says the plain text typeset and in quotes, between two pieces of script. */
 void canvas_quote(canvas *c, const char *before, const char *plain, const char *after);
 
+/* For use within double quotes, where gnuplot would take some for commands. */
+void canvas_say_bytes(canvas *c, const char *bytes);
+
+/* As the medium shows them, for joining to a user's own text. */
+phrase canvas_words(const canvas *c, const char *plain);
+
+/* In as few digits as are exact enough to place it within a range. */
+short_text canvas_number(double x, span range);
+
 void canvas_begin(canvas *c);
 void canvas_heading(canvas *c, const char *title, const char *subtitle);
 void canvas_end(canvas *c);
@@ -86,20 +90,27 @@ double canvas_fitting_size(const canvas *c, const char *text);
 void canvas_headline(canvas *c, const char *text, double height, double size);
 
 void canvas_panel(canvas *c, box place);
+void canvas_colour_bar(canvas *c); /* beside the panel */
 void canvas_key(canvas *c, key_place place);
 void canvas_caption(canvas *c, int line, const char *text); /* above the panel; 0 is the nearest */
 void canvas_zero_line(canvas *c);
 void canvas_diagonal(canvas *c);
 void canvas_end_panel(canvas *c);
 
-#define CANVAS_ROW(c, ...) canvas_row(c, (const double[4]){__VA_ARGS__})
-void canvas_row(canvas *c, const double row[4]);
+#define CANVAS_ROW(c, ...)                                                                         \
+    canvas_row(c, (const double[4]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+void canvas_row(canvas *c, const double row[4], size_t used);
 
 /* Makes a layer of the rows since the last one, if there are any. The title may be NULL. */
 void canvas_draw(canvas *c, pen with, ink colour, const char *title);
 
 /* The same for points with no title, which in text show as their colour's character. */
 void canvas_draw_glyphs(canvas *c, pen with, ink colour);
+
+/* The same for rows whose third number is their place on the colour bar. */
+void canvas_draw_shades(canvas *c, pen with);
+
+pen canvas_pen_for_dots(size_t count);
 
 /* Each is an entry in the key alone. */
 void canvas_explain(canvas *c, pen with, ink colour, const char *title);

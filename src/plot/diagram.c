@@ -16,16 +16,16 @@ static const struct {
                       [ROW_CUSP] = {"cusp", PEN_DIAMONDS, INK('C', 0x000000)}};
 
 /* The backdrop's points lie at the middles of even bins. */
-static value lay_ruler(ruler *r, const plan *p, int a, size_t bins) {
+static value lay_ruler(ruler *r, const canvas *c, const plan *p, int a, size_t bins) {
     axis fine = p->followed[a];
     fine.count = SIZE_MAX;
-    ruler_along(r, p, &fine, bins);
+    ruler_along(r, c, (side_id)a, p, &fine, bins);
     r->axis = &p->followed[a];
     return (value){r->logarithmic ? VALUE_LOG_RANGE : VALUE_RANGE, r->bins, r->centre[0],
                    r->centre[r->bins - 1], NULL};
 }
 
-bool diagram_take(diagram **out, const subject *s, size_t *counts, failure *why) {
+bool diagram_take(diagram **out, const canvas *c, const subject *s, size_t *counts, failure *why) {
     const plan *p = &s->file->plan;
     diagram *d = *out = allocated(calloc(1, sizeof *d), why);
     value axes[MAX_FOLLOWED];
@@ -34,7 +34,7 @@ bool diagram_take(diagram **out, const subject *s, size_t *counts, failure *why)
     if (counts && !backdrop_afford(s->file, counts, why))
         return false;
     for (int a = 0; a < p->followed_count; a++)
-        axes[a] = lay_ruler(&d->rulers[a], p, a, counts ? counts[a] : MAX_BINS);
+        axes[a] = lay_ruler(&d->rulers[a], c, p, a, counts ? counts[a] : MAX_BINS);
     return !counts || backdrop_run(s->file, axes, &d->backdrop, why);
 }
 
@@ -48,6 +48,10 @@ void diagram_free(diagram *d) {
 
 ink diagram_kind_ink(row_kind kind) {
     return kinds[kind].colour;
+}
+
+pen diagram_kind_pen(row_kind kind) {
+    return kinds[kind].mark;
 }
 
 const char *diagram_kind_name(row_kind kind) {

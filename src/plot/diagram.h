@@ -17,10 +17,11 @@ typedef struct {
 
 /* `counts` are the most points for the backdrop along each axis, or NULL for no backdrop. The
  * caller frees the diagram, which is NULL if there is no memory, whatever the outcome. */
-bool diagram_take(diagram **out, const subject *s, size_t *counts, failure *why);
+bool diagram_take(diagram **out, const canvas *c, const subject *s, size_t *counts, failure *why);
 void diagram_free(diagram *d);
 
 ink diagram_kind_ink(row_kind kind);
+pen diagram_kind_pen(row_kind kind);
 const char *diagram_kind_name(row_kind kind);
 
 /* Makes the rows a layer of that kind's marks, with their entry in the key. */

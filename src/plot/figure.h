@@ -1,4 +1,4 @@
-/* The figures. Each is a row of the table in plot.c, and one of these functions. */
+/* The figures. Each is a row of the table in catalogue.c, and one of these functions. */
 #pragma once
 
 #include "plot/canvas.h"
@@ -12,10 +12,14 @@ figure_function figure_separation, figure_convergence;
 
 /* Along one axis. */
 figure_function figure_lyapunov, figure_bifurcation, figure_extremes;
-figure_function figure_hysteresis, figure_ensemble;
+figure_function figure_hysteresis, figure_ensemble, figure_shares, figure_power;
 
 /* Over two. */
 figure_function figure_lyapunov_chart, figure_period_chart, figure_basins;
+
+/* Of what is named, in one result or more. */
+enum { MOST_CHARTS = 4 };
+figure_function figure_overlay, figure_chart;
 
 /* Over rows that are scattered. */
 figure_function figure_scatter, figure_lyapunov_scatter;

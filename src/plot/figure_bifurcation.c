@@ -10,22 +10,11 @@
 /* Few shades look as well as many, and make a far smaller file. */
 enum { SHADES = 6 };
 
-/* With fewer values than this, cells would be wide enough to look like dashes. */
-enum { MOST_DOTTED = 128 };
-
 typedef struct {
     const profile *profile;
-    cloud cloud;
-    ruler rows;
-    uint16_t hits[MAX_BINS][MAX_BINS]; /* by row, then column */
-    ink shades[2][SHADES + 1];         /* for sound columns, and for those with unresolved points */
+    cloud *cloud;
+    ink shades[2][SHADES + 1]; /* for sound columns, and for those with unresolved points */
 } diagram;
-
-static void count_hits(diagram *d) {
-    for (size_t column = 0; column < d->profile->ruler.bins; column++)
-        for (size_t i = 0; i < d->cloud.count[column]; i++)
-            d->hits[ruler_bin(&d->rows, d->cloud.values[column][i])][column]++;
-}
 
 static void mix_shades(diagram *d) {
     for (int i = 0; i <= SHADES; i++) {
@@ -38,12 +27,12 @@ static void mix_shades(diagram *d) {
  * orbit spills into the next row, to be seen beside the chaos. */
 static ink paint_density(const void *user, size_t column, size_t row) {
     const diagram *d = user;
-    const size_t total = d->cloud.count[column], below = row ? d->hits[row - 1][column] : 0;
+    const size_t total = d->cloud->all[column], below = row ? d->cloud->hits[row - 1][column] : 0;
     const size_t hits =
-        d->hits[row][column] + (d->rows.bins > 100 && 10 * below > total ? below : 0);
+        d->cloud->hits[row][column] + (d->cloud->rows.bins > 100 && 10 * below > total ? below : 0);
     if (hits == 0)
         return INK_PAPER;
-    const double density = (double)(hits * d->rows.bins) / (double)total;
+    const double density = (double)(hits * d->cloud->rows.bins) / (double)(d->cloud->shown[column]);
     const int shade = (int)fmin(0.2 + 2.6 * sqrt(density), SHADES);
     return d->shades[d->profile->bins[column].kinds[KIND_UNRESOLVED] > 0][shade > 1 ? shade : 1];
 }
@@ -52,49 +41,48 @@ static ink paint_density(const void *user, size_t column, size_t row) {
 static void draw_dots(canvas *c, const diagram *d, bool unresolved) {
     const profile *p = d->profile;
     for (size_t column = 0; column < p->ruler.bins; column++)
-        for (size_t row = 0; row < d->rows.bins; row++)
-            if (d->hits[row][column] && (p->bins[column].kinds[KIND_UNRESOLVED] > 0) == unresolved)
-                CANVAS_ROW(c, p->ruler.centre[column], d->rows.centre[row]);
+        for (size_t row = 0; row < d->cloud->rows.bins; row++)
+            if (d->cloud->hits[row][column] &&
+                (p->bins[column].kinds[KIND_UNRESOLVED] > 0) == unresolved)
+                CANVAS_ROW(c, p->ruler.centre[column], d->cloud->rows.centre[row]);
     canvas_draw(c, PEN_DOTS, d->shades[unresolved][SHADES], NULL);
 }
 
-static void draw_diagram(canvas *c, diagram *d, box place) {
+static bool draw_diagram(canvas *c, diagram *d, box place, failure *why) {
     const double height = (place.top - place.bottom) / (PAGE_TOP - PAGE_BOTTOM);
     const plan *sweep = d->profile->ruler.plan;
-    phrase label = notation_variable(&sweep->model, d->cloud.variable);
+    phrase label = notation_variable(&sweep->model, d->cloud->variable);
     phrase_add(&label, " %s", notation_section(sweep).when.text);
-    const scale up = plane_scale(&sweep->model, d->cloud.variable, d->cloud.range, label.text, 8);
-    ruler_over(&d->rows, up.range, (size_t)(height * (double)c->medium->rows));
-    count_hits(d);
+    const scale up = scale_wished(
+        c, "y", plane_scale(&sweep->model, d->cloud->variable, d->cloud->range, label.text, 8));
+    if (!cloud_count(d->cloud, up, (size_t)(height * (double)c->medium->rows), why))
+        return false;
     mix_shades(d);
     profile_panel(c, d->profile, place, up);
-    if (d->profile->ruler.axis->count <= MOST_DOTTED) {
+    if (d->profile->ruler.values <= CLOUD_MOST_DOTTED) {
         draw_dots(c, d, false);
         draw_dots(c, d, true);
     } else {
-        mosaic_draw(c, &d->profile->ruler, &d->rows, paint_density, d);
+        mosaic_draw(c, &d->profile->ruler, &d->cloud->rows, paint_density, d);
     }
     for (size_t column = 0; column < d->profile->ruler.bins; column++)
-        CANVAS_ROW(c, d->profile->ruler.centre[column], d->cloud.rest[column]);
+        CANVAS_ROW(c, d->profile->ruler.centre[column], d->cloud->rest[column]);
     canvas_draw(c, PEN_DOTS, palette_kind(REGIME_EQUILIBRIUM), NULL);
     canvas_end_panel(c);
+    return true;
 }
 
 bool figure_bifurcation(canvas *c, const subject *s, failure *why) {
     const bool exponents = plan_width(&s->file->plan, COLUMN_LYAPUNOV);
-    diagram *d = calloc(1, sizeof *d);
-    if (!d)
-        return NO_MEMORY(why);
+    const int variable = naming_variable(s->named->y, notation_section(&s->file->plan).shown);
     profile *p = profile_take(c, s, why);
-    const bool ok = p && cloud_gather(&d->cloud, s, p, why);
-    if (ok) {
-        d->profile = p;
-        draw_diagram(c, d, ACROSS_PAGE(exponents ? 0.45 : 0.21, 0.88));
-        if (exponents)
-            profile_exponent_panel(c, p, ACROSS_PAGE(0.21, 0.425), false);
+    diagram d = {.profile = p, .cloud = p ? cloud_gather(s, p, variable, why) : NULL};
+    const bool ok = d.cloud && draw_diagram(c, &d, ACROSS_PAGE(exponents ? 0.45 : 0.21, 0.88), why);
+    if (ok && exponents)
+        profile_exponent_panel(c, p, ACROSS_PAGE(0.21, 0.425), false);
+    if (ok)
         profile_shares_panel(c, p, REGIME_STRIP);
-    }
+    free(d.cloud);
     free(p);
-    free(d);
     return ok;
 }

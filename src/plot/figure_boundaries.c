@@ -98,7 +98,7 @@ bool figure_boundaries(canvas *c, const subject *s, failure *why) {
                        c->medium->text ? c->medium->rows : MOST_ROWS};
     diagram *d = NULL;
     trail *line = NULL;
-    const bool ok = diagram_take(&d, s, counts, why) &&
+    const bool ok = diagram_take(&d, c, s, counts, why) &&
                     (line = allocated(trail_create(c, &d->rulers[0], &d->rulers[1]), why));
     if (ok) {
         canvas_panel(c, DIAGRAM_PAGE);

@@ -18,7 +18,8 @@ enum { SHADES = 4, LONG_PERIOD = 9 };
 typedef struct {
     const diagram *diagram;
     const table *table;
-    int variable; /* NO_VARIABLE for the amplitude */
+    int variable; /* NO_VARIABLE for the dataset */
+    quantity dataset;
     ruler rows;
     uint8_t (*hits)[MAX_BINS]; /* by row, then column */
 } view;
@@ -40,7 +41,7 @@ static int heights_of(const view *v, size_t row, double *heights) {
     for (int k = 0; k < count; k++)
         heights[k] =
             v->variable == NO_VARIABLE
-                ? *table_entry(v->table, COLUMN_AMPLITUDE, row)
+                ? table_entry(v->table, v->dataset.column, row)[v->dataset.entry]
                 : table_entry(v->table, COLUMN_POINCARE, row)[(kept - 1 - k) * n + v->variable];
     for (int k = 0; notation_is_angle(&p->model, v->variable) && k < count; k++)
         heights[k] = heights[k] < UPSIDE_DOWN ? -heights[k] : heights[k];
@@ -172,7 +173,8 @@ static void draw_sweep(canvas *c, view *v, span range) {
 }
 
 static bool draw(canvas *c, view *v, scale up, failure *why) {
-    ruler_over(&v->rows, up.range, c->medium->rows);
+    up = scale_wished(c, "y", up);
+    ruler_over_scale(&v->rows, up, c->medium->rows);
     trail *line = trail_create(c, &v->diagram->rulers[0], &v->rows);
     if (!line)
         return NO_MEMORY(why);
@@ -194,10 +196,11 @@ static bool draw(canvas *c, view *v, scale up, failure *why) {
 bool figure_branches(canvas *c, const subject *s, failure *why) {
     const plan *p = &s->file->plan;
     const section_terms terms = notation_section(p);
-    view v = {.variable = terms.shown, .hits = calloc(MAX_BINS, sizeof *v.hits)};
+    view v = {.variable = naming_variable(s->named->y, terms.shown),
+              .hits = calloc(MAX_BINS, sizeof *v.hits)};
     diagram *d = NULL;
     bool ok = (v.hits || NO_MEMORY(why)) &&
-              diagram_take(&d, s, (size_t[]){c->medium->columns * 3 / 4}, why);
+              diagram_take(&d, c, s, (size_t[]){c->medium->columns * 3 / 4}, why);
     if (ok) {
         phrase label = notation_variable(&p->model, v.variable);
         phrase_add(&label, " %s%s", terms.when.text,
@@ -215,12 +218,17 @@ bool figure_branches(canvas *c, const subject *s, failure *why) {
 
 bool figure_response(canvas *c, const subject *s, failure *why) {
     diagram *d = NULL;
-    bool ok = diagram_take(&d, s, NULL, why);
+    bool ok = diagram_take(&d, c, s, NULL, why);
     if (ok) {
         view v = {.diagram = d, .table = &d->table, .variable = NO_VARIABLE};
         phrase label = {0};
         phrase_add(&label, "amplitude, the largest |%s|",
                    notation_variable(&s->file->plan.model, 0).text);
+        v.dataset = s->named->y->kind == QUANTITY_DATASET
+                        ? *s->named->y
+                        : quantity_of_column(&s->file->plan, COLUMN_AMPLITUDE);
+        if (v.dataset.column != COLUMN_AMPLITUDE)
+            label = quantity_label(&v.dataset);
         ok = draw(c, &v, (scale){span_framed(span_of_rows(&v)), label.text, 8, SCALE_EVEN}, why);
     }
     diagram_free(d);

@@ -39,10 +39,16 @@ static phrase name_times(const char *what, const orbit *o, int periods) {
     return out;
 }
 
+static plane named_plane(const naming *n, track t, int usual, int barred) {
+    const int up = naming_variable(n->y, NO_VARIABLE);
+    const int across = naming_variable(&n->x, up == usual ? plane_partner(t, up, barred) : usual);
+    return plane_of(t.model, across, up != NO_VARIABLE ? up : plane_partner(t, across, barred));
+}
+
 /* A lone variable is drawn against its own value a quarter of a lap earlier. */
-static plane path_plane(const orbit *o) {
+static plane path_plane(const orbit *o, const naming *n) {
     const model *m = o->spec.model;
-    plane p = plane_of(m, 0, plane_partner(o->path, 0, NO_VARIABLE));
+    plane p = named_plane(n, o->path, 0, NO_VARIABLE);
     if (m->dimension == 1) {
         p.lag = (size_t)ceil(fmin(o->lap, o->spec.trajectory) * o->spec.samples / 4);
         phrase_add(&p.across_label, "(t - %.3g%s)",
@@ -60,11 +66,15 @@ static bool trace_for_plane(orbit *o, const subject *s, const finding *f, orbit_
 }
 
 /* Where the section has room for only one direction or two, its return map says more. */
-static plane section_plane(const orbit *o, const section_terms *terms) {
+static plane section_plane(const orbit *o, const section_terms *terms, const naming *n) {
     const model *m = o->spec.model;
-    if (m->dimension > (m->kind->segmented ? 3 : 1) || o->section.count == 0)
-        return plane_of(m, terms->shown, plane_partner(o->section, terms->shown, terms->fixed));
-    plane p = plane_of(m, terms->shown, terms->shown);
+    const bool both_named = n->x.kind && n->y->kind;
+    const bool returns =
+        both_named ? n->x.entry == n->y->entry : m->dimension <= (m->kind->segmented ? 3 : 1);
+    if (!returns || o->section.count == 0)
+        return named_plane(n, o->section, terms->shown, terms->fixed);
+    const int shown = naming_variable(n->y, naming_variable(&n->x, terms->shown));
+    plane p = plane_of(m, shown, shown);
     p.lag = 1;
     phrase_add(&p.across_label, " %s n", m->kind->section_event);
     phrase_add(&p.up_label, " %s n + 1", m->kind->section_event);
@@ -84,7 +94,7 @@ bool figure_portrait(canvas *c, const subject *s, failure *why) {
     const bool ok = trace_for_plane(&o, s, &s->point,
                                     wish_for(&s->point, 0, c->medium->text ? 4 : laps, false), why);
     if (ok) {
-        const plane p = path_plane(&o);
+        const plane p = path_plane(&o, s->named);
         plane_panel(c, &p, WHOLE_PAGE, o.path, o.section);
         canvas_key(c, KEY_ABOVE);
         plane_draw(c, &p, o.path, PEN_HAIRLINE, INK_MAIN,
@@ -102,7 +112,7 @@ bool figure_portrait(canvas *c, const subject *s, failure *why) {
 
 static void draw_section(canvas *c, const subject *s, const orbit *o) {
     const section_terms terms = notation_section(&s->file->plan);
-    const plane p = section_plane(o, &terms);
+    const plane p = section_plane(o, &terms, s->named);
     const bool crosses = o->section.count > 0;
     phrase caption = {0};
     phrase_add(&caption, "%s%s",
@@ -137,9 +147,8 @@ static void draw_variable(canvas *c, const orbit *o, int variable, int row, int 
     const double bottom = PAGE_BOTTOM + height * (rows - 1 - row);
     const phrase time = notation_time(m, "time t"), name = notation_variable(m, variable);
     canvas_panel(c, ACROSS_PAGE(bottom, bottom + 0.9 * height));
-    scale_set(c, "x",
-              (scale){orbit_closing_time(o, o->spec.trajectory), row == rows - 1 ? time.text : NULL,
-                      9, SCALE_EVEN});
+    (row == rows - 1 ? scale_set : scale_set_bare)(
+        c, "x", (scale){orbit_closing_time(o, o->spec.trajectory), time.text, 9, SCALE_EVEN});
     scale_set(c, "y",
               plane_scale(m, variable, track_span(o->path, variable), name.text, rows > 3 ? 5 : 6));
     for (size_t i = 0; i < o->path.count; i++) {
@@ -152,13 +161,15 @@ static void draw_variable(canvas *c, const orbit *o, int variable, int row, int 
 }
 
 /* If not all fit, velocities go first, and the rest are thinned evenly. */
-static void draw_series(canvas *c, const orbit *o) {
+static void draw_series(canvas *c, const orbit *o, const naming *n) {
     const model *m = o->spec.model;
     int variables[MAX_DIM] = {0}, count = 0;
-    for (int i = 0; i < m->dimension; i++)
+    for (; count < (int)n->y_count; count++)
+        variables[count] = (int)n->y[count].entry;
+    for (int i = 0; n->y_count == 0 && i < m->dimension; i++)
         if (m->dimension <= MOST_SERIES || !notation_is_velocity(m, i))
             variables[count++] = i;
-    const int rows = count < MOST_SERIES ? count : MOST_SERIES;
+    const int rows = count < MOST_SERIES || n->y_count ? count : MOST_SERIES;
     for (int row = 0; row < rows; row++)
         draw_variable(c, o, variables[row ? row * (count - 1) / (rows - 1) : 0], row, rows);
 }
@@ -177,9 +188,13 @@ static int series_laps(const canvas *c, const subject *s) {
 bool figure_series(canvas *c, const subject *s, failure *why) {
     const orbit_wish wish = {.laps = series_laps(c, s), .cycle = 2 * (int)s->point.period};
     orbit o;
-    const bool ok = orbit_trace(&o, s->file, &s->point, wish, why) && refine_path(&o, why);
+    const side_wish *times =
+        wishes_claim(c->wishes, SIDE_X, notation_time(&s->file->plan.model, "time t").text);
+    const bool ok = (times && times->ranged ? orbit_trace_times(&o, s->file, &s->point, times, why)
+                                            : orbit_trace(&o, s->file, &s->point, wish, why)) &&
+                    refine_path(&o, why);
     if (ok)
-        draw_series(c, &o);
+        draw_series(c, &o, s->named);
     orbit_free(&o);
     return ok;
 }
@@ -229,7 +244,7 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
                                              sweep->model.kind->segmented ? 50 : 12, true),
                                     why);
     if (ok) {
-        const plane p = path_plane(&o);
+        const plane p = path_plane(&o, s->named);
         plane_panel(c, &p, place, o.path, o.section);
         caption_extreme(c, s, &f);
         if (place.left == PAGE_LEFT)

@@ -93,17 +93,19 @@ static void set_scale(canvas *c, const scatter *s, const char *name, const axis 
     const phrase label = !column      ? (phrase){EXPONENT_LABEL}
                          : panels > 1 ? notation_rename(s->plan, column->name)
                                       : notation_axis(s->plan, column);
-    scale along = {EMPTY_SPAN, labelled ? label.text : NULL, panels > 1 ? 5 : MOST_TICKS_ALONG,
-                   SCALE_EVEN};
+    const side_wish *wish = wishes_claim(c->wishes, *name == 'x' ? SIDE_X : SIDE_Y, label.text);
+    const bool ranged = wish && wish->ranged;
+    scale along = {EMPTY_SPAN, labelled || ranged ? label.text : NULL,
+                   panels > 1 ? 5 : MOST_TICKS_ALONG, SCALE_EVEN};
     for (const dot *d = s->dots; d < s->dots + s->count; d++)
         span_add(&along.range, coordinate(s, column, d));
     if (!column)
         span_add(&along.range, 0);
-    if (column && spans_decades(s, column, along.range)) {
+    if (column && !ranged && spans_decades(s, column, along.range)) {
         set_decades(c, name, along);
     } else {
         along.range = span_framed(along.range);
-        scale_set(c, name, along);
+        (labelled ? scale_set : scale_set_bare)(c, name, along);
     }
 }
 

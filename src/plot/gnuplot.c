@@ -33,8 +33,8 @@ bool gnuplot_find(failure *why) {
            FAIL(why, "gnuplot is not installed; on Debian or Ubuntu: sudo apt install gnuplot-nox");
 }
 
-bool gnuplot_open(gnuplot *g, const medium *m, failure *why) {
-    *g = (gnuplot){.canvas.medium = m};
+bool gnuplot_open(gnuplot *g, const medium *m, wishes *w, failure *why) {
+    *g = (gnuplot){.canvas = {.medium = m, .wishes = w, .editable = w && w->script}};
     for (int i = 0; i < STREAM_COUNT; i++) {
         const int descriptor = memfd_create("duffing-plot", MFD_CLOEXEC);
         if (descriptor < 0)
@@ -45,6 +45,10 @@ bool gnuplot_open(gnuplot *g, const medium *m, failure *why) {
         }
     }
     g->canvas.script = g->streams[STREAM_SCRIPT], g->canvas.data = g->streams[STREAM_DATA];
+    g->canvas.cells = g->streams[STREAM_CELLS];
+    canvas_say(&g->canvas, "data = '/dev/fd/%d'; cells = '/dev/fd/%d'\n", STREAM_DATA,
+               STREAM_CELLS);
+    g->opening_bytes = ftell(g->canvas.script);
     canvas_begin(&g->canvas);
     return true;
 }
@@ -132,35 +136,39 @@ static bool await_picture(gnuplot *g, failure *why) {
     return FAIL(why, "gnuplot failed: %s", last_line ? last_line + 1 : said);
 }
 
-static bool copy_picture(gnuplot *g, FILE *out) {
-    FILE *picture = g->streams[STREAM_PICTURE];
+static bool copy_rest(FILE *stream, FILE *out) {
     char bytes[16384];
+    for (size_t count = 0; (count = fread(bytes, 1, sizeof bytes, stream)) > 0;)
+        if (fwrite(bytes, 1, count, out) != count)
+            return false;
+    return !ferror(stream);
+}
+
+static bool print_picture(FILE *picture) {
     rewind(picture);
     if (fgetc(picture) != '\f') /* gnuplot begins a page of text with one, even under nofeed */
         rewind(picture);
-    for (size_t count = 0; (count = fread(bytes, 1, sizeof bytes, picture)) > 0;)
-        if (fwrite(bytes, 1, count, out) != count)
-            return false;
-    return !ferror(picture);
+    return copy_rest(picture, stdout) && puts("\n") >= 0;
 }
 
-static bool write_draft(gnuplot *g, const char *draft) {
+static bool write_draft(const char *opening, FILE *stream, const char *draft) {
     unlink(draft); /* of a killed process that had our number */
     FILE *out = fopen(draft, "wxe");
     if (!out)
         return false;
-    const bool copied = copy_picture(g, out);
+    const bool copied = fputs(opening, out) >= 0 && copy_rest(stream, out);
     return fclose(out) == 0 && copied;
 }
 
-static bool save_picture(gnuplot *g, const char *path, failure *why) {
+bool gnuplot_save(const char *opening, FILE *stream, long skipped, const char *path, failure *why) {
     char *folder = path_folder(path);
     char *draft = folder ? text_format("%s/.duffing-plot-%ld", folder, (long)getpid()) : NULL;
     free(folder);
     if (!draft)
         return NO_MEMORY(why);
-    const bool ok =
-        (write_draft(g, draft) && rename(draft, path) == 0) || FAIL(why, "%s", strerror(errno));
+    const bool ok = (fseek(stream, skipped, SEEK_SET) == 0 && write_draft(opening, stream, draft) &&
+                     rename(draft, path) == 0) ||
+                    FAIL(why, "cannot write %s: %s", path, strerror(errno));
     if (!ok)
         unlink(draft);
     free(draft);
@@ -169,13 +177,16 @@ static bool save_picture(gnuplot *g, const char *path, failure *why) {
 
 bool gnuplot_finish(gnuplot *g, const char *name, const char *path, const listener *to,
                     failure *why) {
+    FILE *picture = g->streams[STREAM_PICTURE];
     if (g->canvas.medium->text)
-        return await_picture(g, why) && ((copy_picture(g, stdout) && puts("\n") >= 0) ||
-                                         FAIL(why, "cannot print the %s plot", name));
+        return await_picture(g, why) &&
+               (print_picture(picture) || FAIL(why, "cannot print the %s plot", name));
     if (!path)
         return NO_MEMORY(why);
-    if (!await_picture(g, why) || !save_picture(g, path, why))
+    if (!await_picture(g, why))
         return FAIL_AT(why, "cannot write %s: ", path);
+    if (!gnuplot_save("", picture, 0, path, why))
+        return false;
     tell(to, DUFFING_PLAN, "%-11s %s", "plot", path);
     return true;
 }

@@ -2,25 +2,31 @@
 
 #include <stdlib.h>
 
+size_t grid_place(const grid *g, size_t index) {
+    const size_t column = ruler_bin_of_point(&g->across, index),
+                 row = ruler_bin_of_point(&g->up, index);
+    return column == NO_BIN || row == NO_BIN ? g->count : row * g->across.bins + column;
+}
+
 static void add_finding(void *user, const finding *f) {
     grid *g = user;
-    grid_cell *cell = &g->cells[ruler_bin_of_point(&g->up, f->index) * g->across.bins +
-                                ruler_bin_of_point(&g->across, f->index)];
+    const size_t place = grid_place(g, f->index);
+    if (place == g->count)
+        return;
+    grid_cell *cell = &g->cells[place];
     if (cell->points++ == 0 || kind_is_flag(f->kind)) {
         cell->kind = (uint8_t)f->kind;
         cell->period = (uint8_t)f->period;
         cell->attractor = (int16_t)(isnan(f->attractor) ? -1 : f->attractor);
     }
-    if (!kind_is_flag(f->kind) && isfinite(f->exponent))
-        cell->exponent_sum += f->exponent, cell->exponents++;
 }
 
 grid *grid_take(const canvas *c, const subject *s, failure *why) {
     ruler across, up;
     /* A chart leaves a part of the page's width to its key. */
-    ruler_along(&across, &s->file->plan, s->across, c->medium->columns * 3 / 4);
+    ruler_along(&across, c, SIDE_X, &s->file->plan, s->across, c->medium->columns * 3 / 4);
     if (s->up)
-        ruler_along(&up, &s->file->plan, s->up, c->medium->rows);
+        ruler_along(&up, c, SIDE_Y, &s->file->plan, s->up, c->medium->rows);
     else
         ruler_over(&up, (span){0, 1}, 1);
     grid *g = allocated(calloc(1, sizeof *g + across.bins * up.bins * sizeof *g->cells), why);

@@ -6,8 +6,7 @@
 
 /* Where points share a cell, a flagged one speaks for it if there is one, and else the first. */
 typedef struct {
-    double exponent_sum;
-    uint32_t points, exponents;
+    uint32_t points;
     int16_t attractor;
     uint8_t kind, period;
 } grid_cell;
@@ -24,6 +23,9 @@ grid *grid_take(const canvas *c, const subject *s, failure *why);
 static inline const grid_cell *grid_at(const grid *g, size_t column, size_t row) {
     return &g->cells[row * g->across.bins + column];
 }
+
+/* Of a point's cell, or the count of cells if it has none. */
+size_t grid_place(const grid *g, size_t index);
 
 /* The mask of the flags that its cells show. */
 unsigned grid_flags(const grid *g);

@@ -84,10 +84,16 @@ phrase heading_finding(const finding *f) {
 
 void heading_draw(canvas *c, const subject *s, const char *title) {
     phrase line = {0};
-    phrase_add(&line, "%s", title);
+    phrase_add(&line, "%s", c->wishes->titled ? c->wishes->title.text : title);
+    if (c->wishes->titled || s->next) { /* several results have no one equation */
+        c->lift = c->medium->text ? 0 : *line.text ? 0.045 : 0.1;
+        if (*line.text)
+            canvas_heading(c, line.text, "");
+        return;
+    }
     if (s->members)
         phrase_add(&line, ", %zu members", s->members->count);
-    if (!s->across && !s->members && s->file->plan.followed_count == 0)
+    if (selection_points(&s->at, &s->file->plan) == 1 && s->file->plan.followed_count == 0)
         phrase_add(&line, ": %s", heading_finding(&s->point).text);
     draw_lines(c, s, line.text);
 }

@@ -6,6 +6,8 @@
 
 #define EXPONENT_LABEL "lambda1 (per unit time)"
 
+#define FREQUENCY_LABEL "angular frequency (rad per unit time)"
+
 enum { NO_VARIABLE = -1 };
 
 typedef struct {

@@ -9,7 +9,7 @@
 #define COMPILE_WORK 3e7
 
 enum { STEPS_PER_SAMPLE = 2, MOST_SAMPLES = 8192, MOST_PATH_SAMPLES = 1 << 17 };
-enum { LONGEST_APPROACH = 1024, LAPS_IN_APPROACH = 8 };
+enum { LONGEST_SERIES = 8192, LONGEST_APPROACH = 1024, LAPS_IN_APPROACH = 8 };
 enum { COUNTED_CROSSINGS = 4096, LAPS_WITHOUT_CROSSINGS = 40, FEW_VARIABLES = 4 };
 
 double orbit_period(const run_spec *r) {
@@ -134,6 +134,45 @@ bool orbit_trace(orbit *o, const reader *file, const finding *f, orbit_wish wish
     *o = (orbit){.lap = 1,
                  .rests = file->plan.model.kind->segmented && f->kind == REGIME_EQUILIBRIUM};
     return o->rests ? approach(o, file, f->index, why) : run_either_way(o, file, f, wish, why);
+}
+
+/* In the spec's periods, of which a flow's transient has its own length. */
+static double periods_until(const run_spec *r, double time) {
+    if (!r->model->kind->segmented)
+        return time;
+    return time < r->early_time ? time / r->early_time * r->transient
+                                : r->transient + (time - r->early_time) / orbit_period(r);
+}
+
+bool orbit_trace_times(orbit *o, const reader *file, const finding *f, const side_wish *times,
+                       failure *why) {
+    const run_spec sweep = replay_spec(file, f->index, f->time_run);
+    const double length = spec_moment(&sweep, spec_length(&sweep));
+    const span wanted = wish_range(times, (span){0, length});
+    *o = (orbit){.lap = 1};
+    if (wanted.low >= length || wanted.high <= 0)
+        return REFUSE(why, "--xrange lies outside the run, which goes from t = 0 to %g%s", length,
+                      sweep.model->kind->time_unit);
+    const double first = floor(periods_until(&sweep, fmax(wanted.low, 0))),
+                 last = fmin(ceil(periods_until(&sweep, wanted.high)), spec_length(&sweep));
+    if (last - first > LONGEST_SERIES)
+        return REFUSE(why,
+                      "--xrange is too long to draw the orbit; give a part of %.3g of it or less",
+                      LONGEST_SERIES / (last - first));
+    if (!replay_point(file, f->index, &o->point, why))
+        return false;
+    run_spec *r = &o->spec;
+    const bool early = last <= sweep.transient;
+    *r = orbit_spec(&sweep, (int)(early ? last : last - sweep.transient), o->point.steps);
+    r->transient = early ? 0 : sweep.transient, r->early_time = early ? 0 : sweep.early_time;
+    r->time =
+        early ? sweep.early_time * last / sweep.transient : sweep.time * r->periods / sweep.periods;
+    r->trajectory = (int)(last - first), r->samples = smooth_samples(&o->point, r->trajectory);
+    if (!replay_run(r, &o->point, 1, &o->results, why))
+        return false;
+    o->path = track_of(r->model, &o->results, COLUMN_TRAJECTORY, 0);
+    o->section = track_last(o->path, 0);
+    return true;
 }
 
 void orbit_free(orbit *o) {

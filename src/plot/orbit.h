@@ -3,6 +3,7 @@
 
 #include "plot/notation.h"
 #include "plot/track.h"
+#include "plot/wishes.h"
 #include "report/walk.h"
 #include "study/replay.h"
 
@@ -31,6 +32,11 @@ typedef struct {
 /* A run that is too long to repeat is followed onward, and one that escapes then is repeated.
  * The caller frees the orbit, whatever the outcome. */
 bool orbit_trace(orbit *o, const reader *file, const finding *f, orbit_wish wish, failure *why);
+
+/* Repeats the run from its start, for the path over the times that are wished. */
+bool orbit_trace_times(orbit *o, const reader *file, const finding *f, const side_wish *times,
+                       failure *why);
+
 void orbit_free(orbit *o);
 
 /* Times are in the file's unit: forcing periods, or a flow's own time. These two count from the

@@ -1,22 +1,24 @@
 #include "plot/palette.h"
 
-#include "plot/scale.h"
-
-/* Mostly from the schemes of Okabe and Ito, Paul Tol, and ColorBrewer's RdBu. */
+/* Started from the schemes of Okabe and Ito and of Paul Tol, and moved apart until all differ under
+ * each kind of colour blindness, which test_plots_colours.py holds. The ramps are ColorBrewer's. */
 static const ink kind_inks[KIND_COUNT] = {
     [REGIME_UNCLEAR] = INK_GREY,
-    [REGIME_PERIODIC] = INK('p', 0x0072b2),
-    [REGIME_QUASIPERIODIC] = INK('q', 0x88ccee),
+    [REGIME_PERIODIC] = INK('p', 0x3170c3),
+    [REGIME_QUASIPERIODIC] = INK('q', 0x7fafff),
     [REGIME_CHAOTIC] = INK('C', 0xd55e00),
-    [REGIME_EQUILIBRIUM] = INK('e', 0x009e73),
+    [REGIME_EQUILIBRIUM] = INK('e', 0x0cab8f),
     [KIND_ESCAPED] = INK('E', 0x000000),
     [KIND_UNRESOLVED] = INK('U', 0xf0d800),
     [KIND_PENDING] = INK('_', 0x787878),
-    [KIND_STOPPED] = INK('s', 0xcc79a7),
-    [KIND_UNDEFINED] = INK('N', 0x663300),
+    [KIND_STOPPED] = INK('s', 0xfb75c2),
+    [KIND_UNDEFINED] = INK('N', 0x5b1434),
 };
-static const uint32_t numbered[] = {0x4477aa, 0x99ddbb, 0x882255, 0x117733, 0xddbb77,
-                                    0x332288, 0xcc88bb, 0x999933, 0x664422};
+static const uint32_t numbered[] = {0x3170c3, 0xcaffa8, 0x94336e, 0x0e5601, 0xfeae77,
+                                    0x201f7b, 0x9f7aff, 0xbea225, 0x5e2ca5};
+static const ink rising[] = {INK('.', 0x172976), INK(':', 0x24459c), INK('-', 0x216aad),
+                             INK('=', 0x1d91c0), INK('+', 0x41b6c4), INK('*', 0x7fcdbb),
+                             INK('%', 0xb9e3b5), INK('#', 0xe6f5b2)};
 static const ink diverging[] = {INK('=', 0x2166ac), INK('=', 0x4393c3), INK('-', 0x92c5de),
                                 INK('.', 0xf7f7f7), INK('+', 0xf4a582), INK('#', 0xd6604d),
                                 INK('#', 0xb2182b)};
@@ -41,8 +43,8 @@ ink palette_numbered(size_t number, char glyph) {
 }
 
 ink palette_strong(size_t number) {
-    static const uint32_t strong[] = {0x0b5394, 0xd55e00, 0xaa3377, 0x009e73, 0x8c6d1f,
-                                      0x33a3d9, 0x6b7f00, 0xe69f00, 0x6a3d9a};
+    static const uint32_t strong[] = {0x0b5394, 0xd55e00, 0x019976, 0x9a1c56, 0x55b1ea,
+                                      0x5e3106, 0x956ee0, 0xed951f, 0xd2b4a4};
     return INK('1' + number % COUNT_OF(strong), strong[number % COUNT_OF(strong)]);
 }
 
@@ -54,37 +56,37 @@ ink palette_tint(ink colour, double strength) {
     return blend(INK_PAPER, colour, strength, " .:*#"[(int)ceil(4 * strength)]);
 }
 
+static ink along_ramp(const ink *ramp, size_t count, double share) {
+    const double place = fmin(fmax(share, 0), 1) * (double)(count - 1);
+    const size_t below = (size_t)fmin(place, (double)count - 2);
+    return blend(ramp[below], ramp[below + 1], place - (double)below,
+                 INK_GLYPH(ramp[lround(place)]));
+}
+
 ink palette_diverging(double x) {
-    const size_t last = COUNT_OF(diverging) - 1;
-    const double place = (fmin(fmax(x, -1), 1) + 1) / 2 * (double)last;
-    const size_t below = (size_t)fmin(place, (double)last - 1);
-    return blend(diverging[below], diverging[below + 1], place - (double)below,
-                 INK_GLYPH(diverging[lround(place)]));
+    return along_ramp(diverging, COUNT_OF(diverging), (x + 1) / 2);
 }
 
-void palette_prepare_bar(canvas *c, box place, double limit, const char *label) {
-    if (c->medium->text)
-        return;
+ink palette_rising(double share) {
+    return along_ramp(rising, COUNT_OF(rising), share);
+}
+
+static void say_ramp(canvas *c, const ink *ramp, size_t count, double middle) {
     canvas_say(c, "set palette defined (");
-    for (size_t i = 0; i < COUNT_OF(diverging); i++)
-        canvas_say(c, "%s%zu '#%06x'", i ? ", " : "", i, INK_RGB(diverging[i]));
-    canvas_say(c, ")\nset colorbox user origin %g,%g size %g,%g\n", place.left, place.bottom,
-               place.right - place.left, place.top - place.bottom);
-    scale_set(c, "cb", (scale){{-limit, limit}, label, 8, SCALE_EVEN});
-    canvas_say(c, "set cblabel offset 1.5,0\n");
+    for (size_t i = 0; i < count; i++) {
+        const double side = 2 * (double)i / (double)(count - 1) - 1;
+        canvas_say(c, "%s%.3g '#%06x'", i ? ", " : "",
+                   middle + side * (side < 0 ? middle : 1 - middle), INK_RGB(ramp[i]));
+    }
+    canvas_say(c, ")\n");
 }
 
-void palette_bar(canvas *c, double limit) {
-    if (!c->medium->text) {
-        canvas_layer(c);
-        canvas_say(c, "NaN with lines lc palette frac 0 notitle");
-        return;
-    }
-    for (int step = -1; step <= 1; step++) {
-        phrase title = {0};
-        phrase_add(&title, "%.2g", step * limit);
-        canvas_swatch(c, palette_diverging(step), title.text);
-    }
+void palette_say_diverging(canvas *c, double zero) {
+    say_ramp(c, diverging, COUNT_OF(diverging), zero);
+}
+
+void palette_say_rising(canvas *c) {
+    say_ramp(c, rising, COUNT_OF(rising), 0.5);
 }
 
 void palette_draw_unresolved(canvas *c) {

@@ -29,9 +29,12 @@ ink palette_tint(ink colour, double strength);
 /* Blue at -1, nearly white at 0 and red at 1. */
 ink palette_diverging(double x);
 
-/* Shows that scale beside the panel, from -limit to limit. It needs a layer from palette_bar. */
-void palette_prepare_bar(canvas *c, box place, double limit, const char *label);
-void palette_bar(canvas *c, double limit);
+/* From dark blue at 0 to pale green at 1, ever lighter, and clear of the flags' colours. */
+ink palette_rising(double share);
+
+/* Make them gnuplot's palette. `zero` is the share of the bar that lies below it. */
+void palette_say_diverging(canvas *c, double zero);
+void palette_say_rising(canvas *c);
 
 /* Makes the rows a layer of crosses, with their entry in the key. */
 void palette_draw_unresolved(canvas *c);

@@ -19,7 +19,10 @@ static void add_exponent(profile_bin *b, double x) {
 
 static void add_finding(void *user, const finding *f) {
     profile *p = user;
-    profile_bin *b = &p->bins[ruler_bin_of_point(&p->ruler, f->index)];
+    const size_t bin = ruler_bin_of_point(&p->ruler, f->index);
+    if (bin == NO_BIN)
+        return;
+    profile_bin *b = &p->bins[bin];
     p->kinds |= 1U << f->kind;
     b->points++, b->kinds[f->kind]++;
     if (f->kind == KIND_ESCAPED || isnan(f->amplitude))
@@ -28,7 +31,6 @@ static void add_finding(void *user, const finding *f) {
     *(rests ? &b->resting : &b->example) = f->index;
     if (f->kind == KIND_UNRESOLVED) {
         span_add(&b->curves[CURVE_UNRESOLVED_EXPONENT], f->exponent);
-        span_add(&b->curves[CURVE_UNRESOLVED_AMPLITUDE], f->amplitude);
         return;
     }
     if (isfinite(f->exponent))
@@ -36,7 +38,6 @@ static void add_finding(void *user, const finding *f) {
     span_join(&b->curves[CURVE_ERROR_BAND], (span){f->exponent - f->error, f->exponent + f->error});
     for (int k = 0; k < LATER_EXPONENTS; k++)
         span_add(&b->curves[CURVE_SECOND_EXPONENT + k], f->later_exponents[k]);
-    span_add(&b->curves[CURVE_AMPLITUDE], f->amplitude);
 }
 
 profile *profile_take(const canvas *c, const subject *s, failure *why) {
@@ -45,7 +46,7 @@ profile *profile_take(const canvas *c, const subject *s, failure *why) {
         return NULL;
     p->flow = s->file->plan.model.kind->segmented;
     if (s->across)
-        ruler_along(&p->ruler, &s->file->plan, s->across, c->medium->columns);
+        ruler_along(&p->ruler, c, SIDE_X, &s->file->plan, s->across, c->medium->columns);
     else
         ruler_over(&p->ruler, (span){0, 1}, 1);
     for (profile_bin *b = p->bins; b < p->bins + p->ruler.bins; b++) {
@@ -92,7 +93,7 @@ static double add_ends(canvas *c, double x, span s, double from) {
 
 void profile_draw_line(canvas *c, const profile *p, curve which, pen with, ink colour,
                        const char *title) {
-    const bool sparse = p->ruler.axis->count <= MOST_MARKED;
+    const bool sparse = p->ruler.values <= MOST_MARKED;
     double last = NAN;
     for (size_t i = 0; i < p->ruler.bins; i++)
         last = add_ends(c, p->ruler.centre[i],
@@ -127,17 +128,19 @@ void profile_add_points(canvas *c, const profile *p, curve which) {
 }
 
 void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) {
+    const bool roomy = keyed || c->medium->tall > 0.95;
     span range = {0, 0};
     span_join(&range, profile_span(p, CURVE_EXPONENT));
     span_join(&range, profile_span(p, CURVE_ERROR_BAND));
     span_join(&range, profile_span(p, CURVE_UNRESOLVED_EXPONENT));
-    profile_panel(c, p, place,
-                  (scale){span_framed(range), EXPONENT_LABEL, keyed ? 8 : 5, SCALE_EVEN});
+    profile_panel(
+        c, p, place,
+        (scale){span_framed(range), roomy ? EXPONENT_LABEL : "lambda1", keyed ? 8 : 5, SCALE_EVEN});
     canvas_zero_line(c);
     if (keyed)
         canvas_key(c, KEY_ABOVE);
     /* A line through both ends of each bin would be a solid block, wider than the band. */
-    const bool dense = p->ruler.axis->count > p->ruler.bins && !c->medium->text;
+    const bool dense = p->ruler.values > p->ruler.bins && !c->medium->text;
     profile_draw_band(c, p, CURVE_ERROR_BAND, palette_tint(INK_ACCENT, 0.5), "+- standard error");
     if (dense)
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_MAIN, 0.6), "range");

@@ -9,12 +9,10 @@
 typedef enum {
     CURVE_EXPONENT,
     CURVE_ERROR_BAND,
-    CURVE_SECOND_EXPONENT, /* and those after it */
-    CURVE_AMPLITUDE = CURVE_SECOND_EXPONENT + LATER_EXPONENTS,
-    CURVE_MEAN,      /* of the exponent */
+    CURVE_SECOND_EXPONENT,                                /* and those after it */
+    CURVE_MEAN = CURVE_SECOND_EXPONENT + LATER_EXPONENTS, /* of the exponent */
     CURVE_DEVIATION, /* the band of one standard deviation around it */
     CURVE_UNRESOLVED_EXPONENT,
-    CURVE_UNRESOLVED_AMPLITUDE,
     CURVE_COUNT
 } curve;
 

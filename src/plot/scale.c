@@ -1,6 +1,7 @@
 #include "plot/scale.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/portable.h"
 #include "plot/ticks.h"
@@ -22,21 +23,41 @@ static double ratio_of(scale s) {
 static void mark_values(canvas *c, const char *name, const double *values, size_t count) {
     canvas_say(c, "set %stics (", name);
     for (size_t i = 0; i < count; i++)
-        canvas_say(c, "%s%.16e", i ? "," : "", values[i]);
+        canvas_say(c, "%s%g", i ? ", " : "", values[i]);
     canvas_say(c, ")\n");
+}
+
+/* A step is easier to edit than a list. */
+static bool goes_by_step(const canvas *c, scale s, const ticks *t) {
+    return c->editable && s.spacing != SCALE_LOGARITHMIC && t->count > 1 && !t->power &&
+           t->offset == 0;
+}
+
+static void mark_by_step(canvas *c, const char *name, const ticks *t, bool numbered) {
+    const char *point = strchr(t->number[0].text, '.');
+    canvas_say(c, "set %stics %.3g; set format %s '", name, t->place[1] - t->place[0], name);
+    if (numbered)
+        canvas_say(c, "%%.%zuf", point ? strlen(point + 1) : 0);
+    canvas_say(c, "'\n");
 }
 
 static ticks mark_evenly(canvas *c, const char *name, scale s) {
     const bool narrow = span_width(s.range) < 1e-4 * span_magnitude(s.range);
-    const int wish = narrow ? 5 : s.ticks;
+    const double room = *name == 'x' ? 1 : fmin(c->medium->tall, 1);
+    const int wish = narrow ? 5 : (int)ceil(s.ticks * room);
     const double length =
         (c->medium->text ? PAGE_COLUMNS : PAGE_DIGITS) * (c->panel.right - c->panel.left);
     const ticks t = ticks_choose(s.range, c->medium->text ? (wish + 2) * 2 / 3 : wish,
                                  *name == 'x' ? length : INFINITY);
+    if (goes_by_step(c, s, &t)) {
+        mark_by_step(c, name, &t, s.label);
+        return t;
+    }
     canvas_say(c, "set %stics (", name);
     for (int i = 0; i < t.count; i++) {
         canvas_quote(c, i ? "," : "", s.label ? t.number[i].text : "", "");
-        canvas_say(c, " %.16e", fmin(fmax(t.place[i], s.range.low), s.range.high));
+        canvas_say(c, " %s",
+                   canvas_number(fmin(fmax(t.place[i], s.range.low), s.range.high), s.range).text);
     }
     canvas_say(c, ")\n");
     return t;
@@ -72,7 +93,7 @@ static void mark_angles(canvas *c, const char *name, scale s) {
     canvas_say(c, "set %stics (", name);
     for (int k = first; k <= first + width + step; k += step) {
         canvas_quote(c, k > first ? "," : "", s.label ? name_quarters_of_pi(k).text : "", "");
-        canvas_say(c, " %.16e", k * quarter);
+        canvas_say(c, " %s", canvas_number(k * quarter, s.range).text);
     }
     canvas_say(c, ")\n");
 }
@@ -98,14 +119,25 @@ static phrase describe_unit(const canvas *c, const ticks *t) {
 /* gnuplot leaves a gap beside the numbers, so long ones would push its label off the page. */
 static void set_label_at_edge(canvas *c, const char *text, int line) {
     canvas_quote(c, "set label", text, "");
-    canvas_say(c, " at screen %g, graph 0.5 center rotate\n",
-               c->panel.left - PAGE_LEFT + 0.013 + 0.022 * line);
+    canvas_say(c, " at screen %.4g, graph 0.5 center rotate\n",
+               (c->panel.left - PAGE_LEFT + 0.013 + 0.022 * line) / c->medium->wide);
 }
 
-static void set_label(canvas *c, const char *name, const char *label, const ticks *t) {
-    const phrase unit = describe_unit(c, t);
+static side_wish *wish_for(const canvas *c, const char *name, const char *label) {
+    return wishes_claim(c->wishes,
+                        *name == 'x'   ? SIDE_X
+                        : *name == 'y' ? SIDE_Y
+                                       : SIDE_COLOUR,
+                        label);
+}
+
+static void set_label(canvas *c, const char *name, const char *own, const ticks *t) {
+    const side_wish *wish = wish_for(c, name, own);
+    const char *label = wish && wish->labelled ? wish->label.text : own;
+    const phrase unit = describe_unit(c, t), unit_set = canvas_words(c, unit.text);
     phrase whole = {0};
-    phrase_add(&whole, "%s%s%s", label, *unit.text ? " " : "", unit.text);
+    phrase_add(&whole, "%s%s%s", label, *unit.text ? " " : "",
+               typeset_is_spared(label) ? unit_set.text : unit.text);
     const bool upright = *name == 'y';
     if (upright && c->medium->text) { /* text cannot be turned */
         canvas_quote(c, "set label", whole.text, " at graph 0,1 offset 1,0 front\n");
@@ -122,14 +154,39 @@ static void set_label(canvas *c, const char *name, const char *label, const tick
 }
 
 static void set_range(canvas *c, const char *name, scale s) {
-    canvas_say(c, "set %srange [%.16e:%.16e]\n", name, s.range.low, s.range.high);
+    canvas_say(c, "set %srange [%s:%s]\n", name, canvas_number(s.range.low, s.range).text,
+               canvas_number(s.range.high, s.range).text);
     if (s.spacing == SCALE_LOGARITHMIC)
         canvas_say(c, "set logscale %s\n", name);
-    set_format(c, name, s);
+}
+
+span scale_framed_decades(span values) {
+    const span logs = span_framed((span){log10(values.low), log10(values.high)});
+    return (span){pow(10, logs.low), pow(10, logs.high)};
+}
+
+scale scale_wished(const canvas *c, const char *name, scale s) {
+    const side_wish *wish = wish_for(c, name, s.label);
+    if (!wish)
+        return s;
+    if (wish->spacing != AS_USUAL)
+        s.spacing = wish->spacing == AS_LINEAR ? SCALE_EVEN : SCALE_LOGARITHMIC;
+    s.range = wish_range(wish, s.range);
+    if (wish->spacing == AS_LOGARITHMIC && s.range.low <= 0 && s.range.high > 0)
+        s.range.low = s.range.high / SCALE_USUAL_DEPTH;
+    if (s.spacing == SCALE_LOGARITHMIC && s.range.low <= 0)
+        s.spacing = SCALE_EVEN;
+    return s;
+}
+
+void scale_set_bare(canvas *c, const char *name, scale s) {
+    s = scale_wished(c, name, s), s.label = NULL;
+    scale_set(c, name, s);
 }
 
 void scale_set(canvas *c, const char *name, scale s) {
     ticks even = {0};
+    s = scale_wished(c, name, s);
     set_range(c, name, s);
     if (s.spacing == SCALE_ANGULAR && span_width(s.range) > 2.5 && span_magnitude(s.range) < 100)
         mark_angles(c, name, s);
@@ -139,12 +196,20 @@ void scale_set(canvas *c, const char *name, scale s) {
         mark_short_decades(c, name, s.range);
     else if (*name == 'y') /* gnuplot 5.2 leaves too little room for the powers of ten */
         canvas_say(c, "if (GPVAL_VERSION < 5.4) { set ylabel offset -1,0 }\n");
+    if (!goes_by_step(c, s, &even))
+        set_format(c, name, s);
     if (s.label)
         set_label(c, name, s.label, &even);
 }
 
 void scale_set_marked(canvas *c, const char *name, scale s, const double *values, size_t count) {
+    const side_wish *wish = wish_for(c, name, s.label);
+    if (wish && wish->ranged) {
+        scale_set(c, name, s);
+        return;
+    }
     set_range(c, name, s);
+    set_format(c, name, s);
     mark_values(c, name, values, count);
     if (s.label)
         set_label(c, name, s.label, &(ticks){0});

@@ -1,7 +1,9 @@
 #include "plot/subject.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/path.h"
 #include "plan/design_axes.h"
 #include "plan/wording.h"
 #include "report/table.h"
@@ -16,7 +18,7 @@ static const axis *if_free(const plan *p, const selection *at, const axis *a) {
 
 /* Gives the axis the first place that is left. */
 static void offer(subject *s, const axis *a) {
-    if (!is_free(&s->file->plan, &s->at, a) || !axis_is_swept(a) || a == s->across)
+    if (!is_free(&s->file->plan, &s->at, a) || !axis_is_swept(a) || a == s->across || a == s->up)
         return;
     if (!s->across)
         s->across = a;
@@ -32,8 +34,27 @@ static void offer_starts(subject *s) {
                 offer(s, a);
 }
 
+static bool suits(const axis *a, unsigned shows) {
+    return a && (shows & BASINS   ? axis_is_start(a)
+                 : shows & SHARES ? !axis_is_start(a)
+                                  : shows & FIRST_AXIS);
+}
+
+static void offer_named(subject *s, unsigned shows) {
+    const naming *n = s->named;
+    const axis *x = quantity_swept_axis(&n->x), *y = quantity_swept_axis(n->y);
+    y = y ? y : quantity_swept_axis(&n->colour);
+    if (suits(y, shows) && shows & (SECOND_AXIS | BASINS))
+        s->up = if_free(&s->file->plan, &s->at, y);
+    if (suits(x, shows))
+        offer(s, x);
+}
+
 static void choose_axes(subject *s, unsigned shows) {
     const plan *p = &s->file->plan;
+    offer_named(s, shows);
+    for (int a = 0; shows & SHARES && a < p->rank; a++)
+        offer(s, axis_is_start(&p->axes[a]) ? NULL : &p->axes[a]);
     if (shows & FIRST_AXIS)
         offer(s, p->chained);
     if (shows & BASINS || (shows & FIRST_AXIS && (p->basins || s->file->awaits_basins)))
@@ -43,24 +64,27 @@ static void choose_axes(subject *s, unsigned shows) {
     for (int a = 0; shows & FIRST_AXIS && a < p->rank; a++)
         offer(s, &p->axes[a] == last ? NULL : &p->axes[a]);
     offer(s, shows & FIRST_AXIS ? last : NULL);
+    if (!s->across)
+        s->across = s->up, s->up = NULL;
     if (!(shows & (SECOND_AXIS | BASINS)))
         s->up = NULL;
     if (shows & MEMBERS)
         s->members = if_free(p, &s->at, plan_axis(p, AXIS_MEMBER));
     if (shows & CHAIN)
-        s->directions = plan_axis(p, AXIS_DIRECTION);
+        s->directions = if_free(p, &s->at, plan_axis(p, AXIS_DIRECTION));
 }
 
-bool subject_choose(subject *s, const reader *file, const selection *at, unsigned shows,
-                    failure *why) {
+bool subject_choose(subject *s, const reader *file, const selection *at, const naming *named,
+                    unsigned shows, failure *why) {
     const plan *p = &file->plan;
-    *s = (subject){.file = file, .at = *at};
+    *s = (subject){.file = file, .at = *at, .named = named};
     if (p->followed_count > 0)
         return true;
     choose_axes(s, shows);
     for (const axis *a = p->axes; a < p->axes + p->rank; a++)
         if (is_free(p, at, a) && a != s->across && a != s->up && a != s->members &&
-            a != s->directions)
+            a != s->directions && !(shows & EVERY_AXIS) &&
+            !(shows & SHARES && p->start_axes >> (a - p->axes) & 1))
             selection_fix(&s->at, p, a, axis_is_parameter(a) ? a->count / 2 : 0);
     return walk_to(file, s->at.index, &s->point, why);
 }
@@ -69,9 +93,10 @@ unsigned subject_traits(const subject *s, const selection *at) {
     const plan *p = &s->file->plan;
     if (p->followed_count > 0)
         return table_picks_rows(at) ? ROWS : p->followed_count > 1 ? BOUNDARIES : BRANCHES;
-    subject all = {.file = s->file, .at = *at}, starts = all;
+    subject all = {.file = s->file, .at = *at, .named = s->named}, starts = all, others = all;
     choose_axes(&all, FIRST_AXIS | SECOND_AXIS | MEMBERS);
     choose_axes(&starts, BASINS);
+    choose_axes(&others, SHARES);
     const bool chain = is_free(p, at, p->chained) && is_free(p, at, plan_axis(p, AXIS_DIRECTION));
     const bool orbit = isfinite(s->point.amplitude) && s->point.kind != KIND_ESCAPED;
     const bool scattered = all.across && all.across->id == AXIS_ROW && all.across != p->chained &&
@@ -79,6 +104,8 @@ unsigned subject_traits(const subject *s, const selection *at) {
     return (scattered ? SCATTERED : 0U) | (all.across ? FIRST_AXIS : 0U) |
            (all.up ? SECOND_AXIS : 0U) | (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
            (p->basins && starts.across ? BASINS : 0U) |
+           (p->basins && others.across && !(at->fixed & p->start_axes) ? SHARES : 0U) |
+           (plan_width(p, COLUMN_POWER) ? POWER : 0U) |
            (plan_width(p, COLUMN_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
 }
 
@@ -98,5 +125,30 @@ phrase subject_tag(const plan *p, const selection *at) {
         if (at->picked >> c & 1)
             phrase_add(&out, "-%s=%s", p->columns.at[table_column_id(p, c)].name,
                        text_number(at->picks[c]).text);
+    return out;
+}
+
+/* Any other ending may be all that tells two results apart, as in g0.1 and g0.2. An unfinished
+ * result keeps its extension, and so spares the figures of the finished one. */
+int subject_stem_length(const char *name) {
+    static const char *const extensions[] = {".h5", ".hdf5", ".hdf",   ".he5",
+                                             ".nc", ".nc4",  ".netcdf"};
+    for (const char *dot = strchr(name + 1, '.'); dot; dot = strchr(dot + 1, '.'))
+        for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+            const size_t length = strlen(extensions[i]);
+            if (strncasecmp(dot, extensions[i], length) == 0 &&
+                (!dot[length] || strcmp(dot + length, ".partial") == 0))
+                return (int)(strrchr(dot, '.') - name);
+        }
+    return (int)strlen(name);
+}
+
+phrase subject_name(const subject *first, const subject *s) {
+    const char *own = path_name(s->file->path), *name = own;
+    phrase out = {0};
+    for (const subject *other = first; other; other = other->next)
+        if (other != s && strcmp(path_name(other->file->path), own) == 0)
+            name = s->file->path;
+    phrase_add(&out, "%.*s", (int)(own - name) + subject_stem_length(own), name);
     return out;
 }

@@ -1,14 +1,15 @@
 /* Which part of a sweep a figure shows, and how its file name says so. */
 #pragma once
 
-#include "base/text.h"
-#include "report/walk.h"
+#include "plot/naming.h"
 
 /* What a figure shows: a selection in which only the axes named here are free. */
-typedef struct {
+typedef struct subject {
     const reader *file;
     selection at;
-    const axis *across, *up; /* parameters or `row`; or NULL */
+    const naming *named;
+    const struct subject *next; /* of another result in the same figure, or NULL */
+    const axis *across, *up;    /* parameters or `row`; or NULL */
     const axis *members, *directions;
     finding point; /* the selection's first */
 } subject;
@@ -26,16 +27,27 @@ enum {
     BRANCHES = 1 << 7,
     BOUNDARIES = 1 << 8,
     ROWS = 1 << 9,
-    SCATTERED = 1 << 10 /* the one free axis is `row`, and the rows lie along no curve */
+    SCATTERED = 1 << 10, /* the one free axis is `row`, and the rows lie along no curve */
+    SHARES = 1 << 11,    /* basins along a parameter, whose starts all stay free */
+    POWER = 1 << 12,
+    EVERY_AXIS = 1 << 13, /* no trait: it keeps them all free, and none is `across` */
+    NAMED = 1 << 14       /* nor this: no selection has it, so the figure comes only by its names */
 };
 
 /* Keeps the free axes that the traits in `shows` stand for, and fixes the others: parameters at
- * their middle values, and the member and the direction at their first. */
-bool subject_choose(subject *s, const reader *file, const selection *at, unsigned shows,
-                    failure *why);
+ * their middle values, and the member and the direction at their first. Axes that are named come
+ * first. */
+bool subject_choose(subject *s, const reader *file, const selection *at, const naming *named,
+                    unsigned shows, failure *why);
 
 /* Of the selection from which the subject was chosen. */
 unsigned subject_traits(const subject *s, const selection *at);
 
 /* For a file name: "-omega=1.88", or nothing for a whole sweep. */
 phrase subject_tag(const plan *p, const selection *at);
+
+/* Of a result's name, without its extension. */
+int subject_stem_length(const char *name);
+
+/* That stem, or the whole path's where another subject from `first` on has the same. */
+phrase subject_name(const subject *first, const subject *s);

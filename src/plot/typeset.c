@@ -101,6 +101,10 @@ static size_t add_sign(phrase *out, const char *text) {
 
 phrase typeset(const char *plain) {
     phrase out = {0};
+    if (typeset_is_spared(plain)) {
+        phrase_add(&out, "%s", plain + 1);
+        return out;
+    }
     while (*plain) {
         size_t length = add_power(&out, plain);
         length = length ? length : add_sign(&out, plain);

@@ -3,6 +3,13 @@
 
 #include "base/text.h"
 
+/* Before a user's own text, which is to stay as it is. */
+#define AS_TYPED "\x01"
+
+static inline bool typeset_is_spared(const char *text) {
+    return *text == *AS_TYPED;
+}
+
 /* With Greek letters, dots, indices, powers and true minus signs, in UTF-8. */
 phrase typeset(const char *plain);
 
