@@ -51,9 +51,10 @@ def test_every_config_is_tested_and_shown():
     assert sorted(set(re.findall(r"configs/(\w+)\.ini", GALLERY))) == CONFIGS
 
 
-def test_the_gallery_shows_every_image_and_they_are_small():
+def test_the_manual_shows_every_image_and_they_are_small():
     images = sorted((ROOT / "docs/images").iterdir())
-    assert sorted(re.findall(r"\(images/(\S+)", GALLERY)) == [image.name for image in images]
+    shown = GALLERY + (ROOT / "docs/recipes.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"\(images/(\S+)", shown)) == [image.name for image in images]
     assert max(image.stat().st_size for image in images) < 200_000
 
 

@@ -27,7 +27,7 @@ NOT_RUN = re.compile(r"^(sudo |make\b|mpirun ).*\n", re.M)
 FOR_USERS = sorted(set(PAGES) - {"architecture.md", "library.md"})
 
 # Commands that take more than a few seconds get fewer points. None of them has its output quoted.
-SHORTER = {":1024": ":8", "0:200:4096": "0:200:8"} | {
+SHORTER = {":1024": ":8", "0:200:4096": "0:200:8", ":720": ":12", ":360": ":12", ":180": ":9"} | {
     f"configs/{name}.ini": f"configs/{name}.ini {flags}" for name, flags in SMALLER.items()
 }
 
