@@ -123,12 +123,12 @@ bool wishes_read(wishes *w, const settings *s, failure *why) {
     *w = (wishes){.titled = s->figures.title != NULL,
                   .figure = s->figures.figure,
                   .script = s->figures.script};
-    for (side_id side = 0; side < SIDES; side++) {
-        side_wish *own = &w->sides[side];
-        own->labelled = side != SIDE_COLOUR && s->figures.labels[side];
-        if (!read_range(own, side_range_options[side], s->figures.ranges[side], why) ||
-            (own->labelled &&
-             !read_text(&own->label, label_flags[side], s->figures.labels[side], why)))
+    for (side_id side = 0; side < SIDES; side++)
+        if (!read_range(&w->sides[side], side_range_options[side], s->figures.ranges[side], why))
+            return false;
+    for (size_t side = 0; side < COUNT_OF(label_flags); side++) {
+        w->sides[side].labelled = s->figures.labels[side] != NULL;
+        if (!read_text(&w->sides[side].label, label_flags[side], s->figures.labels[side], why))
             return false;
     }
     if (w->script && s->format == FORMAT_TERM)
