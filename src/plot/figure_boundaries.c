@@ -27,7 +27,9 @@ static int class_at(const diagram *d, size_t column, size_t row) {
 }
 
 static ink class_ink(int class) {
-    const ink full = class < LONG_PERIOD    ? palette_numbered((size_t) class, (char)('1' + class))
+    /* Once pale, the fifth colour is that of chaos. */
+    const size_t place = class == LONG_PERIOD - 1 ? LAST_INKED_PERIOD - 1 : (size_t) class;
+    const ink full = class < LONG_PERIOD    ? palette_numbered(place, (char)('1' + class))
                      : class == CLASSES - 1 ? palette_kind(KIND_ESCAPED)
                                             : palette_kind((kind)(class - LONG_PERIOD));
     const double strength =

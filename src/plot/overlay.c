@@ -78,9 +78,8 @@ static bool is_logarithmic(const canvas *c, const overlay *g, side_id side) {
                : quantity_spacing(&g->quantities[side]) == SCALE_LOGARITHMIC;
 }
 
-/* For the samples that the other side's range lets in. */
-static scale scale_for(const canvas *c, const overlay *g, side_id side) {
-    const bool logarithmic = is_logarithmic(c, g, side);
+/* Upward it is of the samples that the range across lets in. */
+static span span_of_samples(const canvas *c, const overlay *g, side_id side, bool logarithmic) {
     span range = logarithmic && !(g->spans[side].low > 0) ? EMPTY_SPAN : g->spans[side];
     for (const sample *s = g->samples; s < g->samples + g->sample_count; s++) {
         const double own[] = {side == SIDE_X ? s->x : s->y, s->band.low, s->band.high};
@@ -89,6 +88,12 @@ static scale scale_for(const canvas *c, const overlay *g, side_id side) {
         for (size_t i = 0; i < (side == SIDE_Y && !logarithmic ? COUNT_OF(own) : 1); i++)
             span_add(&range, logarithmic && own[i] <= 0 ? NAN : own[i]);
     }
+    return range;
+}
+
+static scale scale_for(const canvas *c, const overlay *g, side_id side) {
+    const bool logarithmic = is_logarithmic(c, g, side);
+    const span range = span_of_samples(c, g, side, logarithmic);
     const quantity *q = &g->quantities[side];
     scale out = {span_framed(range), g->labels[side].text, 8, SCALE_EVEN};
     if (logarithmic && !span_is_empty(range))

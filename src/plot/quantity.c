@@ -190,7 +190,7 @@ bool quantity_is_measure(const column *c) {
 }
 
 const column *quantity_errors(const quantity *q) {
-    if (q->kind != QUANTITY_DATASET || q->column + 1 == q->plan->columns.count)
+    if (!q || q->kind != QUANTITY_DATASET || q->column + 1 == q->plan->columns.count)
         return NULL;
     const column *next = column_of(q) + 1;
     return next->width && (q->column == COLUMN_LYAPUNOV || next->role == ROLE_MEASURE_ERROR) ? next

@@ -98,6 +98,17 @@ static void fill_axes(naming *n, const subject *s) {
         fill_y(n, quantity_of_axis(p, varying_column(p, n->x.axis)));
 }
 
+static bool sketch_chart(sketch *k, const subject *s, bool several) {
+    const plan *p = &s->file->plan;
+    naming *n = &k->named;
+    fill_y(n, quantity_of_axis(p, design_stand_in(p, s->up)));
+    n->colour = n->colour.kind ? n->colour : usual_dataset(p);
+    const bool periods =
+        !several && n->colour.kind == QUANTITY_DATASET && n->colour.column == COLUMN_PERIOD;
+    return periods ? choose(k, "period-map", FIRST_AXIS | SECOND_AXIS)
+                   : choose(k, "chart", FIRST_AXIS | SECOND_AXIS | MEMBERS);
+}
+
 static bool sketch_sweep(sketch *k, const subject *s, bool several, failure *why) {
     const plan *p = &s->file->plan;
     naming *n = &k->named;
@@ -108,14 +119,8 @@ static bool sketch_sweep(sketch *k, const subject *s, bool several, failure *why
                         !quantity_swept_axis(&n->colour) &&
                         (up_is_axis || (n->y_count == 0 && (n->colour.kind || several)));
     fill_axes(n, s);
-    if (planar) {
-        fill_y(n, quantity_of_axis(p, design_stand_in(p, s->up)));
-        n->colour = n->colour.kind ? n->colour : usual_dataset(p);
-        const bool periods =
-            !several && n->colour.kind == QUANTITY_DATASET && n->colour.column == COLUMN_PERIOD;
-        return periods ? choose(k, "period-map", FIRST_AXIS | SECOND_AXIS)
-                       : choose(k, "chart", FIRST_AXIS | SECOND_AXIS | MEMBERS);
-    }
+    if (planar)
+        return sketch_chart(k, s, several);
     fill_y(n, usual_dataset(p));
     if (n->x.kind == QUANTITY_AXIS && n->x.axis == n->y->axis)
         n->x = usual_dataset(p);
