@@ -9,14 +9,12 @@
 
 const char help_usage[] =
     "Is x'' + delta x' + alpha x + beta x^3 = gamma F(omega t + phase) chaotic?\n"
-    "\n"
     "Usage: duffing [CONFIG.ini] [options]     run a sweep; flags override the config\n"
     "       duffing follow [CONFIG.ini] [options]   unstable orbits and bifurcations\n"
     "       duffing show FILE [--at omega=1.88] [--csv | --config]\n"
     "       duffing plot FILE... [--at omega=1.88] [--format TYPE] [--y NAME] ...\n"
     "       duffing bench [--csv] [--threads N] [--backend cpu] [--no-plot]\n"
     "       duffing devices\n"
-    "\n"
     "A value V is a number (2*pi), a list (0.2,0.28) or a range FROM:TO:COUNT[:log].\n";
 
 const char help_examples[] =
@@ -67,7 +65,7 @@ void help_print(bool everything) {
             if (o->topic == topic)
                 print_option(o);
     }
-    if (!everything)
-        puts("Only --omega is required. duffing --help-all explains each, with its default.");
-    printf("\nExamples:\n%s", help_examples);
+    printf("%sExamples:\n%s",
+           everything ? "\n" : "Only --omega is required; duffing --help-all explains each. ",
+           help_examples);
 }
