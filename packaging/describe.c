@@ -121,8 +121,14 @@ static void print_forms(void) {
 
 static void print_arguments(void) {
     for (const option *o = options; o < options + option_count; o++)
-        printf("    [--%s]=\"%s\"\n", o->name,
+        printf("    [--%s]='%s'\n", o->name,
                o->kind == OPTION_CHOICE ? option_choices(o).text : o->argument);
+}
+
+static void print_plot_flags(void) {
+    for (const option *o = options; o < options + option_count; o++)
+        if (o->topic == TOPIC_FIGURES)
+            printf("    --%s\n", o->name);
 }
 
 int main(void) {
@@ -132,7 +138,7 @@ int main(void) {
     } marks[] = {{"@TITLE@\n", print_title},       {"@USAGE@\n", print_usage},
                  {"@EXAMPLES@\n", print_examples}, {"@OPTIONS@\n", print_options},
                  {"@FORMS@\n", print_forms},       {"@ARGUMENTS@\n", print_arguments},
-                 {"@TABLES@\n", print_tables}};
+                 {"@TABLES@\n", print_tables},     {"@PLOT_FLAGS@\n", print_plot_flags}};
     for (phrase line; fgets(line.text, sizeof line.text, stdin);) {
         size_t i = 0;
         while (i < COUNT_OF(marks) && strcmp(line.text, marks[i].line) != 0)

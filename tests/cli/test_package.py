@@ -114,7 +114,8 @@ def test_completion_offers_every_flag(prefix, flags):
     [
         (["s"], {"show", "sweep.ini"}),
         (["show", "--c"], {"--csv", "--config"}),
-        (["follow", "--m"], {"--method", "--max-period"}),
+        (["follow", "--m"], {"--method", "--max-period", "--model", "--measure"}),
+        (["plot", "--x"], {"--x", "--xrange", "--xlabel"}),
         (["--method", ""], {"auto", "rk4", "split6", "dop853", "rosenbrock"}),
         (["plot", "--format", "=", "p"], {"png", "pdf"}),
         (["--x0", "-"], set()),
