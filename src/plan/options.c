@@ -97,7 +97,7 @@ const option options[] = {
     /* Those that are newer than release 0.1.0 follow "quiet": see option_is_newer. */
     REAL("tol", TOPIC_RUN, FOR_ALL, tolerance, NULL, "E", 1e-14, 1e-3,
          "relative error of an adaptive step [1e-9]"),
-    CHOICE("settle", TOPIC_RUN, FOR_ALL, settle, "off", "on|off", "off|on",
+    CHOICE("settle", TOPIC_RUN, FOR_ALL, settle, "on", "on|off", "off|on",
            "end a point once it has converged"),
     REAL("target-error", TOPIC_RUN, FOR_ALL, target_error, NULL, "E", 1e-100, 1e100,
          "end a point once its error bar is at most E"),
