@@ -227,20 +227,25 @@ static bool suits_rk4(const model *m) {
     return m->code.switches == 0 && !m->kind->segmented && m->code.rate_instructions <= CHEAP_RATES;
 }
 
+static void fit_to_model(plan *p) {
+    const settings *s = p->settings;
+    const bool attractors = !p->model.code.conservative && !p->model.drifts && !plan_is_noisy(p);
+    if (p->spec.automatic && !suits_rk4(&p->model))
+        p->spec.method = p->spec.method->fallback;
+    p->spec.settles = s->settle && attractors && s->precision == PRECISION_DOUBLE && !p->model.thin;
+    p->spec.chained = is_chained(s);
+    p->basins = p->start_axes && attractors;
+    plan_measuring(p);
+}
+
 bool plan_make(plan *p, const settings *s, failure *why) {
     *p = (plan){.settings = s};
     bool ok = design_bind(p, why);
     s = p->settings;
     ok = ok && binding_make(p, why) && check_options(p, why) && lay_out_axes(p, why) &&
          (!is_chained(s) || choose_chain(p, why)) && write_spec(p, why) && binding_prepare(p, why);
-    if (ok && p->spec.automatic && !suits_rk4(&p->model))
-        p->spec.method = p->spec.method->fallback;
-    p->spec.settles = s->settle && s->precision == PRECISION_DOUBLE && !p->model.drifts &&
-                      !p->model.code.conservative && !p->model.thin && !plan_is_noisy(p);
-    p->basins =
-        p->start_axes && !p->model.code.conservative && !p->model.drifts && !plan_is_noisy(p);
     if (ok)
-        plan_measuring(p);
+        fit_to_model(p);
     ok = ok && plan_list_columns(p, why) && plan_check_measure_names(p, why) &&
          (!s->follow || table_plan(p, why));
     if (!ok)

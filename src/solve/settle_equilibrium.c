@@ -1,5 +1,6 @@
 /* A flow has settled once it is next to an equilibrium whose eigenvalues all decay. The rest of its
  * run is then that of the linearised flow. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@
 #define LEAST_DAMPING 1e-6 /* of a mode, as a share of its frequency */
 #define LONGEST 0x1p50     /* run, in the times of the fastest mode */
 #define STANDING 1e-5      /* how far the last speed would go in the whole run */
+#define LAST_DIGITS (4 * DBL_EPSILON)
 
 enum { NEWTON_ROUNDS = 4 };
 
@@ -106,6 +108,16 @@ static void put_state(const equilibrium *e, int n, const double *offset, lane l,
         lane_set(l, row + i, e->at.start[i] + offset[i] * e->size[i]);
 }
 
+/* Rounding keeps a whole run a few last digits away. The next link of a chain needs those to leave
+ * an equilibrium that has turned unstable. */
+static void keep_last_digits(const equilibrium *e, int n, lane l) {
+    for (int i = 0; i < n; i++) {
+        const double at = e->at.start[i], away = LAST_DIGITS * fabs(at);
+        if (e->offset[i] != 0 && fabs(lane_cell(l, l.row->state + i) - at) < away)
+            lane_set(l, l.row->state + i, at + copysign(away, e->offset[i]));
+    }
+}
+
 static void put_orbit(const equilibrium *e, const run_spec *r, int closing, lane l) {
     const int n = r->model->dimension, samples = (int)extent_size(r, EXTENT_TRAJECTORY);
     const double spacing = r->time / r->periods / r->samples;
@@ -119,8 +131,10 @@ static void put_orbit(const equilibrium *e, const run_spec *r, int closing, lane
         put_state(e, n, offset, l, l.row->trajectory + k * n);
     }
     put_state(e, n, e->last_offset, l, l.row->state);
-    if (samples > 0)
-        put_state(e, n, e->last_offset, l, l.row->trajectory + (samples - 1) * n);
+    if (r->chained)
+        keep_last_digits(e, n, l);
+    for (int i = 0; samples > 0 && i < n; i++)
+        lane_set(l, l.row->trajectory + (samples - 1) * n + i, lane_cell(l, l.row->state + i));
     offset_after(e, n, fmax(e->left - r->time / r->periods * closing, 0), offset);
     lane_set(l, l.row->amplitude,
              fmax(fabs(lane_cell(l, l.row->state)), fabs(e->at.start[0] + offset[0] * e->size[0])));

@@ -16,6 +16,7 @@ typedef struct {
     bool automatic; /* a point may go on from that to its fallbacks */
     bool lap; /* each point goes once round its cycle: a flow in one segment of its `duration` */
     bool settles; /* a point ends once it has converged */
+    bool chained; /* each point starts where another has ended */
     int precision;
     int transient, periods; /* for a flow, segments */
     double early_time,

@@ -61,13 +61,13 @@ def test_a_pole_at_the_start_is_no_such_quotient(run):
     assert run(typed("x' = 1/x") + " --time 1").status == "undefined"
 
 
-@pytest.mark.parametrize("flags", ["", "--dt 0.01", "--method rosenbrock"])
+@pytest.mark.parametrize("flags", ["", "--settle off", "--dt 0.01", "--method rosenbrock"])
 def test_a_cycle_and_an_equilibrium_have_their_closed_forms(run, flags):
     result = run(f"{typed(HOPF, a='-0.5,0.25', w=2, x0=1)} --transient 100 --time 200 {flags}")
     assert_allclose(result["cycle_time"], [np.nan, np.pi], rtol=1e-7)
     assert_allclose(result["multiplier_real"], [[-0.5, -0.5], [1, np.exp(-np.pi / 2)]], rtol=1e-5)
     assert_allclose(result["multiplier_imag"], [[2, -2], [0, 0]], atol=1e-9)
-    assert (result["time_run"] == 300).all()
+    assert (result["time_run"] == 300).all() == ("off" in flags)
 
 
 def test_an_amplitude_covers_a_cycle_that_is_longer_than_the_runs_close(run):

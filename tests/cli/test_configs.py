@@ -27,8 +27,8 @@ SMALLER = {
     "vanderpol": "",
     "coupled": "--set k=0.07,1.45",
     "double_pendulum": "--set lift=0.5,2.2",
-    "henon_heiles": "--set E=0.08,0.16 --set y0=-0.2",
-    "hodgkin_huxley": "--set I=5.0,8.0,11.0",
+    "henon_heiles": "--set E=0.08,0.16 --set y0=-0.2,0.1",
+    "hodgkin_huxley": "--set I=5:12:15",
     "bubble": "--set f=120e3,150e3",
     "ball": "--set shaking=1.5,1.55",
     "lorenz96": "--set F=0.5,8.0",
@@ -132,15 +132,15 @@ def test_the_double_pendulum_turns_chaotic_and_its_exponents_pair_up(study):
 
 def test_henon_heiles_has_its_energy_and_turns_chaotic(study):
     result = study("henon_heiles")
-    x, dx, y, dy = result["state"].T
+    x, dx, y, dy = result["state"][:, 0].T
     energy = (dx**2 + dy**2 + x**2 + y**2) / 2 + x**2 * y - y**3 / 3
     assert energy == pytest.approx(result["E"], rel=1e-5)
-    assert list(result.regime) == ["quasiperiodic", "chaotic"]
+    assert list(result.regime[:, 0]) == ["quasiperiodic", "chaotic"]
 
 
 def test_the_axon_rests_and_fires_at_the_same_current(study):
     fires = study("hodgkin_huxley").regime == "periodic"
-    assert fires.tolist() == [[False, False], [False, True], [True, True]]
+    assert fires[[0, 6, 14]].tolist() == [[False, False], [False, True], [True, True]]
 
 
 def test_the_bubble_is_chaotic_at_low_frequencies(study):

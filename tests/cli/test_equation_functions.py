@@ -59,4 +59,4 @@ def test_an_argument_outside_a_domain_spoils_only_its_own_point(run):
 )
 def test_a_jump_is_warned_of_and_a_kink_is_not(duffing, rate, jumps):
     result = duffing.run(typed(f"x' = {rate}", x0=1) + " --time 0.5 --method rk4")
-    assert ("makes the rates jump" in result.stderr) == jumps
+    assert ("the rates jump" in result.stderr) == jumps

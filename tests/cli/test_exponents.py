@@ -49,7 +49,7 @@ def test_a_periodic_exponent_matches_the_long_run(run, row, flags):
 
 @pytest.mark.parametrize("row", PERIODIC_RUNS, ids=name_of)
 def test_the_error_bar_of_a_periodic_exponent_covers_the_automatic_step(run, row):
-    result = run(f"{flags_of(row)} --transient 1000")
+    result = run(f"{flags_of(row)} --transient 1000 --settle off")
     assert result.regime == "periodic"
     assert abs(result["lyapunov"] - row["lambda1"]) < result["lyapunov_error"] / 10
     settled = run(f"{flags_of(row)} --transient 1000 --settle on")

@@ -104,8 +104,9 @@ def test_a_library_defines_the_headers_names_alone_and_cannot_print_or_exit(pref
 @pytest.mark.parametrize("mode", ["memory", "file"])
 def test_every_dataset_and_scale_comes_with_its_shape(duffing, client, study, mode):
     expected = duffing.run(study)
-    found = arrays(client(mode, ",".join(expected), study))
-    assert_same_bits(found, as_doubles(expected, expected))
+    numbers = [name for name in expected if expected[name].dtype.kind != "U"]
+    found = arrays(client(mode, ",".join(numbers), study))
+    assert_same_bits(found, as_doubles(expected, numbers))
     assert (duffing.folder / "output").exists() == (mode == "file")
 
 

@@ -121,7 +121,10 @@ def test_a_cycle_is_measured_over_whole_cycles(run, settle):
     """Its period is 2. An odd transient turns the half harmonic's phase by pi against the start."""
     line = f"{DOUBLE_WELL} --gamma 0.28 --x0 1 --transient 257"
     line += measures(a="mean(x)", b="lag(x, 1/2)", c="max(x')", d="std(x)")
-    whole, cut = run(f"{line} --periods 1000"), run(f"{line} --periods 1001 --settle {settle}")
+    whole, cut = (
+        run(f"{line} --periods 1000 --settle off"),
+        run(f"{line} --periods 1001 --settle {settle}"),
+    )
     assert (cut["time_run"] < whole["time_run"]) == (settle == "on")
     assert_allclose([cut[name] for name in "abcd"], [whole[name] for name in "abcd"], rtol=1e-7)
 

@@ -135,6 +135,15 @@ def test_a_population_that_dies_out_can_still_come_back_along_a_chain(run):
     assert_allclose(np.log(on["state"]), np.log(off["state"]), atol=0.01)
 
 
+def test_a_chain_leaves_an_equilibrium_that_has_turned_unstable(run):
+    """A Hopf point at mu = 0, far from the origin. Its cycle has the radius sqrt(mu)."""
+    equation = "x' = (x-50)*g - y + 7; y' = (y-7)*g + x - 50; g = mu - (x-50)^2 - (y-7)^2"
+    line = typed(equation, mu="-1,1,4", x0=49, y0=7) + " --time 100 --transient 100"
+    result = run(f"{line} --continue mu")
+    assert (result["time_run"][0] < 200).all()
+    assert_allclose(result["amplitude"], [[50, 50], [51, 51], [52, 52]], rtol=1e-7)
+
+
 def test_an_event_that_waits_for_the_last_digits_still_fires(run):
     for rate, flags in ("0.1", "--time 400"), ("(0.02 + 0.01*sin(omega*t))", "--omega 3"):
         result = run(typed(f"x' = -{rate}*x; when x < 1e-15: stop", x0=1) + f" {flags}")

@@ -88,7 +88,8 @@ TEST(points_with_different_steps_keep_their_bits) {
 }
 
 TEST(whichever_closing_rows_begin_first_they_are_kept) {
-    check_every_cut("omega = 1:2:3\ndelta = 0.3\nperiods = 100\npoincare = 0\ntrajectory = 150");
+    check_every_cut(
+        "omega = 1:2:3\ndelta = 0.3\nperiods = 100\npoincare = 0\ntrajectory = 150\nsettle = off");
     check_every_cut("omega = 1:2:3\ndelta = 0.3\nperiods = 100\nprecision = single");
 }
 
