@@ -28,11 +28,11 @@ enum {
     USES_CLOCK = 0
 };
 #define model_tones(c, out) ((void)(c))
-#define model_shifts(c, moment, y, out) ((void)(c), (void)(moment), (void)(y))
-#define model_add_integrands(c, moment, y, out) ((void)(c), (void)(moment), (void)(y))
-#define model_integral_ends(c, moment, y, out) ((void)(c), (void)(moment), (void)(y))
-#define model_signals(c, moment, y, out) ((void)(c), (void)(moment), (void)(y))
-#define model_bends(c, moment, y, out) ((void)(c), (void)(moment), (void)(y))
+#define model_shifts(c, moment, y, out) ((void)(c), (void)(moment), (void)*(y))
+#define model_add_integrands(c, moment, y, out) ((void)(c), (void)(moment), (void)*(y))
+#define model_integral_ends(c, moment, y, out) ((void)(c), (void)(moment), (void)*(y))
+#define model_signals(c, moment, y, out) ((void)(c), (void)(moment), (void)*(y))
+#define model_bends(c, moment, y, out) ((void)(c), (void)(moment), (void)*(y))
 #endif
 
 enum { SIGNALS = PEAKS + CONDITIONS + SAMPLED, MEASURING = INTEGRALS + SIGNALS > 0 };
