@@ -1,5 +1,6 @@
 # make           builds build/duffing and the libraries, and installs nothing
 # make install   copies them to PREFIX, with the manual; make uninstall removes them
+# make wheel     builds a wheel of the Python package that carries its libraries
 # make dist      packs the sources into an archive
 # make demo      installs missing packages, builds, and runs the default sweep
 # make test      installs missing packages, builds, and runs the tests
@@ -22,7 +23,8 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-include mk/find.mk mk/targets.mk mk/build.mk mk/bench.mk mk/mpi.mk mk/package.mk mk/lint.mk
+include mk/find.mk mk/targets.mk mk/build.mk mk/bench.mk mk/mpi.mk mk/package.mk mk/python.mk \
+    mk/lint.mk
 
 all: $(BUILD)/duffing
 

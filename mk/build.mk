@@ -30,7 +30,7 @@ COMPILE_CUDA = $(NVCC) $(CUDA_OPTIONS) -MMD -MP -c $< -o $@
 
 # These are compiled several times over, by the rules below and in bench.mk.
 TEMPLATES := src/backend/cpu/kernels.c src/backend/cuda/kernels.cu $(wildcard src/bench/isa/*)
-SOURCES := $(filter-out $(TEMPLATES) src/cli/% src/mpi/% $(if $(NVCC),%cuda/absent.c %gpu_absent.c,%.cu),\
+SOURCES := $(filter-out $(TEMPLATES) src/cli/% src/mpi/% src/python/% $(if $(NVCC),%cuda/absent.c %gpu_absent.c,%.cu),\
     $(wildcard src/*/*.cu src/*/*/*.cu src/*/*.c src/*/*/*.c))
 VARIANTS := $(addprefix kernels_,$(GPU_SETS) $(CPU_SETS))
 OBJECTS := $(VARIANTS:%=$(BUILD)/variants/%.o) $(SOURCES:%=$(BUILD)/%.o)
@@ -52,6 +52,9 @@ $(UNIT_TESTS): %: %.c.o $(CORE)
 $(TEST_TOOLS): %: %.c.o $(CORE)
 	@$(LINK)
 
+needs = $(1) -include $(2) -E /dev/null >/dev/null || \
+    { echo "$(3) is needed. On Debian or Ubuntu, install $(strip $(4))." >&2; exit 1; }
+
 # Changes whenever the options do, and so rebuilds everything.
 STAMP := $(BUILD)/options
 STAMPED := $(CC) $(C_OPTIONS) $(WARNINGS) $(NVCC) $(CUDA_OPTIONS) $(LIBS)
@@ -62,9 +65,11 @@ $(STAMP): export STAMPED := $(STAMPED)
 $(STAMP):
 	$(if $(UNKNOWN_ARCHS),$(error CUDA_ARCHS: $(NVCC) cannot build for $(UNKNOWN_ARCHS); \
 	    write 8.6, 86 or sm_86, and choose among $(KNOWN_ARCHS)))
-	@$(CC) $(HDF5_INCLUDES) -include hdf5.h -fsyntax-only -xc /dev/null || { \
-	    echo "A C compiler and HDF5 are needed. On Debian or Ubuntu, make demo installs them;"; \
-	    echo "elsewhere, set HDF5_CFLAGS and HDF5_LIBS."; exit 1; } >&2
+	@$(call needs,$(CC) -xc,stdio.h,A C compiler,gcc and libc6-dev)
+	@$(call needs,$(CC) -xc,omp.h,OpenMP,libomp-dev)
+	@$(call needs,$(CC) -xc $(HDF5_INCLUDES),hdf5.h,HDF5,libhdf5-dev; \
+	    elsewhere$(comma) set HDF5_CFLAGS and HDF5_LIBS)
+	@$(if $(NVCC),$(call needs,$(NVCC) -x cu,stdio.h,A C++ compiler that suits nvcc,g++))
 	@echo "SIMD: $(ISAS)"; echo "CUDA: $(FOUND_CUDA)"
 	@mkdir -p $(@D) && printf '%s\n' "$$STAMPED" > $@
 

@@ -3,13 +3,12 @@
 #include "duffing.h"
 #pragma GCC visibility pop
 
-#include <fenv.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/sharing.h"
+#include "base/conventions.h"
 #include "plan/config.h"
 #include "study/sweep.h"
 
@@ -22,26 +21,17 @@ struct duffing {
     failure why;
 };
 
-/* The caller's own settings, which are put aside during a call. A decimal comma would change what
- * is read, and a rounding mode or -ffast-math's flush to zero would change the bits. */
 typedef struct {
     duffing *d;
-    locale_t locale;
-    fenv_t arithmetic;
+    conventions own;
 } visit;
 
 static visit enter(duffing *d) {
-    visit v = {.d = d, .locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0))};
-    fegetenv(&v.arithmetic);
-    fesetenv(FE_DFL_ENV);
-    return v;
+    return (visit){d, conventions_put_aside()};
 }
 
 static duffing_code leave(const visit *v, bool ok) {
-    const locale_t plain = uselocale(v->locale);
-    if (plain != v->locale)
-        freelocale(plain);
-    fesetenv(&v->arithmetic);
+    conventions_restore(&v->own);
     return ok ? DUFFING_OK : v->d->why.code;
 }
 
@@ -144,8 +134,12 @@ void api_share_runs(duffing *d, const struct ranks *others) {
     d->others = others;
 }
 
-const settings *api_settings(const duffing *d) {
+settings *api_settings(duffing *d) {
     return &d->settings;
+}
+
+arrays *api_results(duffing *d) {
+    return d->record.results;
 }
 
 static duffing_code run(duffing *d, store_opener *open_store) {

@@ -101,34 +101,45 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
 }
 
 /* Builds in a new folder within `parent`, and moves the product to `keep` unless that is NULL. */
-static bool build_in(const cache_request *r, const char *parent, const char *name, const char *keep,
-                     digest key, failure *why) {
+static void *build_in(const cache_request *r, const char *parent, const char *name,
+                      const char *keep, digest key, failure *why) {
     char *folder = text_format("%s/duffing-XXXXXX", parent);
     if (!folder || !mkdtemp(folder)) {
         free(folder);
-        return FAIL(why, "cannot compile the equation in %s: %s", parent, strerror(errno));
+        (void)FAIL(why, "cannot compile the equation in %s: %s", parent, strerror(errno));
+        return NULL;
     }
     char *product = text_format("%s/%s", folder, name);
     const bool ok = (product || NO_MEMORY(why)) && r->build(r->user, r->source, product, why) &&
-                    seal(product, key, why) && r->load(r->user, product, why);
-    if (ok && keep)
+                    seal(product, key, why);
+    void *module = ok ? r->load(r->user, product, why) : NULL;
+    if (module && keep)
         (void)!rename(product, keep);
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     free(product);
     free(folder);
-    return ok;
+    return module;
+}
+
+static digest headers_key = 1;
+
+static void digest_headers(void) {
+    for (size_t i = 0; i < kernel_header_count; i++)
+        headers_key = checksum_text(headers_key, kernel_headers[i].text);
 }
 
 static digest source_key(const char *source) {
-    digest key = checksum_text(1, source);
-    for (size_t i = 0; i < kernel_header_count; i++)
-        key = checksum_text(key, kernel_headers[i].text);
-    return key;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, digest_headers);
+    return checksum_text(headers_key, source);
 }
 
 bool cache_holds(const char *source) {
+    const digest key = source_key(source);
+    if (resident_has_source(key))
+        return true;
     char stem[32], *path = private_folder(false);
-    snprintf(stem, sizeof stem, "%016" PRIx64, source_key(source));
+    snprintf(stem, sizeof stem, "%016" PRIx64, key);
     DIR *folder = path ? opendir(path) : NULL;
     bool found = false;
     for (const struct dirent *entry; folder && !found && (entry = readdir(folder));)
@@ -139,21 +150,36 @@ bool cache_holds(const char *source) {
     return found;
 }
 
-bool cache_load(const cache_request *r, failure *why) {
-    /* Threads that want the same kernels wait for the first to build them. */
-    static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
-    const digest stem = source_key(r->source), key = checksum_text(stem, r->compiler);
+static void *load_or_build(const cache_request *r, module_key key, failure *why) {
     char name[64];
-    snprintf(name, sizeof name, "%016" PRIx64 "-%016" PRIx64 "%s", stem, key, r->suffix);
-    pthread_mutex_lock(&building);
+    snprintf(name, sizeof name, "%016" PRIx64 "-%016" PRIx64 "%s", key.source, key.product,
+             r->suffix);
     char *folder = private_folder(true), *path = folder ? text_format("%s/%s", folder, name) : NULL;
-    bool ok = path && ((is_sealed(path, key) && r->load(r->user, path, why)) ||
-                       build_in(r, folder, name, path, key, why));
+    void *module = path && is_sealed(path, key.product) ? r->load(r->user, path, why) : NULL;
+    if (!module && path)
+        module = build_in(r, folder, name, path, key.product, why);
     /* The cache may be full, or its products may not load from there. */
-    if (!ok && !(path && why->code == DUFFING_INTERRUPTED))
-        ok = build_in(r, path_temporary(), name, NULL, key, why);
-    pthread_mutex_unlock(&building);
+    if (!module && !(path && why->code == DUFFING_INTERRUPTED))
+        module = build_in(r, path_temporary(), name, NULL, key.product, why);
     free(path);
     free(folder);
-    return ok;
+    if (!module || resident_add(key, module, r->unload))
+        return module;
+    r->unload(module);
+    return allocated(NULL, why);
+}
+
+void *cache_load(const cache_request *r, failure *why) {
+    /* Threads that want the same kernels wait for the first to build them. */
+    static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
+    const digest source = source_key(r->source);
+    const module_key key = {source, checksum_text(source, r->compiler)};
+    void *module = resident_find(key);
+    if (module)
+        return module;
+    pthread_mutex_lock(&building);
+    if (!(module = resident_find(key)))
+        module = load_or_build(r, key, why);
+    pthread_mutex_unlock(&building);
+    return module;
 }

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "backend/resident.h"
 #include "base/failure.h"
 
 typedef struct {
@@ -12,13 +13,15 @@ typedef struct {
     const char *suffix;
     /* Writes the file `product`, in a folder of its own that is removed afterwards. */
     bool (*build)(void *user, const char *source, const char *product, failure *why);
-    /* Takes the file into the process. It may be gone afterwards. */
-    bool (*load)(void *user, const char *product, failure *why);
+    /* Takes the file into the process, or gives NULL. It may be gone afterwards. */
+    void *(*load)(void *user, const char *product, failure *why);
+    void (*unload)(void *module);
     void *user;
 } cache_request;
 
-/* Loads the product, and builds it first if it is missing or damaged. */
-bool cache_load(const cache_request *request, failure *why);
+/* Loads the product, and builds it first if it is missing or damaged. NULL on failure. The module
+ * may be shared with others, and goes back to resident_release. */
+void *cache_load(const cache_request *request, failure *why);
 
 /* Whether any compiler has left a product of that source. */
 bool cache_holds(const char *source);

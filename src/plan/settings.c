@@ -74,24 +74,21 @@ static void note_doubt(char **kept, const char *name, phrase doubt) {
     *kept = *doubt.text ? text_format("%s: %s", name, doubt.text) : NULL;
 }
 
-/* `typed` is what `text` is the plain spelling of, or is part of. */
-static bool set_parameter(settings *s, const char *name, const char *text, const char *typed,
-                          failure *why) {
-    int id = find_exactly(s, name);
-    value parsed;
+static bool check_name(const settings *s, const char *name, failure *why) {
     if (!settings_is_name(name))
         return REFUSE(why,
                       "a name has letters, digits and _, and at most %d of them; the start of x' "
                       "is dx0, and that of x[1] is x1_0",
                       NAME_SIZE - 1);
-    if (id == NO_PARAMETER && s->parameter_count == MAX_PARAMETERS)
-        return REFUSE(why, "the names are over the limit of %d", MAX_PARAMETERS - PARAMETER_COUNT);
-    if (!*text)
-        return REFUSE(why, "the value is missing");
-    if (!value_parse(text, &parsed, why))
-        return false;
-    if (id == PARAMETER_NOISE && !check_limits(&options[id], parsed.from, parsed.to, why)) {
-        value_free(&parsed);
+    return find_exactly(s, name) != NO_PARAMETER || s->parameter_count < MAX_PARAMETERS ||
+           REFUSE(why, "the names are over the limit of %d", MAX_PARAMETERS - PARAMETER_COUNT);
+}
+
+/* Takes the value over. */
+static bool store_parameter(settings *s, const char *name, value v, phrase doubt, failure *why) {
+    int id = find_exactly(s, name);
+    if (id == PARAMETER_NOISE && !check_limits(&options[id], v.from, v.to, why)) {
+        value_free(&v);
         return false;
     }
     if (id == NO_PARAMETER) {
@@ -99,13 +96,32 @@ static bool set_parameter(settings *s, const char *name, const char *text, const
         snprintf(s->names[id], NAME_SIZE, "%s", name);
     }
     value_free(&s->parameters[id]);
-    s->parameters[id] = parsed;
+    s->parameters[id] = v;
     s->config_lines[id] = 0;
-    const phrase doubt = spelling_doubt(typed);
-    note_doubt(&s->doubts[MAX_OPTIONS + id], name, *doubt.text ? doubt : doubt_value(text));
+    note_doubt(&s->doubts[MAX_OPTIONS + id], name, doubt);
     if (s->position[id] == 0)
         s->position[id] = settings_count_set(s) + 1;
     return true;
+}
+
+/* `typed` is what `text` is the plain spelling of, or is part of. */
+static bool set_parameter(settings *s, const char *name, const char *text, const char *typed,
+                          failure *why) {
+    value parsed;
+    if (!check_name(s, name, why))
+        return false;
+    if (!*text)
+        return REFUSE(why, "the value is missing");
+    const phrase doubt = spelling_doubt(typed);
+    return value_parse(text, &parsed, why) &&
+           store_parameter(s, name, parsed, *doubt.text ? doubt : doubt_value(text), why);
+}
+
+bool settings_set_numbers(settings *s, const char *name, const double *numbers, size_t count,
+                          failure *why) {
+    value list;
+    return check_name(s, name, why) && value_of_numbers(numbers, count, &list, why) &&
+           store_parameter(s, name, list, (phrase){0}, why);
 }
 
 bool settings_set_parameter(settings *s, const char *name, const char *typed, failure *why) {

@@ -76,6 +76,9 @@ bool settings_set(settings *s, const option *o, const char *text, failure *why);
 
 bool settings_set_parameter(settings *s, const char *name, const char *typed, failure *why);
 
+bool settings_set_numbers(settings *s, const char *name, const double *numbers, size_t count,
+                          failure *why);
+
 /* Takes the table over, in place of any earlier one. False, and no more, if it is NULL. */
 bool settings_set_points(settings *s, struct design *table);
 

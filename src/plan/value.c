@@ -181,6 +181,22 @@ bool value_parse(const char *text, value *v, failure *why) {
     return ok;
 }
 
+bool value_of_numbers(const double *numbers, size_t count, value *v, failure *why) {
+    /* A list of one would be printed as a single number, which makes no axis. */
+    *v = (value){count == 1 ? VALUE_RANGE : VALUE_LIST, count, INFINITY, -INFINITY, NULL};
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(numbers[i]))
+            return REFUSE(why, "the entry at index %zu is not a finite number", i);
+        v->from = fmin(v->from, numbers[i]), v->to = fmax(v->to, numbers[i]);
+    }
+    if (count == 0)
+        return REFUSE(why, "the list is empty");
+    if (!(v->list = allocated(malloc(count * sizeof *numbers), why)))
+        return false;
+    memcpy(v->list, numbers, count * sizeof *numbers);
+    return true;
+}
+
 void value_free(value *v) {
     free(v->list);
     v->list = NULL;

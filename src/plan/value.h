@@ -19,6 +19,10 @@ typedef struct {
 } value;
 
 bool value_parse(const char *text, value *v, failure *why);
+
+/* An axis of these, at least one, to the bit and in their order. */
+bool value_of_numbers(const double *numbers, size_t count, value *v, failure *why);
+
 void value_free(value *v);
 
 double value_at(const value *v, size_t i);

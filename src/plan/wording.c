@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_LIST = 360 }; /* bytes, before the rest is only counted */
@@ -154,4 +155,14 @@ phrase wording_place(const plan *p, size_t index, unsigned axes) {
             add_row(&out, p, axis_index(a, index));
     }
     return out;
+}
+
+char *wording_flags(const char *const *flags) {
+    size_t bytes = 1;
+    for (size_t i = 0; flags && flags[i]; i++)
+        bytes += strlen(flags[i]) + 1;
+    char *words = calloc(bytes, 1), *end = words;
+    for (size_t i = 0; words && flags && flags[i]; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), flags[i]);
+    return words;
 }

@@ -21,3 +21,7 @@ short_text wording_axis_value(const plan *p, const axis *a, size_t i);
 phrase wording_place(const plan *p, size_t index, unsigned axes);
 
 #define ALL_AXES (~0U)
+
+/* A column's flags, which may be NULL, parted by spaces. The caller frees that; NULL if there is no
+ * memory. */
+char *wording_flags(const char *const *flags);

@@ -11,7 +11,7 @@
 
 #define DEFAULT_FOLDER "output"
 
-static char *default_name(const plan *p) {
+char *destination_stem(const plan *p) {
     if (p->settings->config_path)
         return path_stem(p->settings->config_path);
     if (p->settings->points_path)
@@ -68,7 +68,7 @@ static void explain_passing(const char *name, int number, const plan *p, const l
 /* A run to resume may lie beyond numbers that have come free since. */
 static char *first_free(const plan *p, const listener *to) {
     enum { LOOK_AHEAD = 100 };
-    char *name = default_name(p);
+    char *name = destination_stem(p);
     int chosen = 0, last = 0;
     bool resumes = false;
     for (int number = 1; name && (!chosen || number <= last); number++) {

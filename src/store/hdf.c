@@ -160,6 +160,16 @@ hdf_shape hdf_shape_of(const plan *p, const column *c) {
     return shape;
 }
 
+phrase hdf_dimensions_of(const plan *p, const column *c) {
+    const hdf_shape shape = hdf_shape_of(p, c);
+    phrase names = {0};
+    for (int d = 0; d < shape.rank; d++)
+        phrase_add(&names, "%s%s", d ? " " : "",
+                   d < shape.outer ? shape.axes[d]->name
+                                   : extent_scale(&p->spec, c->extents[d - shape.outer]).name);
+    return names;
+}
+
 bool hdf_move_box(hid_t set, hdf_way way, const hdf_shape *shape, const size_t *first,
                   const size_t *count, double *values) {
     hsize_t corner[MAX_RANK], size[MAX_RANK];

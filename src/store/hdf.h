@@ -48,6 +48,9 @@ typedef struct {
 
 hdf_shape hdf_shape_of(const plan *p, const column *c);
 
+/* The names of those dimensions, parted by spaces. */
+phrase hdf_dimensions_of(const plan *p, const column *c);
+
 typedef enum { HDF_READ, HDF_WRITE } hdf_way;
 
 /* Moves a box of the outer dimensions, with all that lies within it, from or to `values`. */

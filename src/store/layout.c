@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "plan/wording.h"
 #include "solve/results.h"
 #include "store/checksums.h"
 
@@ -12,15 +13,16 @@ enum { CHUNK = 65536 }; /* numbers written at a time */
 
 /* The CF conventions' way to name the values of a small integer. */
 static bool put_flags(hid_t set, const char *const *names) {
-    char meanings[MAX_DIM * NAME_SIZE] = "", *end = meanings; /* the variables are the most */
-    int8_t values[MAX_DIM];
+    int8_t values[MAX_DIM]; /* the variables are the most */
     size_t count = 0;
-    for (; names[count]; count++) {
-        end = stpcpy(stpcpy(end, count ? " " : ""), names[count]);
+    for (; names[count]; count++)
         values[count] = (int8_t)count;
-    }
-    return hdf_put_numbers(set, "flag_values", H5T_NATIVE_INT8, count, values) &&
-           hdf_put_text(set, "flag_meanings", meanings);
+    char *meanings = wording_flags(names);
+    const bool ok = meanings &&
+                    hdf_put_numbers(set, "flag_values", H5T_NATIVE_INT8, count, values) &&
+                    hdf_put_text(set, "flag_meanings", meanings);
+    free(meanings);
+    return ok;
 }
 
 static bool is_of_variables(extent_id e) {

@@ -92,13 +92,12 @@ static arrays *finish(store *self, const char *backend, const attractor_list *fo
     memory *m = (memory *)self;
     const plan *p = m->plan;
     bool ok = true;
-    (void)backend;
     for (column_id id = 0; ok && id < p->columns.count; id++)
         if (m->data[id])
             widen(m->data[id], p->columns.at[id].type, p->points * plan_width(p, id));
         else if (plan_width(p, id) > 0)
             ok = (m->data[id] = tabulate(p, id, found)) || NO_MEMORY(why);
-    return ok ? arrays_adopt(p, m->data, why) : NULL;
+    return ok ? arrays_adopt(p, backend, m->data, why) : NULL;
 }
 
 static void close_memory(store *self, failure *why) {

@@ -14,6 +14,7 @@
 #include "plan/design_axes.h"
 #include "plan/table.h"
 #include "store/checksums.h"
+#include "store/destination.h"
 
 static bool check_signature(const char *path, failure *why) {
     static const char signature[] = "\x89HDF\r\n\x1a\n";
@@ -36,6 +37,20 @@ static int stored_size(hid_t file, const char *name, hsize_t size[H5S_MAX_RANK])
     H5Sclose(space);
     H5Dclose(set);
     return rank;
+}
+
+static int column_size(const reader *r, const column *c, hsize_t size[H5S_MAX_RANK]) {
+    if (!r->held)
+        return stored_size(r->handle, c->name, size);
+    size_t own[MAX_RANK];
+    const int rank = held_size(r->held, c->name, hdf_dimensions_of(&r->plan, c).text, own);
+    for (int d = 0; d < rank; d++)
+        size[d] = own[d];
+    return rank;
+}
+
+static bool has_dataset(const reader *r, const char *name) {
+    return r->held ? held_find(r->held, name) != NULL : H5Lexists(r->handle, name, H5P_DEFAULT) > 0;
 }
 
 static bool read_design_column(const reader *r, design_column *c, size_t rows) {
@@ -66,6 +81,14 @@ static bool read_design(reader *r, failure *why) {
     return true;
 }
 
+static bool make_plan(reader *r, failure *why) {
+    if (!plan_make(&r->plan, &r->settings, why))
+        return false;
+    r->awaits_basins = r->plan.basins && !r->backend;
+    r->plan.basins = r->plan.basins && r->backend;
+    return true;
+}
+
 static bool read_attributes(reader *r, failure *why) {
     int format = 0;
     r->config = hdf_get_text(r->handle, "config");
@@ -84,11 +107,8 @@ static bool read_attributes(reader *r, failure *why) {
     const checksums s = checksums_read(r->handle);
     r->config_differs = s.offset && s.stamp != checksums_stamp(r->version, r->config);
     if (config_parse(&r->settings, r->config, "config", why) && read_design(r, why) &&
-        plan_make(&r->plan, &r->settings, why)) {
-        r->awaits_basins = r->plan.basins && !r->backend;
-        r->plan.basins = r->plan.basins && r->backend;
+        make_plan(r, why))
         return true;
-    }
     why->code = DUFFING_FAILED;
     return FAIL_AT(why, "%s is damaged: ", r->path);
 }
@@ -96,7 +116,7 @@ static bool read_attributes(reader *r, failure *why) {
 static bool is_stored(const reader *r, const column *c) {
     hsize_t size[H5S_MAX_RANK];
     const hdf_shape shape = hdf_shape_of(&r->plan, c);
-    return stored_size(r->handle, c->name, size) == shape.rank &&
+    return column_size(r, c, size) == shape.rank &&
            memcmp(size, shape.size, (size_t)shape.rank * sizeof *size) == 0;
 }
 
@@ -105,7 +125,7 @@ static int stored_extent(const reader *r, column_id id, double most) {
     hsize_t size[H5S_MAX_RANK];
     const column *c = &r->plan.columns.at[id];
     const int d = hdf_shape_of(&r->plan, c).outer;
-    return stored_size(r->handle, c->name, size) > d && (double)size[d] <= most ? (int)size[d] : 0;
+    return column_size(r, c, size) > d && (double)size[d] <= most ? (int)size[d] : 0;
 }
 
 /* How much a run keeps of each orbit is for its own release to choose. */
@@ -124,37 +144,59 @@ static void believe_extents(reader *r) {
 
 static void believe_rows(reader *r) {
     hsize_t size[H5S_MAX_RANK];
-    if (stored_size(r->handle, r->plan.columns.at[COLUMN_POINCARE].name, size) == 3 &&
-        size[0] > 0 && (double)size[0] <= MAX_POINTS && size[1] > 0 && size[1] <= MAX_PERIOD)
+    if (column_size(r, &r->plan.columns.at[COLUMN_POINCARE], size) == 3 && size[0] > 0 &&
+        (double)size[0] <= MAX_POINTS && size[1] > 0 && size[1] <= MAX_PERIOD)
         table_resize(&r->plan, size[0], (int)size[1]);
+}
+
+/* Of the i-th dataset. False past the last. */
+static bool name_dataset(const reader *r, size_t i, column *c) {
+    const ssize_t length = !r->held ? H5Lget_name_by_idx(r->handle, ".", H5_INDEX_NAME, H5_ITER_INC,
+                                                         i, c->name, sizeof c->name, H5P_DEFAULT)
+                           : i < r->held->count
+                               ? snprintf(c->name, sizeof c->name, "%s", r->held->arrays[i].name)
+                               : -1;
+    if (length < 0 || strspn(c->name, "abcdefghijklmnopqrstuvwxyz_0123456789") != (size_t)length)
+        *c->name = '\0';
+    return length >= 0;
+}
+
+static bool is_labelled_numbers(const reader *r, const char *name) {
+    if (r->held)
+        return settings_find_parameter(&r->settings, name) == NO_PARAMETER &&
+               strcmp(name, held_find(r->held, name)->dimensions) != 0;
+    const hid_t set = H5Dopen2(r->handle, name, H5P_DEFAULT), type = H5Dget_type(set);
+    const bool is = H5Aexists(set, "long_name") > 0 && H5DSis_scale(set) <= 0 &&
+                    (H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER);
+    H5Tclose(type);
+    H5Dclose(set);
+    return is;
 }
 
 /* Any other dataset counts if it has a plain name, a long_name, and a number for each point. */
 static void adopt_foreign(reader *r) {
     column_list *list = &r->plan.columns;
     column c = {.source = SOURCE_STUDY, .foreign = true, .width = 1, .bytes = sizeof(double)};
-    ssize_t length = 0;
-    for (hsize_t i = 0; length >= 0 && list->count < MAX_COLUMNS; i++) {
-        length = H5Lget_name_by_idx(r->handle, ".", H5_INDEX_NAME, H5_ITER_INC, i, c.name,
-                                    sizeof c.name, H5P_DEFAULT);
-        if (length <= 0 ||
-            strspn(c.name, "abcdefghijklmnopqrstuvwxyz_0123456789") != (size_t)length ||
-            columns_use_name(list, c.name) || design_find(&r->plan, c.name))
-            continue;
-        const hid_t set = H5Dopen2(r->handle, c.name, H5P_DEFAULT), type = H5Dget_type(set);
-        if (H5Aexists(set, "long_name") > 0 && H5DSis_scale(set) <= 0 && is_stored(r, &c) &&
-            (H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER))
+    for (size_t i = 0; list->count < MAX_COLUMNS && name_dataset(r, i, &c); i++)
+        if (*c.name && !columns_use_name(list, c.name) && !design_find(&r->plan, c.name) &&
+            is_labelled_numbers(r, c.name) && is_stored(r, &c))
             list->at[list->count++] = c;
-        H5Tclose(type);
-        H5Dclose(set);
-    }
 }
 
 /* One whose header is damaged has no size to believe, but is not absent either. */
 static bool is_unreadable(const reader *r, const column *c) {
     hsize_t size[H5S_MAX_RANK];
-    return H5Lexists(r->handle, c->name, H5P_DEFAULT) > 0 &&
-           stored_size(r->handle, c->name, size) < 0;
+    return has_dataset(r, c->name) && column_size(r, c, size) < 0;
+}
+
+static bool refuse_dataset(const reader *r, const column *c, failure *why) {
+    if (r->held)
+        return REFUSE(why,
+                      "the result's %s is missing, or does not fit its config; a selection may "
+                      "cut only the axes of parameters and starts, and at= chooses along the rest",
+                      c->name);
+    return FAIL(why, "%s is damaged: the dataset %s is missing, or does not fit the config",
+                r->path, c->name);
 }
 
 /* A file has the datasets of the release that wrote it, which need not be ours. */
@@ -168,10 +210,8 @@ static bool find_columns(reader *r, failure *why) {
     for (column *c = list->at; c < list->at + list->count; c++) {
         if (!*c->name || (c->width > 0 && is_stored(r, c)))
             continue;
-        if (c->width > 0 ? c->essential || H5Lexists(r->handle, c->name, H5P_DEFAULT)
-                         : is_unreadable(r, c))
-            return FAIL(why, "%s is damaged: the dataset %s is missing, or does not fit the config",
-                        r->path, c->name);
+        if (c->width > 0 ? c->essential || has_dataset(r, c->name) : is_unreadable(r, c))
+            return refuse_dataset(r, c, why);
         c->width = 0;
     }
     columns_resize(list, EXTENT_NONE, 1);
@@ -205,6 +245,29 @@ reader *reader_open(const char *path, failure *why) {
                                         : strerror(cause));
     reader_close(r);
     errno = cause;
+    return NULL;
+}
+
+static bool load_held(reader *r, failure *why) {
+    const held_result *h = r->held;
+    r->config = strdup(h->config), r->version = strdup(h->version);
+    r->backend = h->backend ? strdup(h->backend) : NULL;
+    return ((r->config && r->version && (r->backend || !h->backend)) || NO_MEMORY(why)) &&
+           config_parse(&r->settings, r->config, "config", why) &&
+           held_fit_settings(h, &r->settings, why) && make_plan(r, why) &&
+           (r->path = allocated(h->name ? strdup(h->name) : destination_stem(&r->plan), why)) &&
+           find_columns(r, why);
+}
+
+reader *reader_open_held(const held_result *held, failure *why) {
+    reader *r = allocated(malloc(sizeof *r), why);
+    if (!r)
+        return NULL;
+    *r = (reader){.handle = -1, .held = held};
+    settings_init(&r->settings);
+    if (load_held(r, why))
+        return r;
+    reader_close(r);
     return NULL;
 }
 
@@ -249,16 +312,32 @@ static bool in_range(const column *c, const double *values, size_t count) {
     return true;
 }
 
+/* The part is in entries, and its box along the axes alone. */
+static bool fetch_held(const reader *r, const column *c, held_part part, double *values,
+                       failure *why) {
+    const hdf_shape shape = hdf_shape_of(&r->plan, c);
+    size_t box[MAX_RANK];
+    for (int d = 0; part.box && d < shape.rank; d++)
+        box[d] = d < shape.outer ? part.box[d] : shape.size[d];
+    const held_part numbers = {part.corner, part.box ? box : NULL,
+                               part.box ? 0 : part.first * c->width, part.count * c->width};
+    return (held_read(r->held, c, hdf_dimensions_of(&r->plan, c).text, numbers, values) &&
+            in_range(c, values, part.count)) ||
+           REFUSE(why, "the result's %s has values that no run gives", c->name);
+}
+
 /* A box if `sizes` is given, else a range. */
 static bool fetch_stored(const reader *r, column_id id, size_t first, size_t count,
                          const size_t *sizes, double *values, failure *why) {
     const column *c = &r->plan.columns.at[id];
     const hdf_shape shape = hdf_shape_of(&r->plan, c);
-    size_t corner[MAX_AXES] = {0};
+    size_t corner[MAX_RANK] = {0};
     for (int a = 0; sizes && a < r->plan.rank; a++) {
         corner[a] = axis_index(&r->plan.axes[a], first);
         count *= sizes[a];
     }
+    if (r->held)
+        return fetch_held(r, c, (held_part){corner, sizes, first, count}, values, why);
     hdf_enter();
     const hid_t set = H5Dopen2(r->handle, c->name, H5P_DEFAULT);
     const bool ok = sizes ? hdf_move_box(set, HDF_READ, &shape, corner, sizes, values)

@@ -1,7 +1,7 @@
-/* Reads a result file. Every number comes as a double, whatever its type in the file. */
+/* Reads a result, from a file or from its caller's arrays. Every number comes as a double. */
 #pragma once
 
-#include "plan/plan.h"
+#include "store/held.h"
 
 typedef struct {
     char *path;
@@ -12,11 +12,16 @@ typedef struct {
     bool config_differs;              /* from the one that the run stored */
     bool design_differs;              /* likewise, the table of --points */
     bool lacks_datasets;              /* that a run of its config would write now */
-    int64_t handle;
+    int64_t handle;                   /* of the file, or -1 */
+    const held_result *held;          /* in its place */
 } reader;
 
 /* NULL on failure. errno is then 0, unless the machine is at fault rather than the file. */
 reader *reader_open(const char *path, failure *why);
+
+/* The result must outlast the reader. */
+reader *reader_open_held(const held_result *held, failure *why);
+
 void reader_close(reader *r);
 
 /* For a file that reader_open refuses: whether another version of duffing wrote it. */

@@ -1,7 +1,9 @@
 #include "study/devices.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "solve/ladder.h"
 
@@ -62,9 +64,15 @@ static pace own_cpu_pace(const resources *m) {
     return cpu_pace(m->cpu.isa, m->threads < m->cpu.cores ? m->threads : m->cpu.cores);
 }
 
+static _Atomic pid_t has_started_gpu;
+
+static double start_seconds(void) {
+    return has_started_gpu == getpid() ? 0 : GPU_START_SECONDS;
+}
+
 /* Start-up included. */
 static double gpu_seconds(const workload *w, const pace *speed, int devices) {
-    return GPU_START_SECONDS + seconds_at(speed, w, devices) +
+    return start_seconds() + seconds_at(speed, w, devices) +
            w->links * (GPU_BATCH_SECONDS + w->chains * GPU_POINT_SECONDS);
 }
 
@@ -159,9 +167,8 @@ static bool gpu_wins(const resources *m, const pace *gpu) {
     const pace cpu = own_cpu_pace(m);
     const bool shareable = m->work.chains > SHARED_TILE &&
                            gpu->rate[m->work.precision] > WORTH_HELP * cpu.rate[m->work.precision];
-    return shareable ||
-           gpu_seconds(&m->work, gpu, m->wanted) + m->compiling - GPU_START_SECONDS / 2 <
-               seconds_at(&cpu, &m->work, 1);
+    return shareable || gpu_seconds(&m->work, gpu, m->wanted) + m->compiling - start_seconds() / 2 <
+                            seconds_at(&cpu, &m->work, 1);
 }
 
 /* A typed model is compiled now, while another device can still be chosen. For the CPU to stand in
@@ -191,6 +198,7 @@ static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
             close_beyond(out, first);
             return false;
         }
+    has_started_gpu = getpid();
     phrase_add(&out->name, "%s%s", m->opened++ ? " + " : "", out->members[first]->name);
     return true;
 }

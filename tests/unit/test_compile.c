@@ -62,16 +62,17 @@ TEST(under_noexec_each_equation_loads_from_memory_or_the_cause_is_named) {
     assert_true(load(&one, 0, &why));
     assert_true(load(&other, WITH_TWIN, &why));
     assert_ptr_not_equal(one.kernels, other.kernels);
-    dlclose(one.library);
-    dlclose(other.library);
+    resident_release(one.library);
+    resident_release(other.library);
     no_memfd = true;
-    assert_false(load(&one, 0, &why));
+    assert_false(load(&one, WITH_JACOBIAN, &why));
     assert_contains(why.message, "noexec mount");
     assert_contains(why.message, "set XDG_CACHE_HOME");
     no_memfd = false;
     use_compiler(*state, "#!/bin/sh\nexit 1\n");
-    assert_true(load(&one, 0, &why)); /* from the cache */
-    dlclose(one.library);
+    setenv("XDG_CACHE_HOME", "/dev/null", 1);
+    assert_true(load(&one, 0, &why)); /* it has stayed in the process */
+    resident_release(one.library);
     noexec = false;
 }
 
@@ -96,7 +97,7 @@ static void compile_under(struct sigaction action, const char *folder) {
     assert_int_equal(why.code, DUFFING_INTERRUPTED);
     use_compiler(folder, "#!/bin/sh\nexec cc \"$@\" -O0\n");
     assert_true(load(&m, 0, &why));
-    dlclose(m.library);
+    resident_release(m.library);
 }
 
 TEST(a_caller_may_ignore_sigchld) {

@@ -1,12 +1,12 @@
 #include "backend/cpu/cpu.h"
 
-#include <dlfcn.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "backend/cpu/module.h"
 #include "backend/cpu/refill.h"
+#include "backend/resident.h"
 #include "base/text.h"
 #include "base/timer.h"
 #include "built.h"
@@ -160,7 +160,7 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
 
 static void release(backend *self) {
     for (const loaded_module *m = ((cpu_backend *)self)->modules; m->library; m++)
-        dlclose(m->library);
+        resident_release(m->library);
     free(self);
 }
 

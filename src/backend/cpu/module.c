@@ -24,8 +24,6 @@ enum { PARTS = COUNT_OF(parts) };
 typedef struct {
     const char *compiler;
     phrase flags;
-    void *library;
-    const cpu_kernels *kernels;
 } compilation;
 
 static bool compile_parts(const compilation *c, const char *folder, const char *input,
@@ -85,16 +83,18 @@ static bool build(void *user, const char *source, const char *product, failure *
     return ok;
 }
 
-static bool load(void *user, const char *product, failure *why) {
-    compilation *c = user;
-    if (!(c->library = library_open(product, why)))
-        return false;
-    if ((c->kernels = dlsym(c->library, ENTRY_NAME)))
-        return true;
+static void *load(void *user, const char *product, failure *why) {
+    (void)user;
+    void *library = library_open(product, why);
+    if (!library || dlsym(library, ENTRY_NAME))
+        return library;
     (void)FAIL(why, "cannot load the compiled equation: %s", dlerror());
-    dlclose(c->library);
-    c->library = NULL;
-    return false;
+    dlclose(library);
+    return NULL;
+}
+
+static void unload(void *library) {
+    dlclose(library);
 }
 
 static char *source_of(const kernel_order *order, int isa) {
@@ -118,10 +118,9 @@ const cpu_kernels *cpu_module_load(void **library, const kernel_order *order, in
     phrase_add(&c.flags, FLAGS " %s", instruction_sets[isa].flags);
     char *command = text_format("%s %s " THOROUGH " " HASTY, c.compiler, c.flags.text);
     char *source = source_of(order, isa);
-    if ((command && source) || NO_MEMORY(why))
-        cache_load(&(cache_request){source, command, ".so", build, load, &c}, why);
+    const cache_request request = {source, command, ".so", build, load, unload, &c};
+    *library = (command && source) || NO_MEMORY(why) ? cache_load(&request, why) : NULL;
     free(command);
     free(source);
-    *library = c.library;
-    return c.kernels;
+    return *library ? dlsym(*library, ENTRY_NAME) : NULL;
 }

@@ -4,7 +4,7 @@
 #include "backend/cpu/cpu.h"
 #include "backend/source.h"
 
-/* NULL on failure. Otherwise the caller gives `*library` to dlclose. */
+/* NULL on failure. Otherwise the caller gives `*library` to resident_release. */
 const cpu_kernels *cpu_module_load(void **library, const kernel_order *order, int isa,
                                    failure *why);
 

@@ -1,4 +1,6 @@
 /* The GPU backend: one stream, its buffers, and the loop that launches a batch slice by slice. */
+#include <array>
+#include <atomic>
 #include <initializer_list>
 #include <math.h>
 #include <stdio.h>
@@ -12,6 +14,7 @@
 static const double SLICE_SECONDS = 0.03;
 static const double WORTH_REGROUPING = 0.95; /* of the warps, at most, are then left */
 static const double JACOBIAN_BYTES = 512 << 20;
+static const size_t SPARE_BYTES = 128 << 20;
 
 struct gpu_backend {
     backend base;
@@ -24,6 +27,10 @@ struct gpu_backend {
     device_buffer blocks, groups, tables, marks, jacobians, points;
     loaded_module modules[MAX_MODULES];
     gpu_kernels compiled[MAX_MODULES];
+
+    std::array<device_buffer *, 6> buffers() {
+        return {&blocks, &groups, &tables, &marks, &jacobians, &points};
+    }
 };
 
 static size_t block_bytes(const batch *b, int rows) {
@@ -292,15 +299,10 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
     return download(gpu, b, why);
 }
 
-static void release(backend *self) {
-    gpu_backend *gpu = (gpu_backend *)self;
+static void destroy(gpu_backend *gpu) {
     cudaSetDevice(gpu->device);
-    device_buffer *buffers[] = {&gpu->blocks, &gpu->groups,    &gpu->tables,
-                                &gpu->marks,  &gpu->jacobians, &gpu->points};
-    for (device_buffer *buffer : buffers)
+    for (device_buffer *buffer : gpu->buffers())
         buffer->release();
-    for (const loaded_module *m = gpu->modules; m->library; m++)
-        gpu_module_unload(m->library);
     const cudaEvent_t events[] = {gpu->epoch, gpu->began, gpu->ended, gpu->slice_done[0],
                                   gpu->slice_done[1]};
     for (cudaEvent_t event : events)
@@ -310,6 +312,24 @@ static void release(backend *self) {
         cudaStreamDestroy(gpu->stream);
     cudaGetLastError(); /* or a broken GPU's would be laid at the door of the next */
     free(gpu);
+}
+
+/* A small run's stream and buffers wait for the next, since making them takes longer than it does.
+ */
+static std::atomic<gpu_backend *> spare;
+
+static void release(backend *self) {
+    gpu_backend *gpu = (gpu_backend *)self;
+    size_t bytes = 0;
+    for (const device_buffer *buffer : gpu->buffers())
+        bytes += buffer->size;
+    const bool sound = cudaStreamSynchronize(gpu->stream) == cudaSuccess;
+    for (loaded_module *m = gpu->modules; m->library; m++)
+        resident_release(std::exchange(m->library, nullptr));
+    if (sound && bytes <= SPARE_BYTES)
+        gpu = spare.exchange(gpu);
+    if (gpu)
+        destroy(gpu);
 }
 
 /* Fails too where this build has no code for the GPU. */
@@ -341,14 +361,16 @@ static bool tie_clocks(gpu_backend *gpu, failure *why) {
 }
 
 backend *gpu_open(int device, int host_threads, failure *why) {
-    gpu_backend *gpu = (gpu_backend *)allocated(calloc(1, sizeof *gpu), why);
-    if (!gpu)
+    gpu_backend *gpu = spare.exchange(nullptr);
+    if (gpu && gpu->device != device)
+        destroy(std::exchange(gpu, nullptr));
+    if (!gpu && !(gpu = (gpu_backend *)allocated(calloc(1, sizeof *gpu), why)))
         return nullptr;
     backend *base = &gpu->base;
     gpu->device = device;
     if (!gpu_describe(device, &gpu->info, why) || !take_device(gpu, why) ||
-        !create_stream(gpu, why) || !tie_clocks(gpu, why)) {
-        release(base);
+        !(gpu->stream || create_stream(gpu, why)) || !tie_clocks(gpu, why)) {
+        destroy(gpu);
         return nullptr;
     }
     snprintf(base->name, sizeof base->name, "gpu (%s)", gpu->info.common.name);

@@ -1,8 +1,12 @@
 /* Finding GPUs, holding their memory, and explaining CUDA's errors. */
 #include <dlfcn.h>
+#include <mutex>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "backend/cuda/support.cuh"
+
+enum { MOST_KNOWN = 16 };
 
 static bool driver_too_old(failure *why) {
     int driver = 0;
@@ -57,13 +61,20 @@ static bool driver_serves(failure *why) {
     return driver / 1000 >= CUDART_VERSION / 1000 || driver_too_old(why);
 }
 
+static bool is_own_process(failure *why) {
+    static const pid_t first = getpid();
+    return getpid() == first ||
+           FAIL(why, "CUDA does not work after a fork of a process that has used it; start workers "
+                     "with spawn or forkserver");
+}
+
 static bool count_devices(int *count, failure *why) {
     *count = 0;
-    return driver_serves(why) && cuda_ok(cudaGetDeviceCount(count), why) &&
+    return driver_serves(why) && is_own_process(why) && cuda_ok(cudaGetDeviceCount(count), why) &&
            (*count > 0 || cuda_ok(cudaErrorNoDevice, why));
 }
 
-bool gpu_describe(int device, gpu_info *info, failure *why) {
+static bool inquire(int device, gpu_info *info, failure *why) {
     cudaDeviceProp card;
     int kilohertz = 0, slowdown = 1, driver = 0;
     if (!cuda_ok(cudaGetDeviceProperties(&card, device), why) ||
@@ -91,6 +102,18 @@ bool gpu_describe(int device, gpu_info *info, failure *why) {
         info->common.pace.delay[precision] = issue > 1e-9 ? issue : 1e-9;
     }
     return true;
+}
+
+/* The driver takes milliseconds to answer, so it is asked once. */
+bool gpu_describe(int device, gpu_info *info, failure *why) {
+    static gpu_info known[MOST_KNOWN];
+    static std::mutex guard;
+    const std::lock_guard<std::mutex> lock(guard);
+    if (device >= MOST_KNOWN)
+        return inquire(device, info, why);
+    const bool ok = known[device].multiprocessors > 0 || inquire(device, &known[device], why);
+    *info = known[device];
+    return ok;
 }
 
 static bool describe(int device, device_info *info, failure *why) {

@@ -29,11 +29,10 @@ static_assert((int)GPU_STAGES == (int)BUNDLE_PARTS, "each stage is a part");
 
 struct gpu_module {
     cudaLibrary_t stages[GPU_STAGES];
+    gpu_kernels kernels;
 };
 
 struct compilation {
-    void **library;
-    gpu_kernels *kernels;
     const kernel_order &order;
     nvrtc_target target;
 };
@@ -57,56 +56,52 @@ static bool load_stage(const compilation *c, const char *bytes, int stage, gpu_m
         return false;
     m->stages[stage] = library;
     const bool ok = cuda_ok(cudaLibraryGetKernel(&kernel, library, name), why);
-    c->kernels->entry[stage] = kernel;
+    m->kernels.entry[stage] = kernel;
     return ok;
 }
 
-static bool load_product(void *user, const char *product, failure *why) {
+static void unload(void *module) {
+    for (cudaLibrary_t stage : ((gpu_module *)module)->stages)
+        if (stage)
+            cudaLibraryUnload(stage);
+    free(module);
+}
+
+static void *load_product(void *user, const char *product, failure *why) {
     const compilation *c = (compilation *)user;
     size_t size = 0;
     char *bytes = cache_read_file(product, &size);
     gpu_module *m = (gpu_module *)allocated(calloc(1, sizeof *m), why);
     bool ok = m && (bytes || FAIL(why, "cannot read %s", product));
-    *c->kernels = {};
     for (int stage = 0; ok && stage < GPU_STAGES; stage++)
         ok = (c->order.adaptive && (stage == GPU_SPREAD || stage == GPU_PROPAGATE)) ||
              load_stage(c, bytes, stage, m, why);
     free(bytes);
-    if (ok)
-        *c->library = m;
-    else if (m)
-        gpu_module_unload(m);
-    return ok;
+    if (m && !ok)
+        unload(m);
+    return ok ? m : nullptr;
 }
 
 bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int arch,
                      failure *why) {
-    compilation c = {library, out, order, {CUDART_VERSION / 1000, CUDA_FOLDER, arch}};
+    compilation c = {order, {CUDART_VERSION / 1000, CUDA_FOLDER, arch}};
     /* The key names the GPU and not what NVRTC made for it, which may be PTX. So a product is found
      * without NVRTC. */
     char compiler[64];
     snprintf(compiler, sizeof compiler, "nvrtc %d -arch=sm_%d", CUDART_VERSION, c.target.arch);
     char *source = source_of(&order);
-    const cache_request request = {source, compiler, ".gpu", build, load_product, &c};
-    const bool ok = (source || NO_MEMORY(why)) && cache_load(&request, why);
+    const cache_request request = {source, compiler, ".gpu", build, load_product, unload, &c};
+    *library = allocated(source, why) ? cache_load(&request, why) : nullptr;
     free(source);
-    return ok;
-}
-
-void gpu_module_unload(void *library) {
-    for (cudaLibrary_t stage : ((gpu_module *)library)->stages)
-        if (stage)
-            cudaLibraryUnload(stage);
-    free(library);
+    if (*library)
+        *out = ((gpu_module *)*library)->kernels;
+    return *library != nullptr;
 }
 
 #else
 
 bool gpu_module_load(void **, gpu_kernels *, const kernel_order &, int, failure *why) {
     return FAIL(why, "a typed equation on the GPU needs a build with CUDA 12.8 or later");
-}
-
-void gpu_module_unload(void *) {
 }
 
 #endif

@@ -122,7 +122,8 @@ static char *compile(const nvrtc *n, int arch, const char *source, size_t *size,
  * without a match is kept, since the folder's own name may hold a bracket. */
 static void look_under(const char *root, const char *name, glob_t *found) {
     static const char *const layouts[] = {"lib64", "lib", "targets/*/lib",
-                                          "lib/python3*/site-packages/nvidia/*/lib"};
+                                          "lib/python3*/site-packages/nvidia/*/lib",
+                                          "../nvidia/*/lib"};
     for (size_t i = 0; root && *root == '/' && i < COUNT_OF(layouts); i++) {
         char *pattern = text_format("%s/%s/%s", root, layouts[i], name);
         if (pattern)
@@ -142,7 +143,7 @@ static char *compile_with_any(const char *first, const glob_t *others, const nvr
         if (!library && i == 0)
             (void)FAIL(why,
                        "a typed equation needs NVRTC on the GPU: %.600s; " NEXT_STEP
-                       ", or install the CUDA toolkit",
+                       ", install the CUDA toolkit, or pip install duffing[cuda]",
                        dlerror(), t->version);
         if (!library)
             continue;
@@ -159,12 +160,26 @@ static char *compile_with_any(const char *first, const glob_t *others, const nvr
     return NULL;
 }
 
+/* That of our Python package, if this is its library: pip puts NVIDIA's wheel beside it. */
+static char *own_folder(void) {
+    Dl_info about;
+    return dladdr((void *)own_folder, &about) && text_ends_with(about.dli_fname, ".so")
+               ? path_folder(about.dli_fname)
+               : NULL;
+}
+
 bool nvrtc_compile(const nvrtc_target *target, const char *source, const char *product,
                    failure *why) {
     const char *chosen = getenv("DUFFING_NVRTC");
     const bool search = !chosen || !*chosen;
-    const char *const roots[] = {getenv("CUDA_HOME"),   getenv("CUDA_PATH"), getenv("CONDA_PREFIX"),
-                                 getenv("VIRTUAL_ENV"), target->toolkit,     "/usr/local/cuda"};
+    char *own = own_folder();
+    const char *const roots[] = {own,
+                                 getenv("CUDA_HOME"),
+                                 getenv("CUDA_PATH"),
+                                 getenv("CONDA_PREFIX"),
+                                 getenv("VIRTUAL_ENV"),
+                                 target->toolkit,
+                                 "/usr/local/cuda"};
     char name[32];
     snprintf(name, sizeof name, "libnvrtc.so.%d", target->version);
     glob_t others = {0};
@@ -174,6 +189,7 @@ bool nvrtc_compile(const nvrtc_target *target, const char *source, const char *p
     char *code = compile_with_any(search ? name : chosen, &others, target, source, &size, why);
     const bool ok = code && cache_write_file(product, code, size, why);
     free(code);
+    free(own);
     globfree(&others);
     return ok;
 }

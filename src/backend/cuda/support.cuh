@@ -5,6 +5,7 @@
 
 extern "C" {
 #include "backend/backend.h"
+#include "backend/resident.h"
 }
 
 /* Backends opened on one GPU. While one copies results or reruns a few points, the others keep the
@@ -45,8 +46,7 @@ struct gpu_kernels {
     void *entry[GPU_STAGES];
 };
 
-/* Compiles them with NVRTC, and loads them. On success the caller unloads `*library`. */
+/* Compiles them with NVRTC, and loads them. On success `*library` is for resident_release. */
 bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int arch,
                      failure *why);
-void gpu_module_unload(void *library);
 double gpu_compile_seconds(const kernel_order *order);
