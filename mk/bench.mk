@@ -50,7 +50,7 @@ PEER_PROGRAMS = $(addprefix $(PEER_BUILD)/,vector_loop $(if $(HAS_ODEINT),odeint
 # Without their headers, clang-tidy cannot read them.
 TEMPLATES += $(if $(OPENBLAS_LIBS),,tests/peers/openblas.c) $(if $(HAS_CVODE),,tests/peers/cvode.c)
 
-peers: $(BUILD)/duffing
+peers: $(BUILD)/duffing python
 	@$(MAKE) --silent $< $(filter $(addprefix $(PEER_BUILD)/,$(or $(PEERS),%)),$(PEER_PROGRAMS))
 	@$(PYTHON) tests/peers/compare.py $(BUILD) $(PEERS)
 

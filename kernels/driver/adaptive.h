@@ -218,7 +218,7 @@ FN void start(const job *j, job_group group, scalar *block) {
     force_set force;
     force_at(&o.e, o.t, force);
     widen_scales(force, o.running, &o);
-    if (DIM > MOST_VARIABLES_NEAR)
+    if ((int)DIM > (int)MOST_VARIABLES_NEAR)
         spread_scales(force, &o);
     put_rows(block, j->row.greatest, DIM, o.greatest);
     EACH (i, DIM)

@@ -27,8 +27,12 @@ static bool measures_use_time(const ode_system *s) {
     return found;
 }
 
+/* From a copy of the system, since the host goes on with the rates as they were typed. */
 static bool write_code(model *m, const model_options *o, failure *why) {
-    ode_system own = *m->system, *s = &own; /* the host goes on with the rates as they were typed */
+    ode_system *s = allocated(malloc(sizeof *s), why);
+    if (!s)
+        return false;
+    *s = *m->system;
     m->lowered =
         (lowering){.graph = &s->graph,
                    .fixed = o->fixed,
@@ -46,7 +50,8 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     if (ok && request.flow)
         request.section = section_function(&m->section, s, m->angles, &request.section_wraps);
     ok = ok && emit_model(&request, &m->lowered, &m->code, why);
-    m->system->graph = own.graph, s = m->system;
+    m->system->graph = s->graph;
+    free(s), s = m->system;
     m->lowered.graph = &s->graph, m->lowered.fixed = NULL;
     if (!ok)
         return false;

@@ -39,11 +39,13 @@ bool plan_read_measures(plan *p, failure *why) {
 /* By the couplings between variables, since a fast decay by itself makes no line. */
 static double swinging_rate(const model *m, const point *at, const forecast *o) {
     const int n = m->dimension;
-    double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM], most = 0;
-    model_jacobian(m, at, jacobian, rates);
-    for (int i = 0; i < n; i++)
+    double *jacobian = calloc((size_t)n * (size_t)n, sizeof *jacobian), rates[MAX_DIM], most = 0;
+    if (jacobian)
+        model_jacobian(m, at, jacobian, rates);
+    for (int i = 0; jacobian && i < n; i++)
         for (int k = 0; k < i; k++)
             most = fmax(most, fabs(jacobian[i * n + k] * jacobian[k * n + i]));
+    free(jacobian);
     const bool by_couplings = !m->built_in && isfinite(most) && (most > 0 || !m->kind->segmented);
     return by_couplings ? 2 * sqrt(most) : sqrt(o->stiffest);
 }

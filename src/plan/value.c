@@ -154,8 +154,11 @@ static bool parse_list(char *text, value *v, failure *why) {
         return NO_MEMORY(why);
     v->from = INFINITY, v->to = -INFINITY;
     for (size_t i = 0; i < v->count; i++) {
-        if (!parse_value(text_take_entry(&text), &v->list[i], why))
+        const char *entry = text_take_entry(&text);
+        if (!parse_value(entry, &v->list[i], why))
             return FAIL_AT(why, "entry %zu of the list: ", i + 1);
+        if (v->list[i] == 0) /* which keeps its sign, as it was printed */
+            v->list[i] = copysign(0, strtod(entry, NULL));
         v->from = fmin(v->from, v->list[i]), v->to = fmax(v->to, v->list[i]);
     }
     return true;

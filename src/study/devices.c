@@ -206,7 +206,9 @@ static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
 /* Fails if a listed GPU is unusable, or else if that leaves none. A process turns to other ranks'
  * GPUs only if it has none that works. */
 static bool open_gpus(resources *m, const listener *to, device_set *out, failure *why) {
-    failure causes[MAX_GPUS];
+    failure *causes = allocated(calloc((size_t)m->gpu_count, sizeof *causes), why);
+    if (!causes)
+        return false;
     int failed = 0;
     for (int i = 0; i < m->gpu_count && m->opened < m->wanted; i++) {
         if (i >= m->own && (m->opened > 0 || failed == 0))
@@ -219,15 +221,15 @@ static bool open_gpus(resources *m, const listener *to, device_set *out, failure
             break;
         }
     }
-    if (failed > 0 && out->count == 0) {
+    const bool ok = failed == 0 || out->count > 0;
+    if (!ok)
         *why = causes[0];
-        return false;
-    }
-    for (int i = 0; i < failed; i++)
+    for (int i = 0; ok && i < failed; i++)
         tell(to, DUFFING_NOTE, "skipping %s", causes[i].message);
+    free(causes);
     for (int i = 0; i < out->count; i++)
         out->members[i]->host_threads = (m->threads + out->count - 1) / out->count;
-    return true;
+    return ok;
 }
 
 static double longer_compiling(const resources *m) {

@@ -227,18 +227,22 @@ static bool carry_out(run *r, const listener *to) {
 bool run_sweep(const settings *s, store_opener *open_store, const struct ranks *others,
                const listener *to, run_record *record, failure *why) {
     const double began = timer_now();
-    run r = {.others = others, .record = record, .why = why};
     run_record_free(record);
-    const bool ok = plan_make(&r.plan, s, why) &&
-                    (r.plan.spec.highest_frequency == 0 || spectrum_prepare(why)) &&
-                    (r.store = open_store(&r.plan, to, why)) && carry_out(&r, to);
-    attractor_list_free(&r.attractors);
-    follow_free(&r.table);
-    monitor_destroy(r.monitor);
-    devices_close(&r.devices);
-    if (r.store)
-        r.store->close(r.store, ok ? NULL : why);
-    plan_free(&r.plan);
+    run *r = allocated(calloc(1, sizeof *r), why); /* a caller's stack may be small */
+    if (!r)
+        return false;
+    r->others = others, r->record = record, r->why = why;
+    const bool ok = plan_make(&r->plan, s, why) &&
+                    (r->plan.spec.highest_frequency == 0 || spectrum_prepare(why)) &&
+                    (r->store = open_store(&r->plan, to, why)) && carry_out(r, to);
+    attractor_list_free(&r->attractors);
+    follow_free(&r->table);
+    monitor_destroy(r->monitor);
+    devices_close(&r->devices);
+    if (r->store)
+        r->store->close(r->store, ok ? NULL : why);
+    plan_free(&r->plan);
+    free(r);
     record->seconds = timer_now() - began;
     if (!ok)
         run_record_free(record);

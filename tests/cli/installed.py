@@ -1,12 +1,18 @@
 """The build under test, installed; and the examples in the manual."""
 
+import os
 import re
+import sys
 
 import pytest
 
 from harness import BUILD, ROOT, execute, is_sanitized
 
 unsanitized = pytest.mark.skipif(is_sanitized(), reason="a user's program has no sanitizer")
+
+# An interpreter, and the variables with which it finds the Python package.
+PYTHON = os.environ.get("DUFFING_PYTHON", sys.executable)
+PACKAGE = {} if "DUFFING_PYTHON" in os.environ else {"PYTHONPATH": BUILD / "python"}
 
 
 def succeed(words, **options):

@@ -169,7 +169,9 @@ def test_a_full_disk_leaves_the_caller_a_clean_exit(duffing, host):
     assert succeed([host, "full"], cwd=duffing.folder).stderr == ""
 
 
-def test_a_thread_with_a_small_stack_starts_and_runs_a_sweep(duffing, host):
-    (duffing.folder / "forced").write_text(STUDIES["forced"])
+@pytest.mark.parametrize("more", ["", "measure = a = max(x)\npower = x"])
+def test_a_thread_with_a_small_stack_starts_and_runs_a_sweep(duffing, host, more):
+    study = STUDIES["forced"].replace("backend = cpu", "backend = auto")
+    (duffing.folder / "forced").write_text(f"{study}\n{more}")
     succeed([host, "stack"], cwd=duffing.folder)
     assert "output/forced.h5" in duffing.files()

@@ -14,7 +14,7 @@ import pytest
 
 from desk import needs_gnuplot
 from harness import BRIEF, BUILD, PROGRAM, ROOT, execute
-from installed import succeed
+from installed import PACKAGE, succeed
 from test_configs import SMALLER
 from test_file import XARRAY_ENGINES
 
@@ -22,9 +22,9 @@ PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("doc
 BLOCK = re.compile(r"^```(\w*)\n((?s:.*?))^```$|(?<=\n\n)((?: {4}.*\n)+)", re.M)
 NAMED_FILE = re.compile(r'[`"]((?:output/|plots/|paper/)[^\s`"A-Z]+|\w+\.pdf)[`"]')
 
-# These build, install or need MPI. test_library.py runs the examples of library.md.
-NOT_RUN = re.compile(r"^(sudo |make\b|mpirun ).*\n", re.M)
-FOR_USERS = sorted(set(PAGES) - {"architecture.md", "library.md"})
+# These build, install or need MPI. Other tests run the examples of library.md and python.md.
+NOT_RUN = re.compile(r"^(sudo |make\b|pip |mpirun ).*\n", re.M)
+FOR_USERS = sorted(set(PAGES) - {"architecture.md", "library.md", "python.md"})
 
 # Commands that take more than a few seconds get fewer points. None of them has its output quoted.
 SHORTER = {":1024": ":8", "0:200:4096": "0:200:8", ":720": ":12", ":360": ":12", ":180": ":9"} | {
@@ -60,7 +60,7 @@ def pattern_of(quote):
 
 
 def run_block(language, text, quote, folder):
-    env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "DUFFING_BENCH_SECONDS": 0.02}
+    env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "DUFFING_BENCH_SECONDS": 0.02} | PACKAGE
     if language == "python":
         words = [sys.executable, "-c", text]
     else:

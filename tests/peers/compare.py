@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import adaptive
+import from_python
 import with_diffrax
 import work_precision
 from command import (
@@ -94,6 +95,7 @@ COMPARISONS = {
     "bubble": adaptive.bubble,
     "valve": adaptive.valve,
     "cvode": adaptive.cvode,
+    "python": from_python.compare,
 }
 
 

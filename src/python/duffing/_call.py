@@ -80,7 +80,10 @@ class Call:
             from tqdm import tqdm
 
             form = "{percentage:3.0f}%|{bar}| {remaining} left"
-            self.bar = tqdm(total=1, initial=share, bar_format=form, leave=False, miniters=0)
+            # The size is given, since tqdm draws nothing on a terminal that tells none.
+            self.bar = tqdm(
+                total=1, initial=share, bar_format=form, ncols=60, nrows=20, leave=False, miniters=0
+            )
         self.bar.update(max(share - self.bar.n, 0))  # reruns with finer steps add to the work
 
     def wait(self) -> None:

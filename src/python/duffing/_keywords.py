@@ -19,7 +19,11 @@ class Numbers(Keyword):
 
 
 def encoded(name: str, text: str | os.PathLike[str]) -> bytes:
-    data = os.fsencode(text) if isinstance(text, os.PathLike) else text.encode(errors="surrogateescape")
+    data = (
+        os.fsencode(text)
+        if isinstance(text, os.PathLike)
+        else text.encode(errors="surrogateescape")
+    )
     if b"\0" in data:
         raise ValueError(f"{name}: the text has a null character")
     return data
