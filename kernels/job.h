@@ -22,7 +22,16 @@ enum {
     START_BLOCKS = 16 /* Philox blocks kept for a member's start; its noise comes after them */
 };
 
-typedef unsigned long long variable_set; /* bit i for variable i */
+/* OpenCL C 1.2 must be told that a pointer leads to the device's memory. It has no long long, but a
+ * long has 64 bits on every target. */
+#if !defined(IN_MEMORY)
+#define IN_MEMORY
+#endif
+
+/* A device without doubles reads a float from the first half of each of these. */
+#define WIDE __attribute__((aligned(8)))
+
+typedef unsigned long variable_set; /* bit i for variable i */
 
 /* The leading bits of a Philox block's number pick a stream: 0 for --noise and the first starts,
  * 1 + k for white(k), and the last for further starts. */
@@ -36,6 +45,14 @@ enum { WITH_TWIN = 1, WITH_JACOBIAN = 2, WITH_NOISE = 4 };
 enum { FEATURE_SETS = 8 };
 
 enum { PRECISION_DOUBLE, PRECISION_SINGLE, PRECISION_COUNT };
+
+/* The kernels of a GPU. The preprocessor has to count with these. */
+#define START_STAGE 0
+#define INTEGRATE_STAGE 1
+#define SPREAD_STAGE 2
+#define PROPAGATE_STAGE 3
+#define FINISH_STAGE 4
+#define GPU_STAGES 5
 
 /* On the GPU. With more variables than this, each column of the Jacobian has its own thread. */
 enum { WARP = 32, BLOCK_THREADS = 128, LARGEST_DIM_IN_ONE_THREAD = 4 };
@@ -202,18 +219,18 @@ typedef struct {
 } measure_rows;
 
 typedef struct {
-    void *data; /* [group][row][point] */
-    const job_group *groups;
-    const void *tables;
-    const int *marks; /* rising periods at which growth is noted; the first ends the transient */
-    unsigned long long seed;
+    IN_MEMORY void *data; /* [group][row][point] */
+    const IN_MEMORY job_group *groups;
+    const IN_MEMORY void *tables;
+    const IN_MEMORY int
+        *marks; /* rising periods at which growth is noted; the first ends the transient */
+    unsigned long seed;
     variable_set angles; /* which count modulo 2 pi */
     int features;
     int window; /* steps between renormalisations; a window never straddles a period */
     int transient;
     int periods;    /* the transient included */
     int begin, end; /* of this part, in periods. A slice's windows count from its beginning. */
-    double goal;    /* end / periods, as `progress` has it */
     int returns;    /* a return is looked for over this many last periods of the part */
     int probes_all; /* windows, each at its start */
     int mark_count;
@@ -226,26 +243,28 @@ typedef struct {
     job_rows row;
     adaptive_rows own;
     measure_rows tally;
-    int earlier_periods;    /* before a forced run, as its measures count the time */
-    int signal_samples;     /* which end with the run, */
-    double signal_interval; /* and lie this far apart in time */
-    double tolerance;       /* of an adaptive step */
+    int earlier_periods;         /* before a forced run, as its measures count the time */
+    int signal_samples;          /* which end with the run, */
+    double signal_interval WIDE; /* and lie this far apart in time */
+    double goal WIDE;            /* end / periods, as `progress` has it */
+    double tolerance WIDE;       /* of an adaptive step */
     /* Where another method is ready to take a point over, it is given up beyond this roughness, as
      * a share of its scale, or once it turns stiff. Else these are 0. */
-    double roughest;
-    int shuns_stiffness;
+    double roughest WIDE;
+    int shuns_stiffness WIDE;
 } job;
 
 /* The windows that one call covers, and where their Jacobians pass from the integrator to the
  * matmul: element e of window w of point i lies at [((w - first) n^2 + e) stride + i]. */
 typedef struct {
-    long long first;
+    long first;
     int count;
-    void *jacobians;
-    long long stride;
-    const int *points; /* adaptive steps on the GPU: the point that each thread takes */
+    IN_MEMORY void *jacobians;
+    long stride;
+    const IN_MEMORY int *points; /* adaptive steps on the GPU: the point that each thread takes */
 } job_slice;
 
+#if !defined(__OPENCL_VERSION__)
 /* What the CPU calls. run_slice takes interleaved(features) groups if `wide`, and otherwise one. */
 typedef struct {
     int lanes;
@@ -254,5 +273,6 @@ typedef struct {
     void (*run_slice)(const job *j, int group, int wide, const job_slice *slice);
     void (*finish)(const job *j, int group);
 } cpu_kernels;
+#endif
 
 #endif

@@ -1,6 +1,7 @@
 # The instruction sets of each processor, from the plainest to the widest. Each is a header in
 # kernels/target, and needs the features that stand beside it, as the compilers name them.
 ISAS_x86_64 := avx2 avx512
+ISAS_aarch64 := neon
 FEATURES_avx2 := avx2 fma
 FEATURES_avx512 := avx512f avx512dq fma
 

@@ -19,7 +19,7 @@ enum { MOST_VARIABLES_NEAR = 4 }; /* so few lie within a step's order of each ot
 
 #define FIRST_STEP 0x1p-8 /* of the longest */
 
-LONG_FN void record_close(const job *j, scalar *block, mask where, const departure *from, real t,
+LONG_FN void record_close(const job *j, stored *block, mask where, const departure *from, real t,
                           const arrival *to, const real *slope, const orbit *o) {
     const stage *s = &o->stage;
     mask late = both(where, position_in(s, t) > splat(j->periods - j->closing));
@@ -27,7 +27,7 @@ LONG_FN void record_close(const job *j, scalar *block, mask where, const departu
     record_peak(j, block, late, s, &o->e, from, to->y[0], slope[0]);
 }
 
-FN void record(const job *j, scalar *block, mask where, const departure *from, real t,
+FN void record(const job *j, stored *block, mask where, const departure *from, real t,
                const arrival *to, const real *slope, const orbit *o) {
     if (FLOW)
         record_crossing(j, block, where, &o->stage, &o->e, from,
@@ -37,7 +37,7 @@ FN void record(const job *j, scalar *block, mask where, const departure *from, r
 }
 
 /* A window ends wherever a part may, so that the parts change no bit. */
-RARE_FN void look_to_pause(const job *j, scalar *block, mask where, real reached, orbit *o) {
+RARE_FN void look_to_pause(const job *j, stored *block, mask where, real reached, orbit *o) {
     real size[DIM];
     EACH (i, DIM)
         size[i] = size_of(o, i, o->y[i]);
@@ -47,7 +47,7 @@ RARE_FN void look_to_pause(const job *j, scalar *block, mask where, real reached
     o->running = unless(o->running, both(both(where, power_of_two), reached >= splat(FIRST_PAUSE)));
 }
 
-LONG_FN void next_stage(const job *j, job_group group, scalar *block, mask where, orbit *o) {
+LONG_FN void next_stage(const job *j, job_group group, stored *block, mask where, orbit *o) {
     real reached = o->stage.first + o->stage.length, age = splat(j->periods) - reached, slope[DIM];
     EACH (i, FLOW ? 0 : DIM)
         put_each(block, both(where, age < splat(j->sections)),
@@ -64,11 +64,11 @@ LONG_FN void next_stage(const job *j, job_group group, scalar *block, mask where
         look_to_pause(j, block, where, reached, o);
 }
 
-FN void end_stage(const job *j, job_group group, scalar *block, mask where, orbit *o) {
+FN void end_stage(const job *j, job_group group, stored *block, mask where, orbit *o) {
     next_stage(j, group, block, where, o);
 }
 
-FN void move_neighbours(const job *j, scalar *block, mask where, const departure *from,
+FN void move_neighbours(const job *j, stored *block, mask where, const departure *from,
                         neighbours *n, orbit *o) {
     if (SWITCHES > 0)
         hold_neighbours(j, block, where, &o->e, o->t, o->y, from->size, n);
@@ -88,7 +88,7 @@ FN void move_neighbours(const job *j, scalar *block, mask where, const departure
         o->next_mark = time_before(&o->stage, note_marks(j, block, where, &o->stage, o->t, o->y));
 }
 
-FN real step_neighbours(const job *j, const scalar *block, const orbit *o, const departure *from,
+FN real step_neighbours(const job *j, const stored *block, const orbit *o, const departure *from,
                         method_notes *notes, const arrival *to, const real *slope, real error,
                         neighbours *n) {
     if ((int)FEATURES == WITH_TWIN)
@@ -152,7 +152,7 @@ RARE_FN void spread_scales(const real *force, orbit *o) {
 }
 
 /* `where` holds the lanes that were running as the window began. */
-RARE_FN void end_window(const job *j, job_group group, scalar *block, mask where, orbit *o) {
+RARE_FN void end_window(const job *j, job_group group, stored *block, mask where, orbit *o) {
     real progress = position_in(&o->stage, o->t) / splat(j->periods), stiffness, trace;
     o->running =
         both(both(where, o->t < o->stage.end), get(block, j->own.fault) == splat(FAULT_NONE));
@@ -187,7 +187,7 @@ RARE_FN void end_window(const job *j, job_group group, scalar *block, mask where
     o->running = both(o->running, progress < splat(j->goal));
 }
 
-FN void integrate(const job *j, job_group group, scalar *block, int windows) {
+FN void integrate(const job *j, job_group group, stored *block, int windows) {
     orbit o;
     load_orbit(j, group, block, &o);
     for (int w = 0; w < windows && any_in_group(o.running); w++) {
@@ -200,7 +200,7 @@ FN void integrate(const job *j, job_group group, scalar *block, int windows) {
     save_orbit(j, block, &o);
 }
 
-FN void start(const job *j, job_group group, scalar *block) {
+FN void start(const job *j, job_group group, stored *block) {
     for (int row = j->row.inputs_end; row < j->row.count; row++)
         put(block, row, splat(0));
     orbit o;

@@ -10,17 +10,17 @@
 
 /* The includer defines these four, which an attempt calls in this order. The first adds the
  * neighbours' error to the orbit's, and the others hear only of the steps that are taken. */
-FN real step_neighbours(const job *j, const scalar *block, const orbit *o, const departure *from,
+FN real step_neighbours(const job *j, const stored *block, const orbit *o, const departure *from,
                         method_notes *notes, const arrival *to, const real *slope, real error,
                         neighbours *n);
-FN void record(const job *j, scalar *block, mask where, const departure *from, real t,
+FN void record(const job *j, stored *block, mask where, const departure *from, real t,
                const arrival *to, const real *slope, const orbit *o);
-FN void move_neighbours(const job *j, scalar *block, mask where, const departure *from,
+FN void move_neighbours(const job *j, stored *block, mask where, const departure *from,
                         neighbours *n, orbit *o);
-FN void end_stage(const job *j, job_group group, scalar *block, mask where, orbit *o);
+FN void end_stage(const job *j, job_group group, stored *block, mask where, orbit *o);
 
 /* For steps that end just beyond a switch. Returns where an event has stopped the run. */
-LONG_FN mask pass_switches(const job *j, scalar *block, mask where, real *guards, real t, real h,
+LONG_FN mask pass_switches(const job *j, stored *block, mask where, real *guards, real t, real h,
                            real resolution, real *y, real *slope, neighbours *n, orbit *o) {
     if (SWITCHES == 0)
         return where;
@@ -63,14 +63,14 @@ FN void move_orbit(const job *j, mask where, real t, const arrival *to, const re
 }
 
 /* The floor of an angle changes as that is wrapped, and its side has to follow. */
-RARE_FN void find_sides_after_wrap(const job *j, scalar *block, mask where, const real *unwrapped,
+RARE_FN void find_sides_after_wrap(const job *j, stored *block, mask where, const real *unwrapped,
                                    orbit *o) {
     real earlier[SOME_SWITCHES];
     surface_values(&o->e, o->t, unwrapped, earlier);
     find_sides(j, block, where, &o->e, o->t, o->y, earlier);
 }
 
-FN void follow_wrap(const job *j, scalar *block, mask where, const real *unwrapped, orbit *o) {
+FN void follow_wrap(const job *j, stored *block, mask where, const real *unwrapped, orbit *o) {
     mask wrapped = no_lanes();
     EACH (i, DIM)
         wrapped = either(wrapped, both(where, magnitude(unwrapped[i] - o->y[i]) > splat(1)));
@@ -79,7 +79,7 @@ FN void follow_wrap(const job *j, scalar *block, mask where, const real *unwrapp
 }
 
 /* Takes the step for the orbit and its neighbours, and gives the square of its worst error. */
-FN real try_step(const job *j, scalar *block, const orbit *o, real t, real h, departure *from,
+FN real try_step(const job *j, stored *block, const orbit *o, real t, real h, departure *from,
                  arrival *to, real *slope, neighbours *n) {
     real least[DIM];
     method_notes notes;
@@ -109,7 +109,7 @@ FN real shortest_step(const orbit *o) {
     return FMA(o->stage.end, splat(1e-60), shortest);
 }
 
-FN void attempt(const job *j, job_group group, scalar *block, orbit *o) {
+FN void attempt(const job *j, job_group group, stored *block, orbit *o) {
     real shortest = shortest_step(o);
     real allowed =
         larger(keep_pace(&o->e, o->t, o->y, smaller(o->proposal, o->stage.longest)), shortest);
@@ -167,7 +167,7 @@ FN void attempt(const job *j, job_group group, scalar *block, orbit *o) {
 
 /* Tried at a state and a time that have nothing special about them, on both sides of the switches.
  */
-FN void find_relative_variables(const job *j, scalar *block, const orbit *o) {
+FN void find_relative_variables(const job *j, stored *block, const orbit *o) {
     equation e = o->e;
     EACH (i, DIM)
         put(block, j->own.relative + i, splat(1));

@@ -24,7 +24,7 @@ FN real closing_speed(const orbit *o) {
     return speed * o->stage.period;
 }
 
-FN void finish(const job *j, job_group group, scalar *block) {
+FN void finish(const job *j, job_group group, stored *block) {
     orbit o;
     load_orbit(j, group, block, &o);
     if (!any_alive(o.y[0]))

@@ -26,7 +26,7 @@ FN real time_before(const stage *s, real position) {
     return (position - s->first) * s->period * splat(1 - 1e-6);
 }
 
-FN void take_up_stage(const job *j, job_group group, const scalar *block, real first, orbit *o) {
+FN void take_up_stage(const job *j, job_group group, const stored *block, real first, orbit *o) {
     const int watched = j->closing > j->trajectory ? j->closing : j->trajectory;
     o->stage = enter_stage(j, block, group, first, &o->e);
     o->watched_from = time_before(&o->stage, splat(j->periods - watched));
@@ -34,7 +34,7 @@ FN void take_up_stage(const job *j, job_group group, const scalar *block, real f
         o->next_mark = time_before(&o->stage, mark_at(j, get(block, j->own.next_mark)));
 }
 
-FN void load_orbit(const job *j, job_group group, const scalar *block, orbit *o) {
+FN void load_orbit(const job *j, job_group group, const stored *block, orbit *o) {
     get_rows(block, j->row.coefficients, COEFFICIENTS, o->e.c);
     unpack_sides(get(block, j->own.sides), &o->e);
     take_up_stage(j, group, block, get(block, j->own.stage), o);
@@ -48,7 +48,7 @@ FN void load_orbit(const job *j, job_group group, const scalar *block, orbit *o)
         o->absolute[i] = splat(1) - get(block, j->own.relative + i);
 }
 
-FN void save_orbit(const job *j, scalar *block, const orbit *o) {
+FN void save_orbit(const job *j, stored *block, const orbit *o) {
     put(block, j->own.stage, o->stage.first), put(block, j->own.sides, pack_sides(&o->e));
     put(block, j->own.time, o->t), put(block, j->own.proposal, o->proposal);
     put(block, j->own.attempts, o->attempts), put(block, j->own.accepted, o->accepted);
@@ -57,12 +57,12 @@ FN void save_orbit(const job *j, scalar *block, const orbit *o) {
     put(block, j->own.reached, position_in(&o->stage, o->t));
 }
 
-FN void end_early(const job *j, scalar *block, mask where, real fault, orbit *o) {
+FN void end_early(const job *j, stored *block, mask where, real fault, orbit *o) {
     put_where(block, where, j->own.fault, fault);
     o->running = unless(o->running, where);
 }
 
-FN void give_up(const job *j, scalar *block, mask where, real fault, orbit *o) {
+FN void give_up(const job *j, stored *block, mask where, real fault, orbit *o) {
     end_early(j, block, where, fault, o);
     EACH (i, DIM)
         o->y[i] = choose(where, not_a_number(), o->y[i]);

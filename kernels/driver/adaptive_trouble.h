@@ -60,7 +60,7 @@ FN mask hop(mask where, const orbit *o, real *t, real *y, real *slope) {
     return either(all_finite(where, slope), both(where, *t == o->stage.end));
 }
 
-FN void leave_neighbours_as_they_are(const job *j, const scalar *block, mask where, const real *y,
+FN void leave_neighbours_as_they_are(const job *j, const stored *block, mask where, const real *y,
                                      neighbours *n) {
     EACH (k, INTEGRALS) /* a hop is too short to count */
         n->survey.integrals[k] = choose(where, splat(0), n->survey.integrals[k]);
@@ -80,7 +80,7 @@ FN void move_to(mask where, real end, const real *y, const real *rates, real *t,
 
 /* An event may lie on the very edge of the domain, as a star's surface does. Returns where a step
  * of Euler's to *t, a few of the shortest, reaches one. */
-FN mask reach_event(const job *j, const scalar *block, mask where, const departure *from,
+FN mask reach_event(const job *j, const stored *block, mask where, const departure *from,
                     const orbit *o, real *t, real *y) {
     real guards[SOME_SWITCHES] = {0}, h = from->h * splat(64);
     *t = smaller(o->t + h, o->stage.end);
@@ -93,7 +93,7 @@ FN mask reach_event(const job *j, const scalar *block, mask where, const departu
 /* For a step that fails although it is the shortest. An orbit that is outgrowing
  * all its past has escaped. Otherwise a step with a finite `error` is taken if it changes next to
  * nothing, as across a jump, and any other may become a hop. Returns where the orbit goes on. */
-RARE_FN mask force_step(const job *j, scalar *block, mask where, real error, departure *from,
+RARE_FN mask force_step(const job *j, stored *block, mask where, real error, departure *from,
                         real *t, arrival *to, real *slope, neighbours *n, orbit *o) {
     mask slight = both(where, is_finite(error)), outgrows = unless(where, where);
     EACH (i, DIM) {
@@ -137,7 +137,7 @@ FN real relative_length(const orbit *o, const real *vector) {
 
 /* A window is stiff if the fastest rate of the linearised flow sets the step, while the orbit and
  * its leading neighbour hardly move in one. */
-FN void shun_stiffness(const job *j, scalar *block, const real *force, real stiffness, orbit *o) {
+FN void shun_stiffness(const job *j, stored *block, const real *force, real stiffness, orbit *o) {
     real h = smaller(o->proposal, o->stage.longest), lead[DIM], moved[DIM];
     real speed = relative_length(o, o->slope) * h;
     mask stiff = both(both(stiffness * h * h > splat(0.1), h * splat(16) < o->stage.longest),

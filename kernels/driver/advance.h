@@ -38,7 +38,7 @@ typedef struct {
     tally tally;
     real kick, root_half_step;
     word member;
-    scalar *block;
+    stored *block;
 } orbit;
 
 /* Steps [from, to) of one period. */
@@ -46,7 +46,7 @@ typedef struct {
     const job *j;
     wave_table table;
     int from, to, period;
-    unsigned long long first_block; /* of random words, for step 0 */
+    unsigned long first_block; /* of random words, for step 0 */
 } stretch;
 
 FN int columns_carried(int features) {

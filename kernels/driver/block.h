@@ -5,8 +5,8 @@
 #include "kernels/job.h"
 #include "kernels/target/target.h"
 
-FN scalar *block_of(const job *j, int group) {
-    return (scalar *)j->data + (long long)group * j->row.count * GROUP;
+FN stored *block_of(const job *j, int group) {
+    return (stored *)j->data + (long)group * j->row.count * GROUP;
 }
 
 #endif

@@ -92,11 +92,10 @@ static int interleaved(int features) {
 static void run_slice(const job *j, int group, int wide, const job_slice *slice) {
     const int features = j->features & (FEATURE_SETS - 1);
     const int count = wide ? best_interleaved(features) : 1;
-    scalar *jacobians = slice->jacobians;
+    stored *jacobians = slice->jacobians;
     integrate(features, count, 0, j, j->groups[group], block_of(j, group), slice, jacobians);
     EACH (u, features & WITH_JACOBIAN && !THIN ? count : 0)
-        propagate(j, j->groups[group], block_of(j, group + u), slice,
-                  jacobians + (long long)u * GROUP);
+        propagate(j, j->groups[group], block_of(j, group + u), slice, jacobians + (long)u * GROUP);
 }
 
 const cpu_kernels ENTRY = {LANES, interleaved, start_group, run_slice, finish_group};

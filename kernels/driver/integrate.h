@@ -48,7 +48,7 @@ FN void set_step(int features, const integration *f, orbit *o) {
 
 FN void load_orbit(int features, integration *f, int u, orbit *o) {
     const job_rows *row = &f->j->row;
-    const scalar *block = o->block;
+    const stored *block = o->block;
     get_rows(block, row->coefficients, COEFFICIENTS, o->c);
     set_step(features, f, o);
     get_rows(block, features & FOLLOWER ? row->echo : row->state, DIM, o->y);
@@ -119,7 +119,7 @@ FN void run_window(int features, int interleaved, integration *f, int w, orbit *
                  from,
                  to,
                  f->clock.period,
-                 START_BLOCKS + (unsigned long long)f->clock.period * (unsigned)steps};
+                 START_BLOCKS + (unsigned long)f->clock.period * (unsigned)steps};
     const unsigned window = probes_all(j) ? 0 : f->clock.first + (unsigned)w;
     int probed = -1;
     if (!(features & FOLLOWER) && f->until_probe-- == 0) {
@@ -223,8 +223,7 @@ FN void open_window(int features, const integration *f, int first_column, orbit 
 }
 
 /* `jacobian` is the first entry of the first column that the orbit carries. */
-FN void close_window(int features, integration *f, int u, orbit *o, scalar *jacobian,
-                     long long stride) {
+FN void close_window(int features, integration *f, int u, orbit *o, stored *jacobian, long stride) {
     leave_method(&o->s, o->y, o->y);
     if (!(features & FOLLOWER))
         close_roughness(o->y, &o->rough);
@@ -247,7 +246,7 @@ FN void close_window(int features, integration *f, int u, orbit *o, scalar *jaco
 /* `block` and `jacobians` belong to the first of `interleaved` neighbouring groups. `first_column`
  * is a follower's column, and otherwise 0. */
 FN void integrate(int features, int interleaved, int first_column, const job *j, job_group group,
-                  scalar *block, const job_slice *slice, scalar *jacobians) {
+                  stored *block, const job_slice *slice, stored *jacobians) {
     integration f;
     orbit o[MAX_INTERLEAVED];
     int alive = 0;
@@ -255,9 +254,9 @@ FN void integrate(int features, int interleaved, int first_column, const job *j,
     f.clock = clock_at(j, group.steps, slice);
     f.until_probe = probes_all(j) ? 0 : windows_to_probe(f.clock.first);
     EACH (u, interleaved) {
-        o[u].block = block + (long long)u * j->row.count * GROUP;
+        o[u].block = block + (long)u * j->row.count * GROUP;
         load_orbit(features, &f, u, &o[u]);
-        alive |= any_alive(o[u].y[0]);
+        alive |= any_in_step(j, is_finite(o[u].y[0]));
     }
     if (!alive)
         return;

@@ -16,7 +16,7 @@ FN const shot_job *shot_of(const job *j) {
     return (const shot_job *)j;
 }
 
-FN real step_neighbours(const job *j, const scalar *block, const orbit *o, const departure *from,
+FN real step_neighbours(const job *j, const stored *block, const orbit *o, const departure *from,
                         method_notes *notes, const arrival *to, const real *slope, real error,
                         neighbours *n) {
     const double stricter = TANGENT_TOLERANCE / (TANGENT_SLACK * j->tolerance);
@@ -38,10 +38,10 @@ FN mask rates_jump(equation e, int k, real t, const real *y, const real *slope, 
         change[i] = beyond[i] - slope[i];
     real speed = relative_length(o, slope) + splat(1) / o->stage.period;
     return both(relative_length(o, change) > speed * splat(JUMP),
-                dot(DIM, surface + SURFACE_NORMAL, 1, surface + SURFACE_NORMAL, 1) > splat(0));
+                inner(DIM, surface + SURFACE_NORMAL, 1, surface + SURFACE_NORMAL, 1) > splat(0));
 }
 
-LONG_FN void count_leaps(const job *j, scalar *block, mask where, real t, const real *y,
+LONG_FN void count_leaps(const job *j, stored *block, mask where, real t, const real *y,
                          const real *slope, const orbit *o) {
     real guards[SOME_SWITCHES] = {0};
     mask leaps = unless(where, where);
@@ -60,7 +60,7 @@ LONG_FN void count_leaps(const job *j, scalar *block, mask where, real t, const 
     put(block, shot_of(j)->leapt, choose(leaps, splat(1), splat(0)));
 }
 
-FN void record(const job *j, scalar *block, mask where, const departure *from, real t,
+FN void record(const job *j, stored *block, mask where, const departure *from, real t,
                const arrival *to, const real *slope, const orbit *o) {
     if (FLOW && shot_of(j)->keeps_crossings)
         record_crossing(j, block, where, &o->stage, &o->e, from,
@@ -71,7 +71,7 @@ FN void record(const job *j, scalar *block, mask where, const departure *from, r
         count_leaps(j, block, where, t, to->y, slope, o);
 }
 
-RARE_FN void log_step(const job *j, scalar *block, mask where, const orbit *o) {
+RARE_FN void log_step(const job *j, stored *block, mask where, const orbit *o) {
     const shot_job *s = shot_of(j);
     real row = FMA(o->accepted - splat(1), splat(LOG_STATE + DIM), splat(s->log));
     where = both(where, o->accepted <= splat(s->log_room));
@@ -89,7 +89,7 @@ RARE_FN void log_step(const job *j, scalar *block, mask where, const orbit *o) {
     put_each(block, where, row + splat(LOG_SWELLING), get(block, s->swelling));
 }
 
-FN void extend_jacobian(const job *j, scalar *block, mask where, const departure *from,
+FN void extend_jacobian(const job *j, stored *block, mask where, const departure *from,
                         neighbours *n, const orbit *o) {
     real whole[DIM * DIM];
     if (SWITCHES > 0)
@@ -106,7 +106,7 @@ FN void extend_jacobian(const job *j, scalar *block, mask where, const departure
               FMA(trace, from->h, get(block, shot_of(j)->swelling)));
 }
 
-FN void move_neighbours(const job *j, scalar *block, mask where, const departure *from,
+FN void move_neighbours(const job *j, stored *block, mask where, const departure *from,
                         neighbours *n, orbit *o) {
     const shot_job *s = shot_of(j);
     EACH (i, DIM) {
@@ -119,12 +119,12 @@ FN void move_neighbours(const job *j, scalar *block, mask where, const departure
         log_step(j, block, where, o);
 }
 
-FN void aim_stage(const job *j, const scalar *block, real first, orbit *o) {
+FN void aim_stage(const job *j, const stored *block, real first, orbit *o) {
     o->stage.first = first;
     o->stage.end = smaller(get(block, shot_of(j)->until) - first, splat(1)) * o->stage.period;
 }
 
-LONG_FN void pass_period(const job *j, scalar *block, mask where, orbit *o) {
+LONG_FN void pass_period(const job *j, stored *block, mask where, orbit *o) {
     real until = get(block, shot_of(j)->until), next = o->stage.first + splat(1), slope[DIM];
     real count = get(block, j->row.crossings);
     mask crosses = both(where, next <= until), goes_on = both(where, next < until);
@@ -140,7 +140,7 @@ LONG_FN void pass_period(const job *j, scalar *block, mask where, orbit *o) {
     o->running = unless(o->running, unless(where, goes_on));
 }
 
-FN void end_stage(const job *j, job_group group, scalar *block, mask where, orbit *o) {
+FN void end_stage(const job *j, job_group group, stored *block, mask where, orbit *o) {
     (void)group;
     if (FLOW)
         o->running = unless(o->running, where);
@@ -148,7 +148,7 @@ FN void end_stage(const job *j, job_group group, scalar *block, mask where, orbi
         pass_period(j, block, where, o);
 }
 
-RARE_FN void start_shot(const job *j, scalar *block, orbit *o) {
+RARE_FN void start_shot(const job *j, stored *block, orbit *o) {
     const shot_job *s = shot_of(j);
     real period = get(block, j->row.step), identity[DIM * DIM];
     get_rows(block, j->row.coefficients, COEFFICIENTS, o->e.c);
@@ -176,7 +176,7 @@ RARE_FN void start_shot(const job *j, scalar *block, orbit *o) {
 }
 
 /* The state and the time of each crossing take the place of its step's. */
-RARE_FN void finish_shot(const job *j, scalar *block, orbit *o) {
+RARE_FN void finish_shot(const job *j, stored *block, orbit *o) {
     real y[DIM];
     put_rows(block, j->row.state, DIM, o->y);
     put_rows(block, j->own.slope, DIM, o->slope);
@@ -201,7 +201,7 @@ RARE_FN void finish_shot(const job *j, scalar *block, orbit *o) {
 #if !defined(PART) || PART == LOOP_PART
 static void shoot(const job *j, int group, int wide, const job_slice *slice) {
     const shot_job *s = shot_of(j);
-    scalar *block = j->data;
+    stored *block = j->data;
     orbit o;
     (void)group, (void)wide, (void)slice;
     start_shot(j, block, &o);

@@ -1,39 +1,37 @@
 /* What the GPU's kernels share: a warp takes one group, and `groups` of them are at work.
- * KERNEL_LINKAGE stands before each entry point. */
+ * The target's THREADS header has the words for its threads:
+ *
+ *     KERNEL(blocks, name, call)  an entry point that makes the call with j, groups and slice. That
+ *                                 many blocks are to fit on a multiprocessor
+ *     own_warp, own_lane, own_row where the thread stands in the grid
+ *     from_lane                   another lane's value, where all lanes ask together
+ *     WARPS_IN_BLOCK, ROOM        where STAGES_TABLES: memory close by, of ROOM_ENTRIES
+ *     staged_table                a wave_table in that */
 #ifndef DUFFING_KERNELS_DRIVER_WARP_H
 #define DUFFING_KERNELS_DRIVER_WARP_H
 
 #include "kernels/job.h"
 #include "kernels/target/target.h"
 
-/* At run time each stage's kernel is compiled by itself, side by side with the others. */
-#define START_STAGE 0
-#define INTEGRATE_STAGE 1
-#define SPREAD_STAGE 2
-#define PROPAGATE_STAGE 3
-#define FINISH_STAGE 4
-#if defined(ONLY_STAGE)
-#define HAS_STAGE(stage) ((stage) == ONLY_STAGE)
+#include THREADS
+
+/* At run time only some are compiled, a bit for each. */
+#if defined(WANTED_STAGES)
+#define HAS_STAGE(stage) (WANTED_STAGES >> (stage)&1)
 #else
 #define HAS_STAGE(stage) 1
 #endif
 
-#define KERNEL(bounds, name)                                                                       \
-    KERNEL_LINKAGE __global__ void bounds name(const __grid_constant__ job j, int groups,          \
-                                               job_slice slice)
-
-/* By way of a shuffle, the compiler learns that the whole warp agrees on it. Loop counters and
- * table addresses then live in uniform registers. */
-FN int own_warp() {
-    return __shfl_sync(~0U, (int)(blockIdx.x * BLOCK_THREADS + threadIdx.x) / GROUP, 0);
+FN stored *own_block(const job *j, int group, int lane) {
+    return (stored *)j->data + (long)group * j->row.count * GROUP + lane;
 }
 
-FN int own_lane() {
-    return (int)threadIdx.x % GROUP;
-}
-
-FN scalar *own_block(const job &j, int group, int lane) {
-    return (scalar *)j.data + (long long)group * j.row.count * GROUP + lane;
-}
+/* For a KERNEL whose call takes the thread's `group` and `block`. */
+#define IN_OWN_GROUP(call)                                                                         \
+    const int group = own_warp();                                                                  \
+    if (group >= groups)                                                                           \
+        return;                                                                                    \
+    stored *block = own_block(j, group, own_lane());                                               \
+    call
 
 #endif

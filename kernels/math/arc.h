@@ -29,10 +29,10 @@ FN void straighten(mask where, arc_ends *e) {
 
 /* Hermite's quintic. */
 FN arc arc_through(const arc_ends *e) {
-    real half = e->bend[0] * splat(0.5);
-    real p = e->value[1] - e->value[0] - e->slope[0] - half;
+    real halved = e->bend[0] * splat(0.5);
+    real p = e->value[1] - e->value[0] - e->slope[0] - halved;
     real q = e->slope[1] - e->slope[0] - e->bend[0], r = (e->bend[1] - e->bend[0]) * splat(0.5);
-    arc made = {{e->value[0], e->slope[0], half, FMA(p, splat(10), FMA(q, splat(-4), r)),
+    arc made = {{e->value[0], e->slope[0], halved, FMA(p, splat(10), FMA(q, splat(-4), r)),
                  FMA(p, splat(-15), FMA(q, splat(7), r * splat(-2))),
                  FMA(p, splat(6), FMA(q, splat(-3), r))}};
     return made;

@@ -42,24 +42,24 @@ FN real portable_log(real a) {
 
 /* The sum of r^k / (first + stride k)! over k < terms. */
 FN real taylor(real r, int first, int stride, int terms) {
-    static const double inverse[] = {1,
-                                     1,
-                                     1 / 2.0,
-                                     1 / 6.0,
-                                     1 / 24.0,
-                                     1 / 120.0,
-                                     1 / 720.0,
-                                     1 / 5040.0,
-                                     1 / 40320.0,
-                                     1 / 362880.0,
-                                     1 / 3628800.0,
-                                     1 / 39916800.0,
-                                     1 / 479001600.0,
-                                     1 / 6227020800.0,
-                                     1 / 87178291200.0,
-                                     1 / 1307674368000.0,
-                                     1 / 20922789888000.0,
-                                     1 / 355687428096000.0};
+    TABLE_OF double inverse[] = {1,
+                                 1,
+                                 1 / 2.0,
+                                 1 / 6.0,
+                                 1 / 24.0,
+                                 1 / 120.0,
+                                 1 / 720.0,
+                                 1 / 5040.0,
+                                 1 / 40320.0,
+                                 1 / 362880.0,
+                                 1 / 3628800.0,
+                                 1 / 39916800.0,
+                                 1 / 479001600.0,
+                                 1 / 6227020800.0,
+                                 1 / 87178291200.0,
+                                 1 / 1307674368000.0,
+                                 1 / 20922789888000.0,
+                                 1 / 355687428096000.0};
     real sum = splat(inverse[first + stride * (terms - 1)]);
     EACH_UNROLLED (k, 16, 20) /* a fixed count, so that the loop unrolls before it is inlined */
         if (15 - k < terms - 1)

@@ -114,7 +114,7 @@ FN real typed_log10(real a) {
 /* erf x = tanh(x P(u)) with u = x^2 / (x^2 + 9). P is fitted up to x = 6, where both are 1. */
 FN real typed_erf(real a) {
     enum { TERMS = 20 };
-    static const double p[TERMS] = {
+    TABLE_OF double p[TERMS] = {
         1.1283791670955123,   0.924953429717981,   0.9080086636950708,  0.46086420849683174,
         0.006823727573825824, 0.17524385503766055, 0.9089526984128566,  1.1264714684399404,
         -0.29800162695379984, 0.21557676019876046, -11.948482693121427, 60.538518868550824,
@@ -148,8 +148,8 @@ FN real typed_wrap(real a) {
 /* A negative base needs a whole exponent. */
 FN real typed_pow(real a, real b) {
     real size = choose(b == splat(0), splat(1), typed_exp(b * typed_log(magnitude(a))));
-    real half = b * splat(0.5);
-    real negative = choose(nearest_whole(half) == half, size,
+    real halved = b * splat(0.5);
+    real negative = choose(nearest_whole(halved) == halved, size,
                            choose(nearest_whole(b) == b, -size, not_a_number()));
     return choose(a < splat(0), negative, size);
 }

@@ -24,7 +24,7 @@ FN real rescaling(int n, const real *vector, int step, word target, real *doubli
 /* The natural log of the length that the vector would have without rescaling. */
 FN real log_length(int n, const real *vector, int step, real doublings) {
     return FMA(doublings, splat(LN2),
-               portable_log(dot(n, vector, step, vector, step)) * splat(0.5));
+               portable_log(inner(n, vector, step, vector, step)) * splat(0.5));
 }
 
 /* QR by modified Gram-Schmidt, in place. The columns come out orthogonal with lengths near 1;
@@ -34,10 +34,10 @@ FN void orthogonalise(int n, int columns, real *basis, real *doublings) {
         real factor = rescaling(n, basis + j, columns, splat_word(BIAS), doublings + j);
         EACH (i, n)
             basis[i * columns + j] *= factor;
-        real square = dot(n, basis + j, columns, basis + j, columns);
+        real square = inner(n, basis + j, columns, basis + j, columns);
         EACH_LINE (later, columns - 1 - j) {
             real *other = basis + j + 1 + later;
-            real share = dot(n, basis + j, columns, other, columns) / square;
+            real share = inner(n, basis + j, columns, other, columns) / square;
             EACH (i, n)
                 other[i * columns] = FMA(-share, basis[i * columns + j], other[i * columns]);
         }

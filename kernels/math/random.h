@@ -6,7 +6,7 @@
 #include "kernels/math/elementary.h"
 
 #if !defined(TARGET_HAS_PHILOX)
-FN void philox(unsigned long long seed, word member, unsigned long long block, word *out) {
+FN void philox(unsigned long seed, word member, unsigned long block, word *out) {
     /* The high half of a long word is left dirty until the end: the products ignore it. */
     word a = splat_word((unsigned)block), b = splat_word((unsigned)(block >> 32));
     word c = member, d = splat_word(0);

@@ -24,9 +24,9 @@ FN void aim_at_mark(const job *j, run_clock *clock) {
 FN run_clock clock_at(const job *j, int steps, const job_slice *slice) {
     run_clock clock;
     clock.windows = (steps + j->window - 1) / j->window;
-    const long long left = (long long)(j->end - j->begin) * clock.windows - slice->first;
+    const long left = (long)(j->end - j->begin) * clock.windows - slice->first;
     clock.count = left < slice->count ? (int)left : slice->count;
-    clock.first = (unsigned)((long long)j->begin * clock.windows + slice->first);
+    clock.first = (unsigned)((long)j->begin * clock.windows + slice->first);
     clock.period = j->begin + (int)(slice->first / clock.windows);
     clock.window = (int)(slice->first % clock.windows);
     clock.mark = 0;

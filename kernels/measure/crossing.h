@@ -11,17 +11,17 @@ enum { RING_STEP = DIM, RING_PERIOD, RING_ROWS, SECANT_ROUNDS = 5 };
 
 #define SHORTEST_PART BY_PRECISION(1e-15, 1e-7)
 
-FN long long ring_cell(const job *j, int crossing, int row, int lane) {
-    return (j->row.ring + (long long)(crossing % j->sections) * RING_ROWS + row) * GROUP + lane;
+FN long ring_cell(const job *j, int crossing, int row, int lane) {
+    return (j->row.ring + (long)(crossing % j->sections) * RING_ROWS + row) * GROUP + lane;
 }
 
 /* The count wraps at a whole number of rings, before a float would lose it. */
-FN void note_crossing(const job *j, scalar *block, mask crossed, const real *before, int step,
+FN void note_crossing(const job *j, stored *block, mask crossed, const real *before, int step,
                       int period, real *count) {
     EACH (lane, LANES) {
         if (!LANE(crossed, lane))
             continue;
-        scalar *entry = block + ring_cell(j, (int)LANE(*count, lane), 0, lane);
+        stored *entry = block + ring_cell(j, (int)LANE(*count, lane), 0, lane);
         EACH (i, DIM)
             entry[i * GROUP] = LANE(before[i], lane);
         entry[RING_STEP * GROUP] = (scalar)step;
@@ -50,7 +50,7 @@ LONG_FN real part_step(const real *c, real h, int steps, real step, real s, real
 
 /* By the secant method on the length of the step, so to the order of the method itself. Returns
  * the share of the step. */
-FN real step_onto_section(const job *j, const scalar *block, int steps, const real *entry,
+FN real step_onto_section(const job *j, const stored *block, int steps, const real *entry,
                           real *y) {
     real c[AT_LEAST_ONE(COEFFICIENTS)], s = splat(0), last_s = s, last_g = s;
     get_rows(block, j->row.coefficients, COEFFICIENTS, c);
@@ -68,14 +68,14 @@ FN real step_onto_section(const job *j, const scalar *block, int steps, const re
 }
 
 /* The first row in the ring of the crossing that many before the last. */
-FN real ring_row(const job *j, const scalar *block, real age) {
+FN real ring_row(const job *j, const stored *block, real age) {
     real number = get(block, j->row.crossings) - splat(1) - age;
     number = choose(number >= splat(j->sections), number - splat(j->sections), number);
     return FMA(number, splat(RING_ROWS), splat(j->row.ring));
 }
 
 /* Newest first, and NaN where the orbit has made no more. Their steps get their fractions. */
-FN void fill_sections(const job *j, scalar *block, int steps) {
+FN void fill_sections(const job *j, stored *block, int steps) {
     real count = get(block, j->row.crossings);
     for (int age = 0; age < j->sections; age++) {
         real entry[RING_ROWS], y[DIM], first = ring_row(j, block, splat(age));
@@ -93,7 +93,7 @@ FN void fill_sections(const job *j, scalar *block, int steps) {
 }
 
 /* How long the last `count` took. */
-FN real time_of_crossings(const job *j, const scalar *block, int steps, real count) {
+FN real time_of_crossings(const job *j, const stored *block, int steps, real count) {
     mask any = count > splat(0);
     real last = ring_row(j, block, splat(0)), first = ring_row(j, block, count), apart[2];
     EACH (k, 2)

@@ -30,7 +30,7 @@ FN int carries(int vector) {
     return FEATURES & (vector == 0 ? WITH_TWIN : WITH_JACOBIAN);
 }
 
-FN void enter_passage(const job *j, const scalar *block, const neighbours *n, const real *surface,
+FN void enter_passage(const job *j, const stored *block, const neighbours *n, const real *surface,
                       real per_rate, const real *slope, passage *p) {
     EACH_LINE (v, 1 + TANGENTS) {
         if (!carries(v))
@@ -39,13 +39,13 @@ FN void enter_passage(const job *j, const scalar *block, const neighbours *n, co
         EACH (i, DIM)
             own[i] = v == 0 ? n->twin[i]
                             : n->jacobian[i * TANGENTS + v - 1] * get(block, j->own.unit + i);
-        own[DIM] = -dot(DIM, surface + SURFACE_NORMAL, 1, own, 1) * per_rate;
+        own[DIM] = -inner(DIM, surface + SURFACE_NORMAL, 1, own, 1) * per_rate;
         EACH (i, DIM)
             own[i] = FMA(slope[i], own[DIM], own[i]);
     }
 }
 
-FN void leave_passage(const job *j, const scalar *block, mask where, const passage *p,
+FN void leave_passage(const job *j, const stored *block, mask where, const passage *p,
                       const real *slope, neighbours *n) {
     EACH_LINE (v, 1 + TANGENTS)
         EACH (i, carries(v) ? DIM : 0) {
@@ -76,7 +76,7 @@ FN void reset(mask where, const equation *e, int k, passage *p) {
 
 /* Each event that is `due` fires, and so does any whose condition a reset makes true; but none
  * twice. Returns where one has stopped the run. */
-FN mask fire_in_turn(const job *j, const scalar *block, mask where, const real *due, equation *e,
+FN mask fire_in_turn(const job *j, const stored *block, mask where, const real *due, equation *e,
                      passage *p) {
     mask stopped = unless(where, where);
     ROLLED
@@ -109,7 +109,7 @@ FN void contact_at(const equation *e, int k, real t, const real *y, real *contac
 /* Takes the share `taken` of a gap and a speed out of the vector. */
 FN void lay_on_wall(const real *contact, mask where, real gap, real speed, double taken,
                     real *vector) {
-    gap /= dot(DIM, contact + WALL_NORMAL, 1, contact + WALL_NORMAL, 1);
+    gap /= inner(DIM, contact + WALL_NORMAL, 1, contact + WALL_NORMAL, 1);
     EACH (i, DIM) {
         real excess = FMA(contact[WALL_NORMAL + i], gap, contact[RECOIL + i] * speed);
         vector[i] = choose(where, FMA(excess, splat(-taken), vector[i]), vector[i]);
@@ -118,7 +118,7 @@ FN void lay_on_wall(const real *contact, mask where, real gap, real speed, doubl
 
 /* The orbit rests where it is pushed onto the wall, and its next flight would be too low or too
  * short to tell. Returns where it does. */
-FN mask come_to_rest(const job *j, const scalar *block, mask where, equation e, int k,
+FN mask come_to_rest(const job *j, const stored *block, mask where, equation e, int k,
                      real resolution, passage *p) {
     real contact[CONTACT_ROWS], scale = splat(0);
     contact_at(&e, k, p->t, p->y, contact);
@@ -135,8 +135,8 @@ FN mask come_to_rest(const job *j, const scalar *block, mask where, equation e, 
     EACH_LINE (v, 1 + TANGENTS)
         if (carries(v))
             lay_on_wall(contact, both(where, p->fired[k] > splat(0)),
-                        dot(DIM, contact + WALL_NORMAL, 1, p->vectors[v], 1),
-                        dot(DIM, contact + SPEED_GRADIENT, 1, p->vectors[v], 1),
+                        inner(DIM, contact + WALL_NORMAL, 1, p->vectors[v], 1),
+                        inner(DIM, contact + SPEED_GRADIENT, 1, p->vectors[v], 1),
                         1 - LEFT_BY_STICKING, p->vectors[v]);
     return where;
 }
@@ -144,7 +144,7 @@ FN mask come_to_rest(const job *j, const scalar *block, mask where, equation e, 
 /* An event that has fired is armed again if the orbit is off to where its condition fails. One that
  * was at rest may have been knocked off its wall, and any other's condition undone. `blur` is how
  * far the orbit had overshot. */
-FN void rearm(const job *j, const scalar *block, mask where, equation *e, const real *blur,
+FN void rearm(const job *j, const stored *block, mask where, equation *e, const real *blur,
               real resolution, passage *p) {
     ROLLED
     for (int k = 0; k < EVENTS; k++) {
@@ -164,12 +164,12 @@ FN void rearm(const job *j, const scalar *block, mask where, equation *e, const 
     }
 }
 
-FN void forget_along(const job *j, const scalar *block, mask where, const real *normal,
+FN void forget_along(const job *j, const stored *block, mask where, const real *normal,
                      const real *size, neighbours *n) {
     real kick[DIM];
     EACH (i, DIM)
         kick[i] = normal[i] * size[i] * size[i];
-    real factor = splat(-1) / dot(DIM, kick, 1, normal, 1);
+    real factor = splat(-1) / inner(DIM, kick, 1, normal, 1);
     EACH (i, DIM)
         kick[i] *= factor;
     leap_neighbours(j, block, both(where, is_finite(factor)), normal, kick, splat(0), n);
@@ -177,7 +177,7 @@ FN void forget_along(const job *j, const scalar *block, mask where, const real *
 
 /* A neighbour of an orbit that slides or rests is held as well. What QR has left of it across the
  * surface would else count as a direction that is kept. */
-FN void hold_neighbours(const job *j, const scalar *block, mask where, const equation *e, real t,
+FN void hold_neighbours(const job *j, const stored *block, mask where, const equation *e, real t,
                         const real *y, const real *size, neighbours *n) {
     ROLLED
     for (int k = 0; k < SWITCHES; k++) {
@@ -206,7 +206,7 @@ FN mask events_due(mask where, const equation *e, const real *guards) {
 
 /* At the end of a step, which has gone on a little beyond the surface. That is made up for at the
  * new rates. Returns where the run has stopped. */
-FN mask fire_events(const job *j, scalar *block, mask where, const real *guards, equation *e,
+FN mask fire_events(const job *j, stored *block, mask where, const real *guards, equation *e,
                     real t, real resolution, real *y, const real *slope, neighbours *n) {
     real all[SOME_SWITCHES * SURFACE_ROWS] = {0}, values[SOME_SWITCHES], first[SURFACE_ROWS] = {0};
     passage p = {0};

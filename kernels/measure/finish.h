@@ -9,7 +9,7 @@
 #include "kernels/measure/peak.h"
 
 /* The farthest that the orbit would get from its end in one step, at a few phases of the force. */
-FN real closing_speed(const job *j, job_group group, const scalar *block) {
+FN real closing_speed(const job *j, job_group group, const stored *block) {
     enum { PHASES = 5 };
     real c[AT_LEAST_ONE(COEFFICIENTS)], y[DIM], rates[RATES], speed = splat(0);
     get_rows(block, j->row.coefficients, COEFFICIENTS, c);
@@ -27,7 +27,7 @@ FN real closing_speed(const job *j, job_group group, const scalar *block) {
     return speed * h;
 }
 
-FN void finish(const job *j, job_group group, scalar *block) {
+FN void finish(const job *j, job_group group, stored *block) {
     if (!any_alive(get(block, j->row.state)))
         return;
     if (FLOW)

@@ -11,18 +11,18 @@ enum { INDICATORS = 0 };
 #endif
 
 /* Before QR takes the first vector's share out of the second. */
-FN void note_lean(const job *j, scalar *block, mask where, const real *basis,
+FN void note_lean(const job *j, stored *block, mask where, const real *basis,
                   const real *doublings) {
     const int row = j->tally.indicators + SALI_LEAN, second = TANGENTS > 1;
-    real share = dot(DIM, basis, TANGENTS, basis + second, TANGENTS) /
-                 dot(DIM, basis, TANGENTS, basis, TANGENTS);
+    real share = inner(DIM, basis, TANGENTS, basis + second, TANGENTS) /
+                 inner(DIM, basis, TANGENTS, basis, TANGENTS);
     put_where(
         block, where, row,
         FMA(share, typed_exp((doublings[second] - doublings[0]) * splat(LN2)), get(block, row)));
 }
 
 /* After QR, and that much later than the last time. The integrals are by the trapezoidal rule. */
-FN void note_lengths(const job *j, scalar *block, mask where, real lapse, const real *basis,
+FN void note_lengths(const job *j, stored *block, mask where, real lapse, const real *basis,
                      const real *doublings) {
     const int second = TANGENTS > 1;
     real v[INDICATOR_ROWS], length = log_length(DIM, basis, TANGENTS, doublings[0]);
@@ -39,7 +39,7 @@ FN void note_lengths(const job *j, scalar *block, mask where, real lapse, const 
 }
 
 /* QR of the basis, which has moved on for that time. */
-FN void renew_basis(const job *j, scalar *block, mask where, real lapse, real *basis,
+FN void renew_basis(const job *j, stored *block, mask where, real lapse, real *basis,
                     real *doublings) {
     if (INDICATORS)
         note_lean(j, block, both(where, lapse > splat(0)), basis, doublings);

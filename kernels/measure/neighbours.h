@@ -24,7 +24,7 @@ typedef struct {
 
 /* Growth is measured in these units, which follow the variables' scales in strides of 2^16. So they
  * are all 1 unless the scales lie far apart, where QR would otherwise lose the smaller ones. */
-FN void choose_units(const job *j, scalar *block, mask where) {
+FN void choose_units(const job *j, stored *block, mask where) {
     real first = get(block, j->row.greatest);
     EACH (i, DIM) {
         real own = get(block, j->row.greatest + i);
@@ -35,7 +35,7 @@ FN void choose_units(const job *j, scalar *block, mask where) {
     }
 }
 
-FN real twin_length(const job *j, const scalar *block, const real *y) {
+FN real twin_length(const job *j, const stored *block, const real *y) {
     real gap[DIM];
     EACH (i, DIM)
         gap[i] = (get(block, j->row.twin + i) - y[i]) / get(block, j->own.unit + i);
@@ -48,7 +48,7 @@ FN real twin_length(const job *j, const scalar *block, const real *y) {
 
 /* Puts the twin along `gap`, so that no variable is farther off than TWIN_DISTANCE of its size. A
  * gap that has sunk into the rounding, as when the orbit shoots up from 0, is drawn afresh. */
-FN void keep_twin(const job *j, scalar *block, mask where, const real *y, const real *size,
+FN void keep_twin(const job *j, stored *block, mask where, const real *y, const real *size,
                   const real *gap) {
     real share[DIM], doublings = get(block, j->row.twin_doublings), widest = splat(0);
     EACH (i, DIM) {
@@ -65,7 +65,7 @@ FN void keep_twin(const job *j, scalar *block, mask where, const real *y, const 
 }
 
 /* Each of these two returns the square of its error, as a share of what is allowed. */
-FN real step_twin(const job *j, const scalar *block, const equation *e, const departure *from,
+FN real step_twin(const job *j, const stored *block, const equation *e, const departure *from,
                   const arrival *to, neighbours *n) {
     departure twin = *from;
     method_notes notes = {0};
@@ -85,7 +85,7 @@ FN real step_twin(const job *j, const scalar *block, const equation *e, const de
 }
 
 /* A stiff method is not to resolve the fast directions, so only the leading vector counts. */
-FN real step_jacobian(const job *j, const scalar *block, const equation *e, const departure *from,
+FN real step_jacobian(const job *j, const stored *block, const equation *e, const departure *from,
                       method_notes *notes, const arrival *to, neighbours *n) {
     real weight[DIM], unit[DIM], error = splat(0), longest = splat(0);
     arrival change, leading;
@@ -128,7 +128,7 @@ FN real step_vector(const equation *e, const departure *from, method_notes *note
 }
 
 /* The same as step_jacobian, for a thin model. */
-FN real step_basis(const job *j, const scalar *block, const equation *e, const departure *from,
+FN real step_basis(const job *j, const stored *block, const equation *e, const departure *from,
                    method_notes *notes, const arrival *to, neighbours *n) {
     real unit[DIM], column[DIM], error = splat(0);
     get_rows(block, j->own.unit, DIM, unit);
@@ -146,7 +146,7 @@ FN real step_basis(const job *j, const scalar *block, const equation *e, const d
 /* A flow without t carries its own rates along exactly: J f = f at the step's end. The differences
  * miss that by their rounding, which a relaxation's jump magnifies a millionfold. They are held to
  * it where they nearly meet it; elsewhere the rates are themselves mostly rounding. */
-FN void hold_to_flow(const job *j, const scalar *block, const equation *e, const departure *from,
+FN void hold_to_flow(const job *j, const stored *block, const equation *e, const departure *from,
                      method_notes *notes, const arrival *to, const real *slope, real *jacobian) {
     real unit[DIM], rates[DIM], share[DIM], missed[DIM], miss = splat(0);
     get_rows(block, j->own.unit, DIM, unit);
@@ -158,11 +158,11 @@ FN void hold_to_flow(const job *j, const scalar *block, const equation *e, const
         step_vector(e, from, notes, to, missed);
     EACH_LINE (i, DIM) {
         missed[i] = slope[i] / unit[i] -
-                    (THIN ? missed[i] / unit[i] : dot(DIM, jacobian + i * TANGENTS, 1, rates, 1));
+                    (THIN ? missed[i] / unit[i] : inner(DIM, jacobian + i * TANGENTS, 1, rates, 1));
         real own = missed[i] * unit[i] / from->size[i];
         miss = FMA(own, own, miss);
     }
-    real square = dot(DIM, share, 1, share, 1);
+    real square = inner(DIM, share, 1, share, 1);
     mask close = miss < square * splat(NEARLY_ALONG * NEARLY_ALONG);
     EACH (i, DIM)
         share[i] = share[i] / square * unit[i] / from->size[i];
@@ -181,7 +181,7 @@ FN void hold_to_flow(const job *j, const scalar *block, const equation *e, const
  * then comes from q . J q, the rate at which continuous QR has it grow. The last direction gets
  * what is left of the trace, by Liouville's formula. `before` holds the lengths at the step's
  * start. */
-FN void mend_stiff_growth(const job *j, scalar *block, mask where, const equation *e,
+FN void mend_stiff_growth(const job *j, stored *block, mask where, const equation *e,
                           const departure *from, const real *y, const real *basis,
                           const real *before, real *doublings) {
     real unit[DIM], q[DIM], moved[DIM], stiffness, trace, earlier = splat(0);
@@ -197,8 +197,8 @@ FN void mend_stiff_growth(const job *j, scalar *block, mask where, const equatio
         EACH (i, DIM)
             moved[i] /= unit[i];
         real rate = last ? trace
-                         : dot(DIM, basis + k, TANGENTS, moved, 1) /
-                               dot(DIM, basis + k, TANGENTS, basis + k, TANGENTS);
+                         : inner(DIM, basis + k, TANGENTS, moved, 1) /
+                               inner(DIM, basis + k, TANGENTS, basis + k, TANGENTS);
         real due = FMA(rate + get(block, j->own.last_rates + k), from->h * splat(0.5),
                        last ? -earlier : splat(0));
         real found = log_length(DIM, basis + k, TANGENTS, doublings[k]) - before[k];
@@ -211,7 +211,7 @@ FN void mend_stiff_growth(const job *j, scalar *block, mask where, const equatio
     }
 }
 
-FN void advance_basis(const job *j, scalar *block, mask where, const equation *e,
+FN void advance_basis(const job *j, stored *block, mask where, const equation *e,
                       const departure *from, const real *y, const real *jacobian) {
     real basis[BASIS_ENTRIES], doublings[TANGENTS], before[TANGENTS], product[BASIS_ENTRIES];
     get_basis(j, block, basis, doublings);
@@ -235,7 +235,7 @@ FN void advance_basis(const job *j, scalar *block, mask where, const equation *e
 }
 
 /* Adds the step to the Jacobian of its period, which is kept if it ends as one of the last. */
-RARE_FN void extend_lap(const job *j, scalar *block, mask where, mask ends, real age,
+RARE_FN void extend_lap(const job *j, stored *block, mask where, mask ends, real age,
                         const real *jacobian) {
     if (THIN)
         return;
@@ -250,7 +250,7 @@ RARE_FN void extend_lap(const job *j, scalar *block, mask where, mask ends, real
 }
 
 /* Notes the growth for mark `index`. `share` takes it back from the step's end to the mark. */
-FN void note_mark(const job *j, scalar *block, mask where, real index, real share, const real *y) {
+FN void note_mark(const job *j, stored *block, mask where, real index, real share, const real *y) {
     mask first = both(where, index == splat(0));
     if (FEATURES & WITH_TWIN) {
         real length = twin_length(j, block, y);
@@ -281,7 +281,7 @@ FN real mark_at(const job *j, real index) {
 }
 
 /* Those that the step which ends at t has reached. Returns the position of the next. */
-RARE_FN real note_marks(const job *j, scalar *block, mask where, const stage *s, real t,
+RARE_FN real note_marks(const job *j, stored *block, mask where, const stage *s, real t,
                         const real *y) {
     real reached = position_in(s, t);
     for (;;) {

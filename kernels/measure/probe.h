@@ -58,7 +58,7 @@ FN real local_error(const job *j, job_group group, const real *c, const step_siz
     return error * splat(1.0 / ((2 << ORDER) - 2));
 }
 
-FN void probe(const job *j, job_group group, scalar *block, unsigned window, const real *c,
+FN void probe(const job *j, job_group group, stored *block, unsigned window, const real *c,
               const step_size *s, int step, const real *held) {
     const job_rows *row = &j->row;
     real y[DIM];

@@ -14,13 +14,13 @@
 
 enum { BASIS_ENTRIES = DIM * TANGENTS };
 
-FN void get_basis(const job *j, const scalar *block, real *basis, real *doublings) {
+FN void get_basis(const job *j, const stored *block, real *basis, real *doublings) {
     EACH_LINE (e, BASIS_ENTRIES)
         basis[e] = get(block, j->row.basis + e);
     get_rows(block, j->row.doublings, TANGENTS, doublings);
 }
 
-FN void put_basis(const job *j, scalar *block, const real *basis, const real *doublings) {
+FN void put_basis(const job *j, stored *block, const real *basis, const real *doublings) {
     EACH_LINE (e, BASIS_ENTRIES)
         put(block, j->row.basis + e, basis[e]);
     put_rows(block, j->row.doublings, TANGENTS, doublings);
@@ -33,12 +33,12 @@ FN void multiply_onto(const real *left, real *right) {
         right[e] = product[e];
 }
 
-FN void load_jacobian(const scalar *from, long long stride, real *jacobian) {
+FN void load_jacobian(const stored *from, long stride, real *jacobian) {
     EACH_LINE (e, DIM * DIM)
         jacobian[e] = load(from + e * stride);
 }
 
-FN void note_growth(const job *j, scalar *block, int mark, const real *basis,
+FN void note_growth(const job *j, stored *block, int mark, const real *basis,
                     const real *doublings) {
     real largest = splat(0);
     EACH_LINE (column, TANGENTS) {
@@ -53,7 +53,7 @@ FN void note_growth(const job *j, scalar *block, int mark, const real *basis,
 }
 
 /* The first vector points where the twin does, so the two estimates can be compared closely. */
-FN void start_basis(const job *j, scalar *block) {
+FN void start_basis(const job *j, stored *block) {
     real basis[BASIS_ENTRIES], doublings[TANGENTS];
     EACH_LINE (e, BASIS_ENTRIES)
         basis[e] = splat(generic_entry(e / TANGENTS, e % TANGENTS));
@@ -65,7 +65,7 @@ FN void start_basis(const job *j, scalar *block) {
 }
 
 /* The time that the window under way takes. */
-FN real window_lapse(const job *j, const scalar *block, int steps, const run_clock *clock) {
+FN real window_lapse(const job *j, const stored *block, int steps, const run_clock *clock) {
     if (!INDICATORS)
         return splat(0);
     const int left = steps - clock->window * j->window;
@@ -74,7 +74,7 @@ FN real window_lapse(const job *j, const scalar *block, int steps, const run_clo
 }
 
 /* From what a window has made of a thin basis's columns. */
-FN void keep_columns(const job *j, scalar *block, real lapse, real (*columns)[DIM]) {
+FN void keep_columns(const job *j, stored *block, real lapse, real (*columns)[DIM]) {
     real basis[BASIS_ENTRIES], doublings[TANGENTS];
     get_rows(block, j->row.doublings, TANGENTS, doublings);
     EACH_LINE (column, TANGENTS)
@@ -84,13 +84,13 @@ FN void keep_columns(const job *j, scalar *block, real lapse, real (*columns)[DI
     put_basis(j, block, basis, doublings);
 }
 
-FN void note_kept_growth(const job *j, scalar *block, int mark) {
+FN void note_kept_growth(const job *j, stored *block, int mark) {
     real basis[BASIS_ENTRIES], doublings[TANGENTS];
     get_basis(j, block, basis, doublings);
     note_growth(j, block, mark, basis, doublings);
 }
 
-FN void extend_cycle(const job *j, scalar *block, const run_clock *clock, const real *jacobian) {
+FN void extend_cycle(const job *j, stored *block, const run_clock *clock, const real *jacobian) {
     const int age = j->periods - 1 - clock->period;
     if (age >= j->cycle)
         return;
@@ -104,8 +104,8 @@ FN void extend_cycle(const job *j, scalar *block, const run_clock *clock, const 
     put_matrix(DIM, block, row, product);
 }
 
-FN void propagate(const job *j, job_group group, scalar *block, const job_slice *slice,
-                  const scalar *jacobians) {
+FN void propagate(const job *j, job_group group, stored *block, const job_slice *slice,
+                  const stored *jacobians) {
     run_clock clock = clock_at(j, group.steps, slice);
     real y[DIM];
     get_rows(block, j->row.state, DIM, y);

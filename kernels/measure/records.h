@@ -9,7 +9,7 @@
 
 enum { KEPT_ROWS = KEPT_STATE + DIM, SEARCH_ROUNDS = 40 };
 
-RARE_FN void keep_step(scalar *block, mask where, real row, const equation *e, const departure *d) {
+RARE_FN void keep_step(stored *block, mask where, real row, const equation *e, const departure *d) {
     put_each(block, where, row + splat(KEPT_SIDES), pack_sides(e));
     put_each(block, where, row + splat(KEPT_TIME), d->t);
     put_each(block, where, row + splat(KEPT_LENGTH), d->h);
@@ -21,7 +21,7 @@ FN real sample_position(const job *j, real index) {
     return splat(j->periods - j->trajectory) + (index + splat(1)) / splat(j->samples);
 }
 
-FN void record_samples(const job *j, scalar *block, mask where, const stage *s, const equation *e,
+FN void record_samples(const job *j, stored *block, mask where, const stage *s, const equation *e,
                        const departure *d, real t) {
     for (;;) {
         real index = get(block, j->own.next_sample);
@@ -39,7 +39,7 @@ FN void record_samples(const job *j, scalar *block, mask where, const stage *s, 
 
 /* Among the steps in which x turns, the cubic through their ends picks the highest. The
  * amplitude's own row holds the largest |x| at any step's end. */
-FN void record_peak(const job *j, scalar *block, mask where, const stage *s, const equation *e,
+FN void record_peak(const job *j, stored *block, mask where, const stage *s, const equation *e,
                     const departure *d, real x, real v) {
     real highest = get(block, j->row.amplitude);
     put_where(block, where, j->row.amplitude,
@@ -70,7 +70,7 @@ FN real row_of_crossing(const job *j, real number) {
 
 /* The section's function goes from `before` to `after` in the step, or in a jump if that has no
  * length. */
-FN void record_crossing(const job *j, scalar *block, mask where, const stage *s, const equation *e,
+FN void record_crossing(const job *j, stored *block, mask where, const stage *s, const equation *e,
                         const departure *d, real before, real after) {
     mask crossed = both(both(where, s->first >= splat(j->transient)), crosses(before, after));
     if (!any_lane(crossed))
@@ -98,7 +98,7 @@ RARE_FN void retake(const equation *e, departure d, real part, real *y) {
 
 /* Where the section's function passes through 0 within a kept step, or for a `peak` the slope of x.
  * This is regula falsi, with the Illinois rule, to that share of the step. Returns the time. */
-FN real find_zero(equation *e, const scalar *block, mask where, real row, int peak,
+FN real find_zero(equation *e, const stored *block, mask where, real row, int peak,
                   double precision, real *y) {
     departure d;
     d.t = get_each(block, where, row + splat(KEPT_TIME));
@@ -131,7 +131,7 @@ FN real find_zero(equation *e, const scalar *block, mask where, real row, int pe
     return d.t + found;
 }
 
-FN void finish_samples(const job *j, job_group group, scalar *block, equation *e) {
+FN void finish_samples(const job *j, job_group group, stored *block, equation *e) {
     for (int k = 0; k < j->trajectory * j->samples; k++) {
         const int period = j->periods - j->trajectory + k / j->samples;
         const int first = !FLOW ? period : period < j->transient ? 0 : j->transient;
@@ -148,7 +148,7 @@ FN void finish_samples(const job *j, job_group group, scalar *block, equation *e
 
 /* The peak, and then a flow's sections: newest first, and NaN where the orbit has made no more.
  * Their times take the place of their steps'. */
-FN void finish_zeros(const job *j, job_group group, scalar *block, equation *e) {
+FN void finish_zeros(const job *j, job_group group, stored *block, equation *e) {
     for (int age = -1; age < (FLOW ? j->sections : 0); age++) {
         const int peak = age < 0;
         real number = get(block, j->row.crossings) - splat(age + 1), y[DIM];
@@ -166,7 +166,7 @@ FN void finish_zeros(const job *j, job_group group, scalar *block, equation *e) 
 }
 
 /* Of the crossing that many before the last. */
-FN real crossing_time(const job *j, const scalar *block, mask where, real age) {
+FN real crossing_time(const job *j, const stored *block, mask where, real age) {
     real number = get(block, j->row.crossings) - splat(1) - age;
     return get_each(block, where, row_of_crossing(j, number) + splat(KEPT_TIME));
 }

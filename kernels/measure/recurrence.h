@@ -11,7 +11,7 @@
 
 /* At the end of a period, with `left` more in the part. A group that is `in_step` calls this as
  * one, and two of its lanes may then share a point: both must have read before either writes. */
-FN void note_return(int in_step, const job *j, scalar *block, mask where, real left, const real *y,
+FN void note_return(int in_step, const job *j, stored *block, mask where, real left, const real *y,
                     const real *size) {
     const int row = j->row.returns;
     mask first = both(where, left == splat(j->returns));

@@ -23,14 +23,14 @@ FN void note_defect(const step_size *s, const real *guess, const real *y, roughn
     }
 }
 
-FN void load_roughness(const job *j, const scalar *block, roughness *r) {
+FN void load_roughness(const job *j, const stored *block, roughness *r) {
     get_rows(block, j->row.roughness, CHECKED, r->worst);
     get_rows(block, j->row.greatest, CHECKED, r->greatest);
     EACH (i, CHECKED)
         r->sum[i] = splat(0);
 }
 
-FN void save_roughness(const job *j, scalar *block, const roughness *r) {
+FN void save_roughness(const job *j, stored *block, const roughness *r) {
     put_rows(block, j->row.roughness, CHECKED, r->worst);
     put_rows(block, j->row.greatest, CHECKED, r->greatest);
 }

@@ -22,7 +22,7 @@ FN mask crosses(real before, real after) {
  * So a cycle counts only if it closes this many times better than every shorter one. */
 #define CLEAR_GAP BY_PRECISION(FLOW ? 1e2 : 1e4, 1e2)
 
-FN real section_gap(const job *j, const scalar *block, const real *weight, int age, int lag) {
+FN real section_gap(const job *j, const stored *block, const real *weight, int age, int lag) {
     real gap = splat(0);
     EACH (i, DIM) {
         const int row = j->row.sections + age * DIM + i;
@@ -35,7 +35,7 @@ FN real section_gap(const job *j, const scalar *block, const real *weight, int a
 }
 
 /* Whether a whole cycle of `period` repeats, with no slow drift over the last `recent` sections. */
-FN mask cycle_holds(const job *j, const scalar *block, const real *weight, int period, real recent,
+FN mask cycle_holds(const job *j, const stored *block, const real *weight, int period, real recent,
                     real tolerance) {
     real gap = splat(0);
     for (int age = 0; age < period; age++)
@@ -47,7 +47,7 @@ FN mask cycle_holds(const job *j, const scalar *block, const real *weight, int p
 }
 
 /* A torus comes back close to its start too, but then moves on by as much each time. */
-FN mask nearly_repeats(const job *j, const scalar *block, const real *weight, int period, real gap,
+FN mask nearly_repeats(const job *j, const stored *block, const real *weight, int period, real gap,
                        real size) {
     mask near = gap < size * splat(NEAR_RECURRENCE);
     if (period < 3 || 2 * period >= j->sections || !any_lane(near))
@@ -60,7 +60,7 @@ FN mask nearly_repeats(const job *j, const scalar *block, const real *weight, in
 /* In sections: 0 for none, and -1 if there nearly is one. A variable whose scale is among `scales`
  * is judged by that, if it is less than the orbit's size. A flow has made `known` crossings, and
  * `travel` is about the length of its closing path. */
-FN real period_of(const job *j, const scalar *block, const real *scales, real amplitude, real known,
+FN real period_of(const job *j, const stored *block, const real *scales, real amplitude, real known,
                   real travel) {
     real size = larger(get(block, j->row.scale), amplitude), period = splat(0);
     EACH (i, DIM)
@@ -101,7 +101,7 @@ FN real period_of(const job *j, const scalar *block, const real *scales, real am
     return choose(both(period == splat(0), near), splat(-1), period);
 }
 
-FN void put_monodromy(const job *j, scalar *block, real period) {
+FN void put_monodromy(const job *j, stored *block, real period) {
     real monodromy[DIM * DIM], earlier[DIM * DIM], product[DIM * DIM];
     get_matrix(DIM, block, j->row.cycle, monodromy);
     for (int age = 1; age < j->cycle && any_lane(period > splat(age)); age++) {

@@ -20,7 +20,7 @@ enum { SURFACE_ROWS = SURFACE_NORMAL + DIM, SOME_SWITCHES = AT_LEAST_ONE(SWITCHE
 /* A guard's slack is by how much rounding had it fail as its side was taken. */
 enum { SLACKS = FAR_GUARDS + SWITCHES };
 
-FN void guards_at(const job *j, const scalar *block, const equation *e, real t, const real *y,
+FN void guards_at(const job *j, const stored *block, const equation *e, real t, const real *y,
                   real *guards) {
     force_set force;
     force_at(e, t, force);
@@ -55,7 +55,7 @@ FN real parabola_root(real near, real slope, real far) {
 
 /* The step that is wanted, or else the next of the search. Steps that keep falling short grow in
  * any case, since rounding may hold the guard still. */
-FN real aim_at_switch(const job *j, const scalar *block, const equation *e, real t, const real *y,
+FN real aim_at_switch(const job *j, const stored *block, const equation *e, real t, const real *y,
                       const real *slope, real wanted, real resolution) {
     real span = get(block, j->own.bracket + BRACKET_SPAN);
     if (!(any_lane(span > splat(0)) && SWITCHES > 0))
@@ -91,7 +91,7 @@ FN real doubtful_share(real h, real near, real falling, real far, real rising) {
 
 /* Where a guard may have failed and recovered within the step, the bracket is set to end about
  * there, and the step is not to be taken. */
-FN mask look_for_grazes(const job *j, scalar *block, mask where, const equation *e,
+FN mask look_for_grazes(const job *j, stored *block, mask where, const equation *e,
                         const departure *from, const real *y, const real *slope,
                         const real *guards) {
     real falling[SOME_SWITCHES] = {0}, rising[SOME_SWITCHES] = {0}, near[SOME_SWITCHES] = {0};
@@ -119,7 +119,7 @@ FN mask look_for_grazes(const job *j, scalar *block, mask where, const equation 
 
 /* For steps that were to be `wanted` long, have met the tolerance, and end at t. Returns where they
  * have passed a switch. */
-FN mask narrow_bracket(const job *j, scalar *block, mask where, const equation *e, real wanted,
+FN mask narrow_bracket(const job *j, stored *block, mask where, const equation *e, real wanted,
                        real h, real t, const real *y, real *guards) {
     mask passed = unless(where, where);
     if (SWITCHES == 0)
@@ -182,7 +182,7 @@ FN mask overshoots(mask passed, const equation *e, real t, const real *y, const 
 
 /* dg/dt along a slope. */
 FN real approach(const real *surface, const real *slope) {
-    return dot(DIM, surface + SURFACE_NORMAL, 1, slope, 1) + surface[SURFACE_DRIFT];
+    return inner(DIM, surface + SURFACE_NORMAL, 1, slope, 1) + surface[SURFACE_DRIFT];
 }
 
 /* For an orbit on switch k. One that comes from a side goes on to the other, unless both push it
@@ -204,12 +204,12 @@ FN real next_side(equation e, int k, real t, const real *y, const real *surface,
 /* The saltation matrix is 1 + (f+ - f-) grad(g) / (dg/dt before). `kick` is all of that but the
  * gradient. */
 FN void leap(const real *normal, const real *kick, real kept, mask where, real *vector) {
-    real ahead = dot(DIM, normal, 1, vector, 1) * kept;
+    real ahead = inner(DIM, normal, 1, vector, 1) * kept;
     EACH (i, DIM)
         vector[i] = choose(where, FMA(kick[i], ahead, vector[i]), vector[i]);
 }
 
-FN void leap_neighbours(const job *j, const scalar *block, mask where, const real *normal,
+FN void leap_neighbours(const job *j, const stored *block, mask where, const real *normal,
                         const real *kick, real side, neighbours *n) {
     real kept = choose(side == splat(0), splat(1 - LEFT_BY_STICKING), splat(1)), column[DIM];
     if (FEATURES & WITH_TWIN)
@@ -223,7 +223,7 @@ FN void leap_neighbours(const job *j, const scalar *block, mask where, const rea
     }
 }
 
-FN void take_side(const job *j, scalar *block, mask where, equation *e, int k, real side, real t,
+FN void take_side(const job *j, stored *block, mask where, equation *e, int k, real side, real t,
                   const real *y) {
     real guards[SOME_SWITCHES];
     e->c[FIRST_SIDE + k] = choose(where, side, e->c[FIRST_SIDE + k]);
@@ -232,12 +232,12 @@ FN void take_side(const job *j, scalar *block, mask where, equation *e, int k, r
     put_where(block, where, j->own.bracket + SLACKS + k, larger(splat(0), guards[k] * splat(-2)));
 }
 
-FN void find_sides(const job *j, scalar *block, mask where, equation *e, real t, const real *y,
+FN void find_sides(const job *j, stored *block, mask where, equation *e, real t, const real *y,
                    const real *earlier);
 
 /* A switch whose function jumps with another's side, as mod(t, 1) - 0.1 does, changes at the same
  * instant. Its old guard is then void. */
-FN void take_side_with_dependents(const job *j, scalar *block, mask where, equation *e, int k,
+FN void take_side_with_dependents(const job *j, stored *block, mask where, equation *e, int k,
                                   real side, real t, const real *y, real *guards) {
     real earlier[SOME_SWITCHES], later[SOME_SWITCHES];
     surface_values(e, t, y, earlier);
@@ -249,7 +249,7 @@ FN void take_side_with_dependents(const job *j, scalar *block, mask where, equat
 }
 
 /* An event's guard may have jumped too. The next step is then the shortest, to meet it. */
-FN void heed_failed_guards(const job *j, scalar *block, mask where, const equation *e, real t,
+FN void heed_failed_guards(const job *j, stored *block, mask where, const equation *e, real t,
                            const real *y) {
     real guards[SOME_SWITCHES] = {0};
     guards_at(j, block, e, t, y, guards);
@@ -260,7 +260,7 @@ FN void heed_failed_guards(const job *j, scalar *block, mask where, const equati
 
 /* Changes the sides whose guards have failed at the end of a step, and with them the slope there.
  * An event is only armed again. */
-FN void cross_switches(const job *j, scalar *block, mask where, real *guards, equation *e, real t,
+FN void cross_switches(const job *j, stored *block, mask where, real *guards, equation *e, real t,
                        real h, real *y, real *slope, neighbours *n) {
     ROLLED
     for (int k = 0; k < SWITCHES; k++) {
@@ -291,7 +291,7 @@ FN void cross_switches(const job *j, scalar *block, mask where, real *guards, eq
 /* The side of each switch that is no event, where its function differs from the `earlier` one. It
  * goes in order, since a switch may depend on the sides of those before it, and then once more for
  * those that the orbit is on. */
-FN void find_sides(const job *j, scalar *block, mask where, equation *e, real t, const real *y,
+FN void find_sides(const job *j, stored *block, mask where, equation *e, real t, const real *y,
                    const real *earlier) {
     enum { OTHERS = SWITCHES - EVENTS };
     ROLLED
@@ -314,7 +314,7 @@ FN mask lies_on(const real *surface, const real *y, real blur) {
 }
 
 /* An event is armed unless its condition holds already. */
-FN void start_switches(const job *j, scalar *block, mask all, equation *e, real t, const real *y) {
+FN void start_switches(const job *j, stored *block, mask all, equation *e, real t, const real *y) {
     real surface[SURFACE_ROWS], none[SOME_SWITCHES];
     EACH (k, SWITCHES)
         e->c[FIRST_SIDE + k] = splat(1), none[k] = not_a_number();

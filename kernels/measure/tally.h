@@ -60,7 +60,7 @@ FN real time_of_sample(const job *j, real end, real index) {
     return FMA(index + splat(0.5 - j->signal_samples), splat(j->signal_interval), end);
 }
 
-FN void load_sightings(const job *j, const scalar *block, real end, sightings *s) {
+FN void load_sightings(const job *j, const stored *block, real end, sightings *s) {
     get_rows(block, j->tally.peaks, PEAKS, s->peak);
     get_rows(block, j->tally.counts, CONDITIONS, s->count);
     get_rows(block, j->tally.firsts, CONDITIONS, s->first);
@@ -71,7 +71,7 @@ FN void load_sightings(const job *j, const scalar *block, real end, sightings *s
     }
 }
 
-FN void save_sightings(const job *j, scalar *block, const sightings *s) {
+FN void save_sightings(const job *j, stored *block, const sightings *s) {
     put_rows(block, j->tally.peaks, PEAKS, s->peak);
     put_rows(block, j->tally.counts, CONDITIONS, s->count);
     put_rows(block, j->tally.firsts, CONDITIONS, s->first);
@@ -80,7 +80,7 @@ FN void save_sightings(const job *j, scalar *block, const sightings *s) {
 }
 
 /* At the start of the measured part, which lasts until the time `end`. It sets the shifts. */
-FN void begin_tally(const job *j, scalar *block, mask where, const real *c, real *moment,
+FN void begin_tally(const job *j, stored *block, mask where, const real *c, real *moment,
                     const real *y, real end) {
     real signals[2 * SIGNALS + 1] = {0}, shifts[SHIFTS + 1] = {0};
     model_shifts(c, moment, y, shifts);
@@ -110,7 +110,7 @@ FN void begin_tally(const job *j, scalar *block, mask where, const real *c, real
 }
 
 /* By Kahan's summation, which a float cannot do without. */
-FN void add_to_total(const job *j, scalar *block, mask where, int k, real part) {
+FN void add_to_total(const job *j, stored *block, mask where, int k, real part) {
     real total = get(block, j->tally.totals + k), added = part + get(block, j->tally.residues + k);
     put_where(block, where, j->tally.totals + k, total + added);
     put_where(block, where, j->tally.residues + k, added - ((total + added) - total));
@@ -118,7 +118,7 @@ FN void add_to_total(const job *j, scalar *block, mask where, int k, real part) 
 
 /* Ends a batch if one is due, that many periods into the run. The totals hold an `excess` so far.
  */
-FN void end_batch(const job *j, scalar *block, mask where, real position, const real *excess) {
+FN void end_batch(const job *j, stored *block, mask where, real position, const real *excess) {
     real count = get(block, j->tally.batch_count);
     mask due = both(where, (position - splat(j->transient)) * splat(MAX_BATCHES) >=
                                (count + splat(1)) * splat(j->periods - j->transient));
@@ -182,7 +182,7 @@ CALLED_FN crossing_count take_crossing(mask crossed, mask grazes, arc_ends ends,
 }
 
 /* Those that fall in the step from t. */
-FN void take_samples(const job *j, scalar *block, mask where, const arc_ends *e, real t, real h,
+FN void take_samples(const job *j, stored *block, mask where, const arc_ends *e, real t, real h,
                      real end, sightings *s) {
     const arc f = arc_through(e);
     for (mask due; any_lane(due = both(both(where, s->sample_time <= t + h),

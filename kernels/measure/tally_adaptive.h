@@ -10,12 +10,12 @@ typedef struct {
     real integrals[INTEGRALS + 1], inner[2][SIGNALS + 1];
 } survey;
 
-FN real time_of_transient(const job *j, const scalar *block, job_group group) {
+FN real time_of_transient(const job *j, const stored *block, job_group group) {
     return get(block, j->row.early_step) * splat(group.steps) * splat(j->transient);
 }
 
 /* At the time t of a stage. */
-FN void set_moment(const job *j, const scalar *block, job_group group, const stage *s,
+FN void set_moment(const job *j, const stored *block, job_group group, const stage *s,
                    const real *c, real t, real *moment) {
     real whole = s->first + splat(j->earlier_periods);
     moment[MOMENT_TIME] = FLOW ? time_of_transient(j, block, group) + t : FMA(whole, s->period, t);
@@ -24,7 +24,7 @@ FN void set_moment(const job *j, const scalar *block, job_group group, const sta
     get_rows(block, j->tally.shifts, SHIFTS, moment + MOMENT_SHIFTS);
 }
 
-FN real time_at_end(const job *j, const scalar *block, job_group group, const stage *s) {
+FN real time_at_end(const job *j, const stored *block, job_group group, const stage *s) {
     return FLOW ? time_of_transient(j, block, group) + s->end
                 : s->period * splat(j->periods + j->earlier_periods);
 }
@@ -34,7 +34,7 @@ FN mask is_measured(const job *j, mask where, const stage *s) {
 }
 
 /* Before the step is known to pass, since that needs the method's notes. */
-LONG_FN void survey_step(const job *j, scalar *block, mask where, const stage *s, const equation *e,
+LONG_FN void survey_step(const job *j, stored *block, mask where, const stage *s, const equation *e,
                          const departure *from, const method_notes *notes, const arrival *to,
                          survey *out) {
     real moment[MOMENT_ENTRIES];
@@ -79,7 +79,7 @@ FN void slopes_from_survey(const survey *v, int k, arc_ends *e) {
 }
 
 /* An event may have made the condition true since the last step. */
-FN void count_condition(const job *j, scalar *block, mask where, int k, const arc_ends *e, real t,
+FN void count_condition(const job *j, stored *block, mask where, int k, const arc_ends *e, real t,
                         real h, sightings *seen) {
     mask jumped =
         both(where, both(get(block, j->tally.holds + k) == splat(0), e->value[0] < splat(0)));
@@ -94,7 +94,7 @@ FN void count_condition(const job *j, scalar *block, mask where, int k, const ar
     seen->count[k] = found.count, seen->first[k] = found.first;
 }
 
-FN void watch_signals(const job *j, scalar *block, mask where, const stage *s, const equation *e,
+FN void watch_signals(const job *j, stored *block, mask where, const stage *s, const equation *e,
                       const departure *from, const arrival *to, const survey *v) {
     real moment[2][MOMENT_ENTRIES], signals[2][2 * SIGNALS + 1] = {{splat(0)}},
                                                              bends[2][SIGNALS + 1] = {{splat(0)}};
@@ -129,7 +129,7 @@ FN void watch_signals(const job *j, scalar *block, mask where, const stage *s, c
 }
 
 /* For a step that is taken, and ends at the stage's time t. */
-LONG_FN void tally_step(const job *j, scalar *block, mask where, const stage *s, const equation *e,
+LONG_FN void tally_step(const job *j, stored *block, mask where, const stage *s, const equation *e,
                         const departure *from, real t, const arrival *to, const survey *v) {
     if (!MEASURING || !any_lane(where = is_measured(j, where, s)))
         return;

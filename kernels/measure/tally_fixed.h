@@ -20,18 +20,18 @@ typedef struct {
     sightings seen;
 } tally;
 
-FN real flow_time(const job *j, const scalar *block, int steps, int period) {
+FN real flow_time(const job *j, const stored *block, int steps, int period) {
     const int early = period < j->transient ? period : j->transient;
     return FMA(get(block, j->row.step), splat((double)steps * (period - early)),
                get(block, j->row.early_step) * splat((double)steps * early));
 }
 
-FN void add_ends(const job *j, scalar *block, const real *ends, double sign) {
+FN void add_ends(const job *j, stored *block, const real *ends, double sign) {
     EACH (k, INTEGRALS)
         add_to_total(j, block, all_lanes(), k, ends[k] * splat(sign));
 }
 
-FN void open_tally(const job *j, scalar *block, int steps, const run_clock *clock, const real *c,
+FN void open_tally(const job *j, stored *block, int steps, const run_clock *clock, const real *c,
                    real h, const real *y, tally *t) {
     const int step = clock->window * j->window;
     real whole = splat(clock->period + j->earlier_periods);
@@ -60,7 +60,7 @@ FN void open_tally(const job *j, scalar *block, int steps, const run_clock *cloc
         t->sum[k] = splat(0);
 }
 
-FN void close_tally(const job *j, scalar *block, int steps, const run_clock *clock, const real *c,
+FN void close_tally(const job *j, stored *block, int steps, const run_clock *clock, const real *c,
                     const real *y, tally *t) {
     const int measured = clock->period + 1 - j->transient;
     real h = t->moment[MOMENT_STEP];
@@ -166,7 +166,7 @@ FN void advance_moment(real h, int taken, tally *t) {
 }
 
 /* `may_be_noisy` is known when this is compiled. */
-FN void tally_step(int may_be_noisy, const job *j, scalar *block, const real *c, const step_size *s,
+FN void tally_step(int may_be_noisy, const job *j, stored *block, const real *c, const step_size *s,
                    int step, const real *before, const real *after, tally *t) {
     stride at;
     real y[DIM];

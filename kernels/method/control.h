@@ -24,7 +24,7 @@ typedef struct {
 } stage;
 
 /* A stage is known by the periods before it. */
-FN stage enter_stage(const job *j, const scalar *block, job_group group, real first, equation *e) {
+FN stage enter_stage(const job *j, const stored *block, job_group group, real first, equation *e) {
     real late = get(block, j->row.step) * splat(group.steps);
     stage s = {first, splat(1), late, late, late * splat(0.125)};
     e->phase_rate = FLOW ? splat(1) : splat(1) / late;

@@ -25,10 +25,18 @@ typedef struct __attribute__((aligned(2 * sizeof(scalar)))) {
     scalar at[PITCH];
 } wave_entry;
 
-/* Wave w over step k is first[w * stride + k]. */
+/* Wave w over step k is entry w * stride + k. Where a pointer cannot lead to either kind of memory,
+ * a table that has been staged NEARBY needs one of its own. */
 typedef struct {
-    const wave_entry *first;
+    const IN_MEMORY wave_entry *first;
     int stride;
+#if defined(NEARBY)
+    const NEARBY wave_entry *nearby;
+    int is_nearby;
+#define ENTRY_OF(table, i) ((table).is_nearby ? (table).nearby[i] : (table).first[i])
+#else
+#define ENTRY_OF(table, i) (table).first[i]
+#endif
 } wave_table;
 
 /* At the step's start, and then at each node. */
@@ -38,7 +46,8 @@ typedef struct {
 
 FN wave_table table_of(const job *j, job_group group, int doubled) {
     const int length = group.steps + TABLE_MARGIN;
-    wave_table table = {(const wave_entry *)j->tables + group.table + (doubled ? length : 0),
+    wave_table table = {(const IN_MEMORY wave_entry *)j->tables + group.table +
+                            (doubled ? length : 0),
                         TABLES_PER_WAVE * length};
     return table;
 }
@@ -47,7 +56,7 @@ FN wave_table table_of(const job *j, job_group group, int doubled) {
 FN void first_forces(const real *c, wave_table table, int step, step_forces *f) {
     real wave[AT_LEAST_ONE(WAVES)];
     EACH (w, WAVES)
-        wave[w] = broadcast(table.first[w * table.stride + step - 1].at[NODES - 1]);
+        wave[w] = broadcast(ENTRY_OF(table, w * table.stride + step - 1).at[NODES - 1]);
     model_force(c, wave, f->at[NODES]);
 }
 
@@ -55,7 +64,7 @@ FN void first_forces(const real *c, wave_table table, int step, step_forces *f) 
 FN void next_forces(const real *c, wave_table table, int step, step_forces *f) {
     real wave[NODES][AT_LEAST_ONE(WAVES)];
     EACH (w, WAVES) {
-        const wave_entry entry = table.first[w * table.stride + step];
+        const wave_entry entry = ENTRY_OF(table, w * table.stride + step);
         EACH (node, NODES)
             wave[node][w] = broadcast(entry.at[node]);
     }
@@ -66,7 +75,7 @@ FN void next_forces(const real *c, wave_table table, int step, step_forces *f) {
 }
 
 /* A flow's step and time in `period`, which may differ from lane to lane. */
-FN real enter_period(const job *j, const scalar *block, int steps, real period, real *c) {
+FN real enter_period(const job *j, const stored *block, int steps, real period, real *c) {
     real early = get(block, j->row.early_step), late = get(block, j->row.step);
     real measured = period - splat(j->transient);
     real h = choose(measured < splat(0), early, late);

@@ -14,9 +14,9 @@ typedef struct {
 } step_size;
 
 FN step_size make_step(const real *c, real h) {
-    real hh = h * h, half = splat(0.5), sixth = splat(1.0 / 6);
-    step_size s = {h,          h * half,          h * sixth,   hh * half, hh * splat(0.25),
-                   hh * sixth, hh * sixth * half, splat(2) / h};
+    real hh = h * h, halved = splat(0.5), sixth = splat(1.0 / 6);
+    step_size s = {h,          h * halved,          h * sixth,   hh * halved, hh * splat(0.25),
+                   hh * sixth, hh * sixth * halved, splat(2) / h};
     (void)c;
     return s;
 }

@@ -51,11 +51,11 @@ FN void drift_in_time(const equation *e, const departure *from, real *drift) {
 
 LONG_FN void method_step(const equation *e, const departure *from, const method_notes *notes,
                          arrival *to) {
-    static const double c[STAGES] = {
+    TABLE_OF double c[STAGES] = {
         0, 0.6358126895828704, 0.4095798393397535, 0.9769306725060716, 0.4288403609558664, 1, 1, 1};
-    static const double d[STAGES] = {GAMMA, -0.42387512638858027, -0.3384627126235924,
-                                     1.8046452872882734, 2.325825639765069};
-    static const double a[STAGES][STAGES] = {
+    TABLE_OF double d[STAGES] = {GAMMA, -0.42387512638858027, -0.3384627126235924,
+                                 1.8046452872882734, 2.325825639765069};
+    TABLE_OF double a[STAGES][STAGES] = {
         {0},
         {3},
         {2.849394379747939, 0.45842242204463923},
@@ -63,7 +63,7 @@ LONG_FN void method_step(const equation *e, const departure *from, const method_
         {2.8029986275628964, 0.5072464736228206, -0.3988312541770524, -0.04721187230404641},
         {-7.502846399306121, 2.561846144803919, -11.627539656261098, -0.18268767659942256,
          0.030198172008377946}};
-    static const double g[STAGES][STAGES] = {
+    TABLE_OF double g[STAGES][STAGES] = {
         {0},
         {-14.155112264123755},
         {-17.97296035885952, -2.859693295451294},
@@ -93,7 +93,7 @@ LONG_FN void method_step(const equation *e, const departure *from, const method_
                 right[i] = FMA(splat(d[s]), drift[i], right[i]);
         }
         EACH (i, DIM)
-            k[s][i] = dot(DIM, inverse + i * DIM, 1, right, 1);
+            k[s][i] = inner(DIM, inverse + i * DIM, 1, right, 1);
     }
     EACH (i, DIM)
         to->y[i] = at[i] + k[STAGES - 1][i], to->error[0][i] = k[STAGES - 1][i];

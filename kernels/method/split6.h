@@ -23,7 +23,7 @@ FN int mirrored(int i, int count) {
 }
 
 FN step_size make_step(const real *c, real h) {
-    static const double kicks[] = {SPLIT6_KICKS}, drifts[] = {SPLIT6_DRIFTS};
+    TABLE_OF double kicks[] = {SPLIT6_KICKS}, drifts[] = {SPLIT6_DRIFTS};
     real damping[RATES];
     step_size s;
     model_damping(c, damping);
@@ -62,7 +62,7 @@ FN real defect_of(const step_size *s, real guess, real end) {
 }
 
 FN double node_time(int node) {
-    static const double drifts[] = {SPLIT6_DRIFTS};
+    TABLE_OF double drifts[] = {SPLIT6_DRIFTS};
     double time = 0;
     EACH (k, NODES)
         time += k < node ? drifts[mirrored(k, NODES)] : 0;

@@ -21,10 +21,10 @@ typedef struct {
     real root; /* of half the step */
 } white_draws;
 
-FN void draw_white(unsigned long long seed, word member, unsigned long long block, white_draws *d) {
+FN void draw_white(unsigned long seed, word member, unsigned long block, white_draws *d) {
     EACH_LINE (k, NOISES) {
         word words[4];
-        philox(seed, member, block + ((unsigned long long)model_stream(k) << STREAM_SHIFT), words);
+        philox(seed, member, block + ((unsigned long)model_stream(k) << STREAM_SHIFT), words);
         normal_pair(words, d->normals[k]);
     }
 }

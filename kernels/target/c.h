@@ -41,8 +41,10 @@
 /* A core needs several independent vectors under way to hide the latency of an FMA. */
 enum { MAX_INTERLEAVED = 4 };
 
-/* A group is one `real`. */
+/* A group is one `real`. Its lanes reach any_in_step and sync_group all together, where a target
+ * may answer any_in_group for each lane by itself. */
 #define any_in_group any_lane
+#define any_in_step(j, where) any_lane(where)
 #define sync_group() ((void)0)
 
 #endif

@@ -4,28 +4,15 @@
 
 #define FN static __device__ __forceinline__
 #define CALLED_FN static __device__ __noinline__
-#define ROLLED PRAGMA(unroll 1)
-#define EACH_UNROLLED(i, count, most) PRAGMA(unroll) for (int i = 0; i < (count); i++)
-#if defined(LARGE_VECTORS) /* even a step's stages lie in memory, so copies of code gain little */
-#define LONG_FN static __device__ __noinline__
-#define EACH(i, count) PRAGMA(unroll 4) for (int i = 0; i < (count); i++)
-#else
-#define LONG_FN FN
-#define EACH(i, count) EACH_UNROLLED (i, count, 0)
-#endif
-#define RARE_FN LONG_FN
-#if defined(LARGE_MATRICES) /* which have outgrown the registers */
-#define EACH_LINE(i, count)                                                                        \
-    ROLLED                                                                                         \
-    for (int i = 0; i < (count); i++)
-#else
-#define EACH_LINE EACH
-#endif
+
+#include "kernels/target/unrolling.h"
 
 enum { GROUP = 32, MAX_INTERLEAVED = 1 };
 
 #define any_in_group(where) __any_sync(~0U, where)
+#define any_in_step(j, where) any_in_group(where)
 #define sync_group __syncwarp
+#define THREADS "kernels/driver/threads_cuda.h"
 
 #include "kernels/target/one_lane.h"
 
@@ -33,7 +20,7 @@ enum { GROUP = 32, MAX_INTERLEAVED = 1 };
 #include <curand_kernel.h>
 #define TARGET_HAS_PHILOX
 
-FN void philox(unsigned long long seed, word member, unsigned long long block, word *out) {
+FN void philox(unsigned long seed, word member, unsigned long block, word *out) {
     const uint4 counter = {(unsigned)block, (unsigned)(block >> 32), (unsigned)member, 0};
     const uint2 key = {(unsigned)seed, (unsigned)(seed >> 32)};
     const uint4 words = curand_Philox4x32_10(counter, key);

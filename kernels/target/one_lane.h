@@ -1,4 +1,4 @@
-/* One point in a `real`: plain C, and a CUDA thread. */
+/* One point in a `real`: plain C, and a thread of a GPU. */
 #ifndef DUFFING_KERNELS_TARGET_ONE_LANE_H
 #define DUFFING_KERNELS_TARGET_ONE_LANE_H
 
@@ -6,11 +6,9 @@ typedef scalar real;
 typedef scalar_bits word;
 typedef int mask;
 
+#if !defined(FMA) /* or else the target has all of these */
 #define FMA BY_PRECISION(fma, fmaf)
 #define SQRT BY_PRECISION(sqrt, sqrtf)
-#define LANE(value, lane) (value)
-
-enum { LANES = 1 };
 
 FN word bits_of(real a) {
     word w;
@@ -23,6 +21,10 @@ FN real real_of(word w) {
     memcpy(&a, &w, sizeof a);
     return a;
 }
+#endif
+#define LANE(value, lane) (value)
+
+enum { LANES = 1 };
 
 FN real splat(double a) {
     return (scalar)a;
@@ -51,7 +53,7 @@ FN word larger_word(word a, word b) {
 
 /* The upper half of the product of the low 32 bits of each. */
 FN word multiply_high(word a, unsigned b) {
-    return (word)((unsigned long long)(unsigned)a * b >> 32);
+    return (word)((unsigned long)(unsigned)a * b >> 32);
 }
 
 /* Right in its low 32 bits. */
@@ -59,11 +61,11 @@ FN word multiply_low(word a, unsigned b) {
     return a * b;
 }
 
-FN real load(const scalar *from) {
+FN real load(const stored *from) {
     return *from;
 }
 
-FN void store(scalar *to, real a) {
+FN void store(stored *to, real a) {
     *to = a;
 }
 

@@ -10,8 +10,6 @@
 
 #define PRAGMA(text) _Pragma(#text)
 
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
-
 #if defined(SINGLE)
 typedef float scalar;
 typedef unsigned scalar_bits;
@@ -19,9 +17,16 @@ enum { FRACTION_BITS = 23, BIAS = 127 };
 #define BY_PRECISION(in_double, in_single) (in_single)
 #else
 typedef double scalar;
-typedef unsigned long long scalar_bits;
+typedef unsigned long scalar_bits;
 enum { FRACTION_BITS = 52, BIAS = 1023 };
 #define BY_PRECISION(in_double, in_single) (in_double)
+#endif
+
+/* A scalar in a group's block, or in another buffer of the device. */
+#if defined(__OPENCL_VERSION__)
+typedef __global scalar stored;
+#else
+typedef scalar stored;
 #endif
 
 #define SIGN_SHIFT (8 * sizeof(scalar) - 1)
@@ -33,6 +38,12 @@ enum { FRACTION_BITS = 52, BIAS = 1023 };
 #define TARGET "kernels/target/scalar.h"
 #endif
 #include TARGET
+
+/* Only OpenCL has words of its own for these. */
+#if !defined(TABLE_OF)
+#define TABLE_OF static const
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#endif
 
 FN real magnitude(real a) {
     return real_of(bits_of(a) & ~SIGN_BIT);
@@ -95,39 +106,39 @@ FN real real_from_word(word w) {
 }
 
 /* `block` points at the first of a group's rows: see job.h. */
-FN real get(const scalar *block, int row) {
-    return load(block + (long long)row * GROUP);
+FN real get(const stored *block, int row) {
+    return load(block + (long)row * GROUP);
 }
 
-FN void put(scalar *block, int row, real value) {
-    store(block + (long long)row * GROUP, value);
+FN void put(stored *block, int row, real value) {
+    store(block + (long)row * GROUP, value);
 }
 
 /* These two take a row for each lane, and touch only the lanes of the mask. */
-FN real get_each(const scalar *block, mask where, real row) {
+FN real get_each(const stored *block, mask where, real row) {
     real value = splat(0);
     EACH (lane, LANES)
         if (LANE(where, lane))
-            LANE(value, lane) = block[(long long)LANE(row, lane) * GROUP + lane];
+            LANE(value, lane) = block[(long)LANE(row, lane) * GROUP + lane];
     return value;
 }
 
-FN void put_each(scalar *block, mask where, real row, real value) {
+FN void put_each(stored *block, mask where, real row, real value) {
     EACH (lane, LANES)
         if (LANE(where, lane))
-            block[(long long)LANE(row, lane) * GROUP + lane] = LANE(value, lane);
+            block[(long)LANE(row, lane) * GROUP + lane] = LANE(value, lane);
 }
 
-FN void put_where(scalar *block, mask where, int row, real value) {
+FN void put_where(stored *block, mask where, int row, real value) {
     put(block, row, choose(where, value, get(block, row)));
 }
 
-FN void get_rows(const scalar *block, int row, int count, real *values) {
+FN void get_rows(const stored *block, int row, int count, real *values) {
     EACH (i, count)
         values[i] = get(block, row + i);
 }
 
-FN void put_rows(scalar *block, int row, int count, const real *values) {
+FN void put_rows(stored *block, int row, int count, const real *values) {
     EACH (i, count)
         put(block, row + i, values[i]);
 }

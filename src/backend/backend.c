@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-const backend_driver *const backend_drivers[] = {&cpu_driver, &cuda_driver, NULL};
+const backend_driver *const backend_drivers[] = {&cpu_driver, &cuda_driver, &opencl_driver, NULL};
 
 double pace_seconds(const pace *p, int precision, double all, double serial) {
     return fmax(all / p->rate[precision], serial * p->delay[precision]);

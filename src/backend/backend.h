@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct backend backend;
 
-/* How fast a device is, roughly. */
+/* How fast a device is, roughly. One without doubles has a rate of 0 for them. */
 typedef struct {
     double rate[PRECISION_COUNT];  /* instructions a second, over all its lanes */
     double delay[PRECISION_COUNT]; /* seconds an instruction, along one orbit */
@@ -52,7 +52,8 @@ struct backend {
     size_t round;     /* the points that it works on side by side; a tile is best a multiple */
     size_t room;      /* bytes of its own memory that a batch's blocks may take */
     pace pace;
-    int host_threads; /* for the host's share of the work */
+    int host_threads;                    /* for the host's share of the work */
+    const char *unlike[PRECISION_COUNT]; /* why it may not give the CPU's bits, or NULL */
 
     /* Compiles and loads the kernels now, which their first batch would do otherwise. All orders
      * must be of one model and precision. */
@@ -69,7 +70,18 @@ typedef struct {
     phrase details; /* for duffing devices */
     pace pace;
     int streams; /* backends that are worth opening on it at once */
+    long card;   /* the same in every family that drives it, or else 0 */
 } device_info;
+
+/* By its place on the PCI bus. */
+static inline long card_at(int domain, int bus, int device) {
+    return 1 + ((long)domain << 16 | bus << 8 | device);
+}
+
+typedef struct {
+    int all;
+    int gpus; /* the leading ones: each is a GPU, and no two are the same card */
+} device_count;
 
 /* A family of devices, such as those that CUDA drives. */
 typedef struct {
@@ -77,18 +89,19 @@ typedef struct {
     /* Whether there is a driver with a device behind it, even one that this build cannot use. */
     bool (*present)(failure *why);
     /* Fails with the cause unless there is at least one. It may take some tenths of a second. */
-    bool (*count)(int *count, failure *why);
+    bool (*count)(device_count *count, failure *why);
     bool (*describe)(int device, device_info *info, failure *why);
     /* NULL on failure. `threads` of the host work for it; 0 takes the default. */
     backend *(*open)(int device, int threads, failure *why);
     /* Roughly, for kernels that are not prebuilt; 0 if they are in the cache. It starts no device.
      */
     double (*compile_seconds)(const kernel_order *order);
+    bool compiles_all; /* as it has no prebuilt kernels */
 } backend_driver;
 
 /* The registry, which ends with NULL. The CPU comes first, and then GPUs in order of preference. */
 extern const backend_driver *const backend_drivers[];
-extern const backend_driver cpu_driver, cuda_driver;
+extern const backend_driver cpu_driver, cuda_driver, opencl_driver;
 
 /* Kernels that a backend has compiled, so that each order is loaded once. */
 typedef struct {

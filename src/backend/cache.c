@@ -173,7 +173,7 @@ void *cache_load(const cache_request *r, failure *why) {
     /* Threads that want the same kernels wait for the first to build them. */
     static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
     const digest source = source_key(r->source);
-    const module_key key = {source, checksum_text(source, r->compiler)};
+    const module_key key = {source, checksum_text(source, r->compiler), r->device};
     void *module = resident_find(key);
     if (module)
         return module;

@@ -7,6 +7,8 @@
 #include "backend/resident.h"
 #include "base/failure.h"
 
+enum { CACHE_SEAL_BYTES = 8 }; /* at the end of a product, which are not its own */
+
 typedef struct {
     const char *source;
     const char *compiler; /* with its options: whatever else the product depends on */
@@ -17,6 +19,7 @@ typedef struct {
     void *(*load)(void *user, const char *product, failure *why);
     void (*unload)(void *module);
     void *user;
+    int device; /* that the module is bound to, where products are shared but modules are not */
 } cache_request;
 
 /* Loads the product, and builds it first if it is missing or damaged. NULL on failure. The module

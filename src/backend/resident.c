@@ -19,7 +19,7 @@ static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
 void *resident_find(module_key key) {
     pthread_mutex_lock(&guard);
     entry **link = &latest;
-    while (*link && (*link)->key.product != key.product)
+    while (*link && ((*link)->key.product != key.product || (*link)->key.device != key.device))
         link = &(*link)->next;
     entry *found = *link;
     if (found) {

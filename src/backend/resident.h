@@ -7,6 +7,7 @@
 
 typedef struct {
     uint64_t source, product; /* digests: the second is of the compiler too */
+    int device;
 } module_key;
 
 /* NULL if it is not there. Otherwise the caller is one more of its users. */

@@ -21,7 +21,7 @@ static bool read_effort(double *effort, failure *why) {
 /* This is the process's first use of CUDA, so it pays the start-up that a run pays. */
 static bool start_gpu(bench *b, failure *why) {
     const double began = timer_now();
-    int count = 0;
+    device_count count;
     device_info gpu;
     if (!cuda_driver.count(&count, why) || !cuda_driver.describe(0, &gpu, why) ||
         !(b->gpu = cuda_driver.open(0, b->threads, why)))

@@ -59,7 +59,7 @@ static __global__ void __launch_bounds__((N + TILE_ROWS - 1) / TILE_ROWS * WARP)
         return;
     EACH (column, N)
         EACH (r, TILE_ROWS) {
-            const double entry = dot(N, left[r], 1, right + column * WARP, N * WARP);
+            const double entry = inner(N, left[r], 1, right + column * WARP, N * WARP);
             if (N % TILE_ROWS == 0 || first + r < N)
                 c[((first + r) * N + column) * count + i] = entry;
         }

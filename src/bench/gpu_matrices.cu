@@ -1,4 +1,5 @@
 /* The matmul's stages on the GPU. */
+#include "bench/gpu_buffer.cuh"
 #include "bench/gpu_matmul.cuh"
 #include "bench/gpu_timer.cuh"
 
@@ -40,17 +41,15 @@ template <int N = 2> static void launch_tuned(int n, gpu_matrices m) {
 
 bool gpu_multiply(int n, size_t count, const double *a, const double *b, double *c, failure *why) {
     const size_t bytes = count * (size_t)(n * n) * sizeof *a;
-    device_buffer left = {}, right = {}, product = {};
+    device_buffer left, right, product;
     double seconds = 0;
     const auto launch = [&] {
         launch_tuned(n, {(long long)count, (double *)left.data, (double *)right.data,
                          (double *)product.data});
     };
-    const bool ok = left.upload(a, bytes, nullptr, why) && right.upload(b, bytes, nullptr, why) &&
-                    product.reserve(bytes, why) && gpu_time(launch, &seconds, why) &&
-                    cuda_ok(cudaMemcpy(c, product.data, bytes, cudaMemcpyDeviceToHost), why);
-    left.release(), right.release(), product.release();
-    return ok;
+    return left.upload(a, bytes, why) && right.upload(b, bytes, why) &&
+           product.reserve(bytes, why) && gpu_time(launch, &seconds, why) &&
+           cuda_ok(cudaMemcpy(c, product.data, bytes, cudaMemcpyDeviceToHost), why);
 }
 
 static bool run(const matrices *m, const matmul_stage *self, int n, size_t count, double *seconds,

@@ -1,4 +1,5 @@
 /* The FMA peak and the textbook sweep on the GPU. */
+#include "bench/gpu_buffer.cuh"
 #include "bench/gpu_timer.cuh"
 #include "bench/textbook.h"
 
@@ -41,12 +42,10 @@ static __global__ void textbook(sweep s, answer *answers) {
 
 bool gpu_textbook(const sweep *s, answer *answers, double *seconds, failure *why) {
     const size_t bytes = s->points * sizeof *answers;
-    device_buffer found = {};
+    device_buffer found;
     const auto launch = [&] {
         textbook<<<blocks_for(s->points), BLOCK_THREADS>>>(*s, (answer *)found.data);
     };
-    const bool ok = found.reserve(bytes, why) && gpu_time(launch, seconds, why) &&
-                    cuda_ok(cudaMemcpy(answers, found.data, bytes, cudaMemcpyDeviceToHost), why);
-    found.release();
-    return ok;
+    return found.reserve(bytes, why) && gpu_time(launch, seconds, why) &&
+           cuda_ok(cudaMemcpy(answers, found.data, bytes, cudaMemcpyDeviceToHost), why);
 }

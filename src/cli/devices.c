@@ -4,10 +4,10 @@
 
 static void print_gpus(const backend_driver *driver) {
     failure why;
-    int count = 0;
+    device_count count = {0};
     if (!driver->count(&count, &why))
         printf("no %s: %s\n", driver->name, why.message);
-    for (int device = 0; device < count; device++) {
+    for (int device = 0; device < count.all; device++) {
         device_info gpu;
         if (driver->describe(device, &gpu, &why))
             printf("%s %d: %s, %s\n", driver->name, device, gpu.name, gpu.details.text);

@@ -78,7 +78,8 @@ const option options[] = {
     OTHER("seed", TOPIC_STUDY, FOR_ALL, OPTION_SEED, seed, "0", "K",
           "for the starts and the noise"),
 
-    CHOICE("backend", TOPIC_MACHINE, FOR_ALL, backend, "auto", "WHERE", NULL, "auto, cpu or gpu"),
+    CHOICE("backend", TOPIC_MACHINE, FOR_ALL, backend, "auto", "WHERE", NULL,
+           "auto, cpu, gpu or opencl"),
     WHOLE("threads", TOPIC_MACHINE, FOR_ALL, threads, "auto", 1, 1024, "CPU threads"),
     OTHER("gpus", TOPIC_MACHINE, FOR_ALL, OPTION_TEXT, gpus, NULL, "LIST",
           "the GPUs to use, such as 0,1 [all]"),

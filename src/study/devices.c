@@ -45,7 +45,8 @@ workload workload_of(const plan *p) {
 typedef struct {
     const plan *plan;
     const struct ranks *others;
-    const backend_driver *family; /* of its GPUs */
+    const listener *to;
+    const backend_driver *family; /* of the GPUs that are being tried */
     workload work;                /* its part */
     cpu_info cpu;
     int threads;
@@ -53,6 +54,8 @@ typedef struct {
     bool optional;    /* the CPU may stand in for the GPUs */
     int gpus[MAX_GPUS], gpu_count; /* its own come first, and then those of other ranks */
     int own, wanted, opened;       /* counts of those */
+    long cards[MAX_GPUS];          /* that have been slower than the CPU, in any family */
+    int card_count;
 } resources;
 
 static double seconds_at(const pace *speed, const workload *w, int devices) {
@@ -92,24 +95,22 @@ static bool parse_gpus(const char *text, resources *m, failure *why) {
     }
 }
 
-/* The first family that has any, from the one that --backend names on. If none has, the first
- * gives the cause. */
-static bool count_gpus(resources *m, int *present, failure *why) {
-    const backend_driver *const *first =
-        backend_drivers + (int)fmax(m->plan->settings->backend, BACKEND_GPU) - 1;
-    failure later;
-    for (const backend_driver *const *d = first; *d; d++)
-        if ((m->family = *d)->count(present, d == first ? why : &later))
-            return true;
-    m->family = *first;
-    return false;
+static bool is_named(const resources *m) {
+    const int backend = m->plan->settings->backend;
+    return backend > BACKEND_GPU && m->family == backend_drivers[backend - 1];
 }
 
-/* The listed GPUs or else all, shared out among the processes that see the same ones. */
+/* The listed devices of the family or else all its GPUs, shared out among the processes that see
+ * the same ones. A device that is no GPU is taken only by its family's name. */
 static bool find_gpus(const settings *s, resources *m, failure *why) {
-    int present = 0;
-    if (!count_gpus(m, &present, why))
+    device_count found;
+    if (!m->family->count(&found, why))
         return false;
+    const int present =
+        is_named(m) && (s->gpus || found.gpus == 0) ? (s->gpus ? found.all : 1) : found.gpus;
+    if (present == 0)
+        return FAIL(why, "%s has no GPU", m->family->name);
+    m->gpu_count = s->gpus ? m->gpu_count : 0, m->own = 0;
     for (int i = 0; i < m->gpu_count; i++)
         if (m->gpus[i] >= present)
             return REFUSE(why, "there is no GPU %d; duffing devices shows the %d that there %s",
@@ -181,23 +182,55 @@ static bool prepare(const resources *m, backend *gpu, failure *why) {
     return gpu->prepare(gpu, &most, why) && (!m->optional || gpu->prepare(gpu, &least, why));
 }
 
-/* Adds it to the set unless the CPU is faster. Several streams pay only where there are several
- * tiles. */
+static bool has_lost(resources *m, long card, const pace *speed) {
+    for (int i = 0; card && i < m->card_count; i++)
+        if (m->cards[i] == card)
+            return true;
+    if (!m->optional || gpu_wins(m, speed))
+        return false;
+    if (m->card_count < MAX_GPUS)
+        m->cards[m->card_count++] = card;
+    return true;
+}
+
+/* Only a device that was asked for may give other bits. */
+static bool check_bits(const resources *m, const backend *gpu, failure *why) {
+    const char *cause = gpu->unlike[m->work.precision];
+    if (cause && m->optional)
+        return FAIL(why, "it cannot promise the same bits, as %s; --backend %s takes it regardless",
+                    cause, m->family->name);
+    if (cause)
+        tell(m->to, DUFFING_WARNING, "%s cannot promise the same bits as other devices, as %s",
+             gpu->name, cause);
+    return true;
+}
+
+/* Adds it to the set unless the CPU is faster, by what is said of it or by what opening it has
+ * shown. Several streams pay only where there are several tiles. */
 static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
     device_info gpu;
     if (!m->family->describe(device, &gpu, why))
         return false;
-    if (m->optional && !gpu_wins(m, &gpu.pace))
+    if (gpu.pace.rate[m->work.precision] == 0)
+        return REFUSE(why, "%s has no doubles; it can run --precision single", gpu.name);
+    if (has_lost(m, gpu.card, &gpu.pace))
         return true;
     const int streams =
         (int)fmin(fmin(gpu.streams, MAX_STREAMS), ceil(m->work.chains / m->wanted / SHARED_TILE));
     const int first = out->count;
-    for (int i = first; i < first + streams; i++)
-        if (!add_member(out, m->family->open(device, 1, why), m->work.precision, streams) ||
-            !prepare(m, out->members[i], why)) {
-            close_beyond(out, first);
-            return false;
-        }
+    bool ok = add_member(out, m->family->open(device, 1, why), m->work.precision, streams);
+    if (ok && has_lost(m, gpu.card, &out->members[first]->pace)) {
+        close_beyond(out, first);
+        return true;
+    }
+    ok = ok && check_bits(m, out->members[first], why) && prepare(m, out->members[first], why);
+    for (int i = first + 1; ok && i < first + streams; i++)
+        ok = add_member(out, m->family->open(device, 1, why), m->work.precision, streams) &&
+             prepare(m, out->members[i], why);
+    if (!ok) {
+        close_beyond(out, first);
+        return false;
+    }
     has_started_gpu = getpid();
     phrase_add(&out->name, "%s%s", m->opened++ ? " + " : "", out->members[first]->name);
     return true;
@@ -205,7 +238,7 @@ static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
 
 /* Fails if a listed GPU is unusable, or else if that leaves none. A process turns to other ranks'
  * GPUs only if it has none that works. */
-static bool open_gpus(resources *m, const listener *to, device_set *out, failure *why) {
+static bool open_gpus(resources *m, device_set *out, failure *why) {
     failure *causes = allocated(calloc((size_t)m->gpu_count, sizeof *causes), why);
     if (!causes)
         return false;
@@ -225,7 +258,7 @@ static bool open_gpus(resources *m, const listener *to, device_set *out, failure
     if (!ok)
         *why = causes[0];
     for (int i = 0; ok && i < failed; i++)
-        tell(to, DUFFING_NOTE, "skipping %s", causes[i].message);
+        tell(m->to, DUFFING_NOTE, "skipping %s", causes[i].message);
     free(causes);
     for (int i = 0; i < out->count; i++)
         out->members[i]->host_threads = (m->threads + out->count - 1) / out->count;
@@ -236,21 +269,33 @@ static double longer_compiling(const resources *m) {
     const plan *p = m->plan;
     const kernel_order order =
         spec_kernels(&p->spec, false, p->settings->parameters[PARAMETER_NOISE].to > 0);
-    if (order.prebuilt && !order.adaptive)
-        return 0;
-    return backend_drivers[BACKEND_GPU - 1]->compile_seconds(&order) -
-           cpu_driver.compile_seconds(&order);
+    const bool prebuilt = order.prebuilt && !order.adaptive;
+    return (prebuilt && !m->family->compiles_all ? 0 : m->family->compile_seconds(&order)) -
+           (prebuilt ? 0 : cpu_driver.compile_seconds(&order));
 }
 
-/* Choosing the CPU is worth a note only where a GPU is there, and fails. */
-static void open_gpus_if_faster(resources *m, const listener *to, device_set *out) {
+/* Takes the GPUs of the first family that has any to offer, so no card is taken twice. The cause of
+ * a failure is that of the first family to have devices, if there is one: `present` tells. */
+static bool open_any_family(resources *m, device_set *out, bool *present, failure *why) {
+    const settings *s = m->plan->settings;
+    const backend_driver *const *first = backend_drivers + (int)fmax(s->backend, BACKEND_GPU) - 1;
     failure cause, absent;
-    m->compiling = longer_compiling(m);
-    if (!a_gpu_could_win(m))
-        return;
-    if (find_gpus(m->plan->settings, m, &cause) ? !open_gpus(m, to, out, &cause)
-                                                : m->family->present(&absent))
-        tell(to, DUFFING_NOTE, "using the CPU: %s", cause.message);
+    bool failed = false;
+    for (const backend_driver *const *d = first; *d && out->count == 0; d++) {
+        m->family = *d, m->compiling = m->optional ? longer_compiling(m) : 0;
+        if ((m->optional && !a_gpu_could_win(m)) ||
+            (find_gpus(s, m, &cause) && open_gpus(m, out, &cause)))
+            continue;
+        const bool has_devices = m->family->present(&absent);
+        if (!failed || (has_devices && !*present))
+            *why = cause;
+        failed = true, *present = *present || has_devices;
+        if (is_named(m) || (s->gpus && has_devices)) /* whose numbers are not another's */
+            break;
+    }
+    if (out->count > 0 && *present)
+        tell(m->to, DUFFING_NOTE, "using %s: %s", m->family->name, why->message);
+    return out->count > 0 || !failed;
 }
 
 /* Whether its share would still leave the GPUs full. DUFFING_SHARE makes it help regardless. */
@@ -291,11 +336,15 @@ bool devices_open(const plan *p, const workload *w, const struct ranks *others, 
     *out = (device_set){0};
     if (!take_stock(p, w, others, &m, why))
         return false;
-    if (m.optional)
-        open_gpus_if_faster(&m, to, out);
-    else if (s->backend != BACKEND_CPU && !(find_gpus(s, &m, why) && open_gpus(&m, to, out, why)))
-        return s->gpus ? FAIL_AT(why, "--gpus %.60s: ", s->gpus)
-                       : FAIL_AT(why, "--backend %s: ", backend_drivers[s->backend - 1]->name);
+    bool present = false;
+    m.to = to;
+    if (s->backend != BACKEND_CPU && !open_any_family(&m, out, &present, why)) {
+        if (!m.optional)
+            return s->gpus ? FAIL_AT(why, "--gpus %.60s: ", s->gpus)
+                           : FAIL_AT(why, "--backend %s: ", backend_drivers[s->backend - 1]->name);
+        if (present) /* choosing the CPU is worth a note only where a GPU is there, and fails */
+            tell(to, DUFFING_NOTE, "using the CPU: %s", why->message);
+    }
     if (out->count > 0 && (s->backend >= BACKEND_GPU || !cpu_helps(&m, out)))
         return true;
     return open_cpu(&m, m.threads > m.opened ? m.threads - m.opened : 1, out, why);

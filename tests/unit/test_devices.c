@@ -1,4 +1,4 @@
-/* The choice of devices, among made-up GPUs that stand in for CUDA's row of the registry. */
+/* The choice of devices, among made-up GPUs that stand in for the rows of the registry. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,15 +20,16 @@ static bool gpu_driver_present(failure *why) {
     return !gpus || *gpus || FAIL(why, "no driver");
 }
 
-static bool gpu_count(int *count, failure *why) {
+static bool gpu_count(device_count *count, failure *why) {
     started = true;
-    *count = gpus ? (int)strlen(gpus) : 0;
+    count->all = count->gpus = gpus ? (int)strlen(gpus) : 0;
     return gpu_driver_present(why) && (gpus || FAIL(why, "old driver"));
 }
 
 static bool gpu_describe(int device, device_info *info, failure *why) {
     const double rate = gpus[device] == 's' ? 1e6 : 1e13;
-    *info = (device_info){.pace = {{rate, rate}, {32 / rate, 32 / rate}}, .streams = 3};
+    *info = (device_info){
+        .pace = {{rate, rate}, {32 / rate, 32 / rate}}, .streams = 3, .card = 1 + device};
     return gpus[device] != 'd' || FAIL(why, "lost");
 }
 
@@ -65,8 +66,54 @@ static double gpu_compile_seconds(const kernel_order *order) {
     return gpus && *gpus == 'l' ? 1e6 : 0;
 }
 
-const backend_driver cuda_driver = {"gpu",        gpu_driver_present, gpu_count,
-                                    gpu_describe, gpu_open,           gpu_compile_seconds};
+const backend_driver cuda_driver = {"gpu",    gpu_driver_present,  gpu_count, gpu_describe,
+                                    gpu_open, gpu_compile_seconds, false};
+
+/* The same for OpenCL: a good GPU, one that proves slow, has no doubles or gives other bits; the
+ * card that is CUDA's first; or a processor. */
+static const char *others = "";
+
+static bool other_count(device_count *count, failure *why) {
+    *count = (device_count){(int)strlen(others), (int)strcspn(others, "p")};
+    return *others || FAIL(why, "no OpenCL");
+}
+
+static bool other_present(failure *why) {
+    return strcspn(others, "p") > 0 || FAIL(why, "no OpenCL");
+}
+
+static bool other_describe(int device, device_info *info, failure *why) {
+    (void)why;
+    *info = (device_info){"it", .pace.rate = {others[device] == 'f' ? 0 : 1e13, 1e13}, .streams = 1,
+                          .card = others[device] == '0'};
+    return true;
+}
+
+static bool other_prepare(backend *gpu, const kernel_order *order, failure *why) {
+    (void)gpu, (void)order, (void)why;
+    return true;
+}
+
+static backend *other_open(int device, int host_threads, failure *why) {
+    const double rate = others[device] == 's' ? 1e6 : 1e13;
+    backend *gpu = allocated(malloc(sizeof *gpu), why);
+    assert_non_null(gpu);
+    *gpu = (backend){.name = {(char)('a' + device)},
+                     .pace.rate = {rate, rate},
+                     .host_threads = host_threads,
+                     .unlike = {others[device] == 'u' ? "it fuses" : NULL},
+                     .prepare = other_prepare,
+                     .close = release};
+    open_count++;
+    return gpu;
+}
+
+static double other_compile_seconds(const kernel_order *order) {
+    return order->prebuilt ? 0 : 1e6;
+}
+
+const backend_driver opencl_driver = {
+    "opencl", other_present, other_count, other_describe, other_open, other_compile_seconds, true};
 
 static void note(void *user, duffing_level level, const char *line) {
     (void)user, (void)level;
@@ -74,14 +121,14 @@ static void note(void *user, duffing_level level, const char *line) {
 }
 
 /* `outcome` is the devices' name, or the error. */
-static void check_among(const struct ranks *others, const char *present, const char *config,
+static void check_among(const struct ranks *ranks, const char *present, const char *config,
                         const char *outcome, const char *noted) {
     const plan *p = planned(config);
     gpus = present, notes = (phrase){0}, started = false, prepared = 0;
     const workload work = workload_of(p);
     device_set c;
     failure why;
-    const bool ok = devices_open(p, &work, others, &(listener){.message = note}, &c, &why);
+    const bool ok = devices_open(p, &work, ranks, &(listener){.message = note}, &c, &why);
     assert_string_equal(ok ? c.name.text : why.message, outcome);
     assert_string_equal(notes.text, noted);
     if (ok)
@@ -131,6 +178,43 @@ TEST(auto_compiles_every_set_of_kernels_that_the_sweep_may_need) {
     assert_int_equal(prepared, 1 << WITH_TWIN | 1 << (WITH_TWIN | WITH_NOISE));
 }
 
+static void check_with(const char *opencl, const char *cuda, const char *config,
+                       const char *outcome, const char *noted) {
+    others = opencl;
+    check(cuda, config, outcome, noted);
+    others = "";
+}
+
+TEST(opencl_serves_where_cuda_does_not_and_no_card_counts_twice) {
+    check_with("0g", "g", LONG, "0", "");
+    check_with("ggp", "", LONG "backend = gpu", "a + b", "");
+    check_with("0g", "s", LONG, "b", "");
+    check_with("0", "o", LONG "backend = gpu", "a", "using opencl: GPU 0: busy;");
+    check_with("0", "o", LONG "gpus = 0", "--gpus 0: GPU 0: busy", "");
+    check_with("0", "g", LONG "backend = opencl", "a", "");
+}
+
+TEST(a_processor_behind_opencl_is_taken_only_by_name) {
+    check_with("p", "", LONG, CPU, "");
+    check_with("p", "", LONG "backend = gpu", "--backend gpu: no driver", "");
+    check_with("pp", "", LONG "backend = opencl", "a", "");
+    check_with("gp", "", LONG "backend = opencl", "a", "");
+    check_with("gp", "", LONG "backend = opencl\ngpus = 1", "b", "");
+}
+
+TEST(auto_weighs_what_opencl_offers) {
+    check_with("sg", "", LONG, "b", "");
+    check_with("f", "", LONG, CPU,
+               "using the CPU: GPU 0: it has no doubles; it can run --precision single;");
+    check_with("f", "", LONG "precision = single", "a", "");
+    check_with("ug", "", LONG, "b",
+               "skipping GPU 0: it cannot promise the same bits, as it fuses; --backend opencl "
+               "takes it regardless;");
+    check_with("u", "", LONG "backend = gpu", "a",
+               "a cannot promise the same bits as other devices, as it fuses;");
+    check_with("g", "", TYPED, CPU, "");
+}
+
 TEST(a_rank_takes_its_part_of_the_gpus_that_it_sees) {
     const struct ranks bound = {.processes = 2, .own = {1, 0, 1}};
     const struct ranks second = {.processes = 2, .own = {1, 1, 2}};
@@ -150,6 +234,9 @@ int main(void) {
         cmocka_unit_test(asking_for_a_gpu_fails_with_the_cause),
         cmocka_unit_test(an_unusable_gpu_leaves_the_others_at_work),
         cmocka_unit_test(auto_compiles_every_set_of_kernels_that_the_sweep_may_need),
+        cmocka_unit_test(opencl_serves_where_cuda_does_not_and_no_card_counts_twice),
+        cmocka_unit_test(a_processor_behind_opencl_is_taken_only_by_name),
+        cmocka_unit_test(auto_weighs_what_opencl_offers),
         cmocka_unit_test(a_rank_takes_its_part_of_the_gpus_that_it_sees),
     };
     return cmocka_run_group_tests_name("choice", tests, NULL, NULL);

@@ -118,7 +118,7 @@ const cpu_kernels *cpu_module_load(void **library, const kernel_order *order, in
     phrase_add(&c.flags, FLAGS " %s", instruction_sets[isa].flags);
     char *command = text_format("%s %s " THOROUGH " " HASTY, c.compiler, c.flags.text);
     char *source = source_of(order, isa);
-    const cache_request request = {source, command, ".so", build, load, unload, &c};
+    const cache_request request = {source, command, ".so", build, load, unload, &c, 0};
     *library = (command && source) || NO_MEMORY(why) ? cache_load(&request, why) : NULL;
     free(command);
     free(source);

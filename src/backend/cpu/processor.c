@@ -106,8 +106,8 @@ static bool present(failure *why) {
     return true;
 }
 
-static bool count(int *devices, failure *why) {
-    *devices = 1;
+static bool count(device_count *devices, failure *why) {
+    *devices = (device_count){.all = 1};
     return present(why);
 }
 
@@ -129,5 +129,5 @@ static backend *open_device(int device, int threads, failure *why) {
     return cpu_open(threads, why);
 }
 
-const backend_driver cpu_driver = {"cpu",    present,     count,
-                                   describe, open_device, cpu_compile_seconds};
+const backend_driver cpu_driver = {
+    "cpu", present, count, describe, open_device, cpu_compile_seconds, false};

@@ -5,8 +5,8 @@ static bool present(failure *why) {
     return FAIL(why, "this duffing was not built with CUDA; put nvcc on the PATH and run make");
 }
 
-static bool count(int *devices, failure *why) {
-    *devices = 0;
+static bool count(device_count *devices, failure *why) {
+    *devices = (device_count){0};
     return present(why);
 }
 

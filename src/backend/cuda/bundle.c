@@ -7,6 +7,7 @@
 
 #include "backend/cache.h"
 #include "base/text.h"
+#include "kernels/job.h"
 
 enum { ALIGNMENT = 64 }; /* of each part; the table of their offsets comes first */
 
@@ -29,40 +30,40 @@ static void *compile_part(void *own) {
 }
 
 static bool write_bundle(const part *parts, const char *product, failure *why) {
-    uint64_t offsets[BUNDLE_PARTS + 1] = {ALIGNMENT};
-    for (int k = 0; k < BUNDLE_PARTS; k++)
+    uint64_t offsets[GPU_STAGES + 1] = {ALIGNMENT};
+    for (int k = 0; k < GPU_STAGES; k++)
         offsets[k + 1] = offsets[k] + (parts[k].size / ALIGNMENT + 1) * ALIGNMENT;
-    char *bytes = calloc(offsets[BUNDLE_PARTS], 1);
+    char *bytes = calloc(offsets[GPU_STAGES], 1);
     if (!bytes)
         return NO_MEMORY(why);
     memcpy(bytes, offsets, sizeof offsets);
-    for (int k = 0; k < BUNDLE_PARTS; k++)
+    for (int k = 0; k < GPU_STAGES; k++)
         memcpy(bytes + offsets[k], parts[k].code, parts[k].size);
-    const bool ok = cache_write_file(product, bytes, offsets[BUNDLE_PARTS], why);
+    const bool ok = cache_write_file(product, bytes, offsets[GPU_STAGES], why);
     free(bytes);
     return ok;
 }
 
 bool bundle_compile(const nvrtc_target *target, const char *source, const char *product,
                     failure *why) {
-    part parts[BUNDLE_PARTS];
-    for (int k = 0; k < BUNDLE_PARTS; k++) {
+    part parts[GPU_STAGES];
+    for (int k = 0; k < GPU_STAGES; k++) {
         part *p = &parts[k];
         *p = (part){.target = target,
-                    .source = text_format("#define ONLY_STAGE %d\n%s", k, source),
+                    .source = text_format("#define WANTED_STAGES %d\n%s", 1 << k, source),
                     .path = text_format("%s.%d", product, k)};
         if (!(p->threaded = pthread_create(&p->thread, NULL, compile_part, p) == 0))
             compile_part(p);
     }
     bool ok = true;
-    for (part *p = parts; p < parts + BUNDLE_PARTS; p++) {
+    for (part *p = parts; p < parts + GPU_STAGES; p++) {
         if (p->threaded)
             pthread_join(p->thread, NULL);
         if (!p->code)
             failure_gather(&ok, why, &p->why);
     }
     ok = ok && write_bundle(parts, product, why);
-    for (part *p = parts; p < parts + BUNDLE_PARTS; p++) {
+    for (part *p = parts; p < parts + GPU_STAGES; p++) {
         free(p->source);
         free(p->path);
         free(p->code);

@@ -5,8 +5,6 @@
 
 #include "backend/cuda/nvrtc.h"
 
-enum { BUNDLE_PARTS = 5 }; /* the stages of kernels/driver/warp.h */
-
 bool bundle_compile(const nvrtc_target *target, const char *source, const char *product,
                     failure *why);
 

@@ -1,4 +1,4 @@
-/* Finding GPUs, holding their memory, and explaining CUDA's errors. */
+/* Finding GPUs, and explaining CUDA's errors. */
 #include <dlfcn.h>
 #include <mutex>
 #include <stdio.h>
@@ -68,10 +68,12 @@ static bool is_own_process(failure *why) {
                      "with spawn or forkserver");
 }
 
-static bool count_devices(int *count, failure *why) {
-    *count = 0;
-    return driver_serves(why) && is_own_process(why) && cuda_ok(cudaGetDeviceCount(count), why) &&
-           (*count > 0 || cuda_ok(cudaErrorNoDevice, why));
+static bool count_devices(device_count *count, failure *why) {
+    *count = {};
+    const bool ok =
+        driver_serves(why) && is_own_process(why) && cuda_ok(cudaGetDeviceCount(&count->all), why);
+    count->gpus = count->all;
+    return ok && (count->all > 0 || cuda_ok(cudaErrorNoDevice, why));
 }
 
 static bool inquire(int device, gpu_info *info, failure *why) {
@@ -84,7 +86,10 @@ static bool inquire(int device, gpu_info *info, failure *why) {
             why) ||
         !cuda_ok(cudaDriverGetVersion(&driver), why))
         return false;
-    *info = {{"", {}, {}, GPU_STREAMS}, card.multiProcessorCount, 10 * card.major + card.minor, {}};
+    *info = {{"", {}, {}, GPU_STREAMS, card_at(card.pciDomainID, card.pciBusID, card.pciDeviceID)},
+             card.multiProcessorCount,
+             10 * card.major + card.minor,
+             {}};
     snprintf(info->common.name, sizeof info->common.name, "%.90s", card.name);
     phrase_add(
         &info->common.details,
@@ -121,28 +126,5 @@ static bool describe(int device, device_info *info, failure *why) {
     return gpu_describe(device, &gpu, why) && (*info = gpu.common, true);
 }
 
-const backend_driver cuda_driver = {"gpu",    present,  count_devices,
-                                    describe, gpu_open, gpu_compile_seconds};
-
-bool device_buffer::reserve(size_t bytes, failure *why) {
-    if (bytes <= size)
-        return true;
-    release();
-    /* cudaFree waits for every stream, so small buffers start large enough to rarely need it. */
-    const size_t least = 8 << 20, wanted = bytes < least ? least : bytes + bytes / 16;
-    if (!cuda_ok(cudaMalloc(&data, wanted), why))
-        return false;
-    size = wanted;
-    return true;
-}
-
-bool device_buffer::upload(const void *from, size_t bytes, cudaStream_t stream, failure *why) {
-    return reserve(bytes, why) &&
-           cuda_ok(cudaMemcpyAsync(data, from, bytes, cudaMemcpyHostToDevice, stream), why);
-}
-
-void device_buffer::release() {
-    if (data)
-        cudaFree(data);
-    data = nullptr, size = 0;
-}
+const backend_driver cuda_driver = {
+    "gpu", present, count_devices, describe, gpu_open, gpu_compile_seconds, false};

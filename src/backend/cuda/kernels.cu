@@ -4,18 +4,18 @@
 #include MODEL
 
 #define KERNEL_LINKAGE static
-#include "kernels/driver/cuda.h"
+#include "kernels/driver/gpu.h"
 
 #define LISTED(set)                                                                                \
     if (features == (set))                                                                         \
-        kernels.entry[GPU_INTEGRATE] = (void *)integrate_##set,                                    \
-        kernels.entry[GPU_SPREAD] = (void *)spread_##set;
+        kernels.entry[INTEGRATE_STAGE] = (void *)integrate_##set,                                  \
+        kernels.entry[SPREAD_STAGE] = (void *)spread_##set;
 
 gpu_kernels ENTRY(int features) {
     gpu_kernels kernels = {};
-    kernels.entry[GPU_START] = (void *)start_kernel;
-    kernels.entry[GPU_PROPAGATE] = (void *)propagate_kernel;
-    kernels.entry[GPU_FINISH] = (void *)finish_kernel;
+    kernels.entry[START_STAGE] = (void *)start_kernel;
+    kernels.entry[PROPAGATE_STAGE] = (void *)propagate_kernel;
+    kernels.entry[FINISH_STAGE] = (void *)finish_kernel;
     MODEL_FEATURE_SETS(LISTED)
     return kernels;
 }

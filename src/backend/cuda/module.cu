@@ -10,7 +10,7 @@ extern "C" {
 }
 
 static char *source_of(const kernel_order *order) {
-    return source_text(order, "cuda", "cuda", "#define KERNEL_LINKAGE extern \"C\"\n");
+    return source_text(order, "cuda", "gpu", "#define KERNEL_LINKAGE extern \"C\"\n");
 }
 
 /* docs/performance.md has the measurements. */
@@ -24,8 +24,6 @@ double gpu_compile_seconds(const kernel_order *order) {
 }
 
 #if CUDART_VERSION >= 12080
-
-static_assert((int)GPU_STAGES == (int)BUNDLE_PARTS, "each stage is a part");
 
 struct gpu_module {
     cudaLibrary_t stages[GPU_STAGES];
@@ -43,11 +41,6 @@ static bool build(void *user, const char *source, const char *product, failure *
 
 static bool load_stage(const compilation *c, const char *bytes, int stage, gpu_module *m,
                        failure *why) {
-    static const char *const names[GPU_STAGES] = {"start_kernel", "integrate_", "spread_",
-                                                  "propagate_kernel", "finish_kernel"};
-    const bool numbered = stage == GPU_INTEGRATE || stage == GPU_SPREAD;
-    char name[32];
-    snprintf(name, sizeof name, "%s%.*s", names[stage], numbered, "01234567" + c->order.features);
     cudaLibrary_t library = nullptr;
     cudaKernel_t kernel = nullptr;
     if (!cuda_ok(cudaLibraryLoadData(&library, bundle_part(bytes, stage), nullptr, nullptr, 0,
@@ -55,7 +48,8 @@ static bool load_stage(const compilation *c, const char *bytes, int stage, gpu_m
                  why))
         return false;
     m->stages[stage] = library;
-    const bool ok = cuda_ok(cudaLibraryGetKernel(&kernel, library, name), why);
+    const bool ok = cuda_ok(
+        cudaLibraryGetKernel(&kernel, library, gpu_kernel_name(stage, &c->order).text), why);
     m->kernels.entry[stage] = kernel;
     return ok;
 }
@@ -74,7 +68,7 @@ static void *load_product(void *user, const char *product, failure *why) {
     gpu_module *m = (gpu_module *)allocated(calloc(1, sizeof *m), why);
     bool ok = m && (bytes || FAIL(why, "cannot read %s", product));
     for (int stage = 0; ok && stage < GPU_STAGES; stage++)
-        ok = (c->order.adaptive && (stage == GPU_SPREAD || stage == GPU_PROPAGATE)) ||
+        ok = (c->order.adaptive && (stage == SPREAD_STAGE || stage == PROPAGATE_STAGE)) ||
              load_stage(c, bytes, stage, m, why);
     free(bytes);
     if (m && !ok)
@@ -90,7 +84,7 @@ bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order
     char compiler[64];
     snprintf(compiler, sizeof compiler, "nvrtc %d -arch=sm_%d", CUDART_VERSION, c.target.arch);
     char *source = source_of(&order);
-    const cache_request request = {source, compiler, ".gpu", build, load_product, unload, &c};
+    const cache_request request = {source, compiler, ".gpu", build, load_product, unload, &c, 0};
     *library = allocated(source, why) ? cache_load(&request, why) : nullptr;
     free(source);
     if (*library)

@@ -1,16 +1,12 @@
-/* What the CUDA files share: error reports, device buffers and the kernels' entry points. */
+/* What the CUDA files share: error reports and the kernels' entry points. */
 #pragma once
 
 #include <cuda_runtime.h>
 
 extern "C" {
-#include "backend/backend.h"
+#include "backend/gpu/gpu.h"
 #include "backend/resident.h"
 }
-
-/* Backends opened on one GPU. While one copies results or reruns a few points, the others keep the
- * chip full. */
-enum { GPU_STREAMS = 3 };
 
 struct gpu_info {
     device_info common;
@@ -29,19 +25,7 @@ inline unsigned blocks_for(size_t threads) {
     return (unsigned)((threads + BLOCK_THREADS - 1) / BLOCK_THREADS);
 }
 
-/* Device memory that grows on demand and is kept between batches. */
-struct device_buffer {
-    void *data;
-    size_t size;
-
-    bool reserve(size_t bytes, failure *why);
-    bool upload(const void *from, size_t bytes, cudaStream_t stream, failure *why);
-    void release();
-};
-
-enum gpu_stage { GPU_START, GPU_INTEGRATE, GPU_SPREAD, GPU_PROPAGATE, GPU_FINISH, GPU_STAGES };
-
-/* The entry points of kernels/driver/cuda.h, for one set of features. */
+/* The entry points of kernels/driver/gpu.h, for one set of features. */
 struct gpu_kernels {
     void *entry[GPU_STAGES];
 };

@@ -36,7 +36,7 @@ FN void multiply_line(int n, access how, const double *a, const double *b, doubl
             if (!how.past_caches)
                 __builtin_prefetch(c + at + how.ahead, 0, 2);
             EACH (v, VECTORS) {
-                const real entry = dot(n, left[v], 1, right[v] + column, n);
+                const real entry = inner(n, left[v], 1, right[v] + column, n);
                 if (how.past_caches)
                     STREAM(c + at + v * LANES, entry);
                 else
