@@ -6,6 +6,7 @@
 # make test      installs missing packages, builds, and runs the tests
 # make check     the same tests, with what is installed already
 # make thorough  the slow tests that those leave out
+# make aarch64   cross-compiles everything, and links what the tests run under qemu
 # make lint      clang-format, clang-tidy, ruff and mypy
 # make mpi       builds build/duffing-mpi, with Open MPI or MPICH
 # make peers     times the same work in other libraries, where they are installed
@@ -16,7 +17,7 @@
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test check check-unit check-cli thorough gallery clean
+.PHONY: all objects demo test check check-unit check-cli thorough aarch64 gallery clean
 
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(shell nproc)
@@ -52,7 +53,11 @@ check-cli: all $(TEST_TOOLS)
 	DUFFING_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_WORKERS) $(PYTEST_FLAGS)
 
 thorough:
-	@$(MAKE) check-cli PYTEST_FLAGS='-m thorough'
+	@$(MAKE) check-cli PYTEST_FLAGS='-m "thorough and not exhaustive"'
+
+aarch64:
+	@$(MAKE) CC=aarch64-linux-gnu-gcc NVCC= HDF5_LIBS= STRICT=1 BUILD=$(BUILD)/aarch64 objects \
+	    $(BUILD)/aarch64/tests/cli/bare
 
 gallery: $(BUILD)/duffing
 	scripts/draw-gallery $(BUILD)/duffing

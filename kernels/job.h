@@ -264,7 +264,7 @@ typedef struct {
     const IN_MEMORY int *points; /* adaptive steps on the GPU: the point that each thread takes */
 } job_slice;
 
-#if !defined(__OPENCL_VERSION__)
+#if !defined(__OPENCL_C_VERSION__)
 /* What the CPU calls. run_slice takes interleaved(features) groups if `wide`, and otherwise one. */
 typedef struct {
     int lanes;

@@ -8,6 +8,10 @@
 /* A small model without neighbours gives up registers for a third block on each multiprocessor. */
 #define BLOCKS (DIM <= 3 && FEATURES == 0 ? 3 : 1)
 
+/* It has no tables to stage. */
+#define ROOM_ENTRY scalar
+#define ROOM_ENTRIES 1
+
 FN void integrate_listed(const job *j, int groups, const job_slice *slice) {
     const int group = own_warp();
     if (group >= groups)

@@ -26,6 +26,7 @@ enum { WINDOW_BYTES = AT_LEAST_ONE(WAVES) * LONGEST_WINDOW * (int)sizeof(wave_en
 enum { STAGED = AT_LEAST_ONE(STAGING_BYTES / WINDOW_BYTES) * LONGEST_WINDOW };
 
 enum { WAVE_ROOM = STAGED + 1, WARP_ROOM = AT_LEAST_ONE(WAVES) * WAVE_ROOM };
+#define ROOM_ENTRY wave_entry
 #define ROOM_ENTRIES (WARPS_IN_BLOCK * WARP_ROOM)
 
 FN wave_table table_for_window(const job *j, job_group group, int from, staging *staged) {

@@ -18,7 +18,7 @@ FN job job_of(const job_words *given) {
 #if defined(LOCAL_MEMORY)
 #define OWN_JOB(whole)                                                                             \
     __local scalar exchange[GROUP];                                                                \
-    __local wave_entry room[ROOM_ENTRIES];                                                         \
+    __local ROOM_ENTRY room[ROOM_ENTRIES];                                                         \
     local_job own = {whole, exchange, room};                                                       \
     job *j = &own.j
 #else

@@ -5,8 +5,8 @@
  *                                 many blocks are to fit on a multiprocessor
  *     own_warp, own_lane, own_row where the thread stands in the grid
  *     from_lane                   another lane's value, where all lanes ask together
- *     WARPS_IN_BLOCK, ROOM        where STAGES_TABLES: memory close by, of ROOM_ENTRIES
- *     staged_table                a wave_table in that */
+ *     WARPS_IN_BLOCK, ROOM        where STAGES_TABLES: memory close by, for ROOM_ENTRIES of
+ * ROOM_ENTRY staged_table                a wave_table in that */
 #ifndef DUFFING_KERNELS_DRIVER_WARP_H
 #define DUFFING_KERNELS_DRIVER_WARP_H
 

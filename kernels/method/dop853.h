@@ -36,21 +36,12 @@ FN double survey_time(int s) {
     return c[s];
 }
 
-FN const double *weights(void) {
-    TABLE_OF double b[STAGES] = {0.054293734116568765,
-                                 0,
-                                 0,
-                                 0,
-                                 0,
-                                 4.450312892752409,
-                                 1.8915178993145003,
-                                 -5.801203960010585,
-                                 0.3111643669578199,
-                                 -0.1521609496625161,
-                                 0.20136540080403034,
-                                 0.04471061572777259};
-    return b;
-}
+#define DOP853_WEIGHTS                                                                             \
+    {                                                                                              \
+        0.054293734116568765, 0, 0, 0, 0, 4.450312892752409, 1.8915178993145003,                   \
+            -5.801203960010585, 0.3111643669578199, -0.1521609496625161, 0.20136540080403034,      \
+            0.04471061572777259                                                                    \
+    }
 
 FN void runge_kutta(motion kind, const equation *e, const departure *from, const real *y,
                     method_notes *notes, arrival *to) {
@@ -73,6 +64,7 @@ FN void runge_kutta(motion kind, const equation *e, const departure *from, const
         {2.273310147516538, 0, 0, -10.53449546673725, -2.0008720582248625, -17.9589318631188,
          27.94888452941996, -2.8589982771350235, -8.87285693353063, 12.360567175794303,
          0.6433927460157636}};
+    TABLE_OF double b[STAGES] = DOP853_WEIGHTS;
     TABLE_OF double estimate[ESTIMATES][STAGES] = {
         {0.01312004499419488, 0, 0, 0, 0, -1.2251564463762044, -0.4957589496572502,
          1.6643771824549864, -0.35032884874997366, 0.3341791187130175, 0.08192320648511571,
@@ -92,7 +84,7 @@ FN void runge_kutta(motion kind, const equation *e, const departure *from, const
             k[0][i] = from->slope[i];
     }
     EACH (i, DIM) {
-        to->y[i] = FMA(from->h, weigh(weights(), STAGES, k, i), y[i]);
+        to->y[i] = FMA(from->h, weigh(b, STAGES, k, i), y[i]);
         to->error[0][i] = from->h * weigh(estimate[0], STAGES, k, i);
         to->error[1][i] = from->h * weigh(estimate[1], STAGES, k, i);
     }
@@ -127,7 +119,8 @@ LONG_FN void method_change_along(const equation *e, const departure *from, metho
 enum { SURVEY_NODES = STAGES };
 
 FN double survey_weight(int node) {
-    return weights()[node];
+    TABLE_OF double b[STAGES] = DOP853_WEIGHTS;
+    return b[node];
 }
 
 FN void survey_state(const equation *e, const departure *from, const method_notes *notes,

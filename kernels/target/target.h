@@ -23,7 +23,7 @@ enum { FRACTION_BITS = 52, BIAS = 1023 };
 #endif
 
 /* A scalar in a group's block, or in another buffer of the device. */
-#if defined(__OPENCL_VERSION__)
+#if defined(__OPENCL_C_VERSION__)
 typedef __global scalar stored;
 #else
 typedef scalar stored;

@@ -13,6 +13,7 @@
 
 #include "backend/source.h"
 #include "base/checksum.h"
+#include "base/forks.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -169,9 +170,11 @@ static void *load_or_build(const cache_request *r, module_key key, failure *why)
     return allocated(NULL, why);
 }
 
+/* Threads that want the same kernels wait for the first to build them. */
+static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
+RENEWED_BY_FORKS(building)
+
 void *cache_load(const cache_request *r, failure *why) {
-    /* Threads that want the same kernels wait for the first to build them. */
-    static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
     const digest source = source_key(r->source);
     const module_key key = {source, checksum_text(source, r->compiler), r->device};
     void *module = resident_find(key);

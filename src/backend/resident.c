@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/forks.h"
+
 enum { MOST_UNUSED = 16 };
 
 typedef struct entry {
@@ -15,6 +17,7 @@ typedef struct entry {
 
 static entry *latest; /* to be loaded or asked for */
 static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
+TAKEN_FOR_FORKS(guard)
 
 void *resident_find(module_key key) {
     pthread_mutex_lock(&guard);

@@ -31,6 +31,22 @@ static bool start_gpu(bench *b, failure *why) {
     return true;
 }
 
+/* A device that is no GPU takes part only if OpenCL is asked for by name. */
+static bool start_opencl(bench *b, bool named, failure *why) {
+    device_count count;
+    device_info device;
+    if (!opencl_driver.count(&count, why) ||
+        !(named || count.gpus > 0 || FAIL(why, "OpenCL finds no GPU")) ||
+        !opencl_driver.describe(0, &device, why))
+        return false;
+    if (device.pace.rate[PRECISION_DOUBLE] == 0)
+        return FAIL(why, "%s has no doubles", device.name);
+    if (!(b->opencl = opencl_driver.open(0, b->threads, why)))
+        return false;
+    snprintf(b->sheet.hardware[DEVICE_OPENCL], sizeof *b->sheet.hardware, "%s", device.name);
+    return true;
+}
+
 bool bench_open(bench *b, const settings *s, failure *why) {
     *b = (bench){0};
     if (!read_effort(&b->effort, why) || !cpu_describe(&b->cpu, why))
@@ -39,27 +55,32 @@ bool bench_open(bench *b, const settings *s, failure *why) {
     snprintf(b->sheet.hardware[DEVICE_CPU], sizeof *b->sheet.hardware, "%s, %d core%s, %s",
              b->cpu.name, b->cpu.cores, plural((size_t)b->cpu.cores),
              instruction_sets[b->cpu.isa].name);
-    if (s->backend == BACKEND_GPU)
-        return start_gpu(b, why) || FAIL_AT(why, "--backend gpu: ");
-    if (s->backend == BACKEND_CPU)
+    if (s->backend == BACKEND_CPU) {
         (void)FAIL(&b->no_gpu, "left out by --backend cpu");
-    else
-        start_gpu(b, &b->no_gpu);
-    return true;
+        return true;
+    }
+    const bool named = s->backend > BACKEND_GPU;
+    start_gpu(b, &b->no_gpu);
+    if (!start_opencl(b, named, why) && named)
+        return FAIL_AT(why, "--backend opencl: ");
+    *why = b->no_gpu;
+    return s->backend != BACKEND_GPU || b->gpu || b->opencl || FAIL_AT(why, "--backend gpu: ");
 }
 
 void bench_close(bench *b) {
     if (b->gpu)
         b->gpu->close(b->gpu);
+    if (b->opencl)
+        b->opencl->close(b->opencl);
     sheet_free(&b->sheet);
 }
 
 bool bench_fill(bench *b, table_id table, failure *why) {
     static table_fn *const fill[TABLE_COUNT] = {
-        [TABLE_STAGES] = measure_stages,      [TABLE_MODES] = measure_modes,
-        [TABLE_THREADS] = measure_threads,    [TABLE_SIZES] = measure_sizes,
-        [TABLE_CROSSOVER] = find_crossover,   [TABLE_MATMUL] = measure_matmuls,
-        [TABLE_WORKLOADS] = measure_workloads};
+        [TABLE_STAGES] = measure_stages,       [TABLE_MODES] = measure_modes,
+        [TABLE_THREADS] = measure_threads,     [TABLE_SIZES] = measure_sizes,
+        [TABLE_CROSSOVER] = find_crossover,    [TABLE_MATMUL] = measure_matmuls,
+        [TABLE_WORKLOADS] = measure_workloads, [TABLE_OPENCL] = measure_opencl};
     return fill[table](b, why);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     backend *gpu;    /* NULL if none takes part */
     failure no_gpu;  /* and then why */
     double start_up; /* seconds, of the GPU */
+    backend *opencl; /* likewise */
     /* Why a device cannot run typed equations; the code is DUFFING_OK where it can. */
     failure no_workloads[DEVICE_COUNT];
 } bench;
@@ -28,11 +29,23 @@ bool bench_fill(bench *b, table_id table, failure *why);
 /* Where a measurement runs. */
 typedef struct {
     device_id device;
-    int threads; /* 0 on the GPU */
+    int threads; /* 0 on a GPU */
 } place;
 
+/* Those that take part in every table. */
 static inline int bench_devices(const bench *b) {
-    return b->gpu ? DEVICE_COUNT : 1;
+    return b->gpu ? 2 : 1;
+}
+
+/* NULL for the CPU. */
+static inline backend *bench_backend(const bench *b, int device) {
+    return device == DEVICE_GPU ? b->gpu : device == DEVICE_OPENCL ? b->opencl : NULL;
+}
+
+/* The points that a measurement on a GPU starts with. A small device starts with fewer. */
+static inline size_t bench_least_points(const bench *b, int device, size_t usual) {
+    const size_t enough = 4 * bench_backend(b, device)->round;
+    return enough < usual / 4 ? enough : usual;
 }
 
 static inline place bench_whole(const bench *b, int device) {
@@ -57,4 +70,7 @@ bool bench_peak(const bench *b, place at, int precision, double *peak, failure *
 typedef bool table_fn(bench *b, failure *why);
 
 table_fn measure_stages, measure_modes, measure_threads, measure_sizes, find_crossover,
-    measure_matmuls, measure_workloads;
+    measure_matmuls, measure_workloads, measure_opencl;
+
+/* The first of the workloads. Its stage stays NULL where the device cannot run typed equations. */
+bool measure_bubble(bench *b, place at, sheet_row *row, failure *why);

@@ -8,7 +8,7 @@
 #include "plot/palette.h"
 #include "plot/scale.h"
 
-static const ink device_inks[DEVICE_COUNT] = {INK_MAIN, INK_ACCENT};
+static const ink device_inks[DEVICE_COUNT] = {INK_MAIN, INK_ACCENT, INK_ACCENT};
 
 static span span_of(const sheet *s, table_id table, field_id column) {
     span range = EMPTY_SPAN;
@@ -177,6 +177,7 @@ static void draw_scaling(canvas *c, const sheet *s) {
 }
 
 static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box place) {
+    static const char *const captions[DEVICE_COUNT] = {"CPU", "GPU", "OpenCL"};
     static const double sizes[] = {MATMUL_SIZES};
     static const ink inks[] = {INK('1', 0x999999), INK('2', 0xe69f00), INK('3', 0x009e73),
                                INK('4', 0x0b5394), INK('5', 0xd55e00)};
@@ -185,10 +186,10 @@ static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box plac
     for (const sheet_row *row = NULL; sheet_next(s, TABLE_MATMUL, &row);)
         span_add(&speeds, row->device == device ? row->value[FIELD_GIGABYTES] : NAN);
     canvas_panel(c, place);
-    canvas_caption(c, 0, device == DEVICE_GPU ? "GPU" : "CPU");
+    canvas_caption(c, 0, captions[device]);
     scale_set_marked(c, "x", (scale){across, "matrix size n", 5, SCALE_LOGARITHMIC}, sizes,
                      COUNT_OF(sizes));
-    if (device == DEVICE_GPU)
+    if (device != DEVICE_CPU)
         scale_set(c, "y", (scale){{0, 1.1 * speeds.high}, "GB/s", 7, SCALE_EVEN});
     else
         set_log_scale(c, "y", speeds, "GB/s");
@@ -210,10 +211,16 @@ static void draw_matmul_on(canvas *c, const sheet *s, device_id device, box plac
 }
 
 static void draw_matmul(canvas *c, const sheet *s) {
-    const bool with_gpu = *s->hardware[DEVICE_GPU];
-    draw_matmul_on(c, s, DEVICE_CPU, (box){0.1, with_gpu ? 0.49 : PAGE_RIGHT, 0.3, PAGE_TOP});
-    if (with_gpu)
-        draw_matmul_on(c, s, DEVICE_GPU, (box){0.6, PAGE_RIGHT, 0.3, PAGE_TOP});
+    const double left = 0.1, gap = 0.11;
+    int count = 0, place = 0;
+    for (device_id device = 0; device < DEVICE_COUNT; device++)
+        count += *s->hardware[device] != 0;
+    const double pitch = (PAGE_RIGHT - left + gap) / count;
+    for (device_id device = 0; device < DEVICE_COUNT; device++)
+        if (*s->hardware[device]) {
+            const double from = left + pitch * place++;
+            draw_matmul_on(c, s, device, (box){from, from + pitch - gap, 0.3, PAGE_TOP});
+        }
 }
 
 typedef struct {
@@ -232,8 +239,8 @@ static bool render(const figure *f, const sheet *s, const medium *m, gnuplot *g,
     if (!gnuplot_open(g, m, NULL, why))
         return false;
     phrase hardware = {0};
-    phrase_add(&hardware, "%s%s%s", s->hardware[DEVICE_CPU], *s->hardware[DEVICE_GPU] ? "; " : "",
-               s->hardware[DEVICE_GPU]);
+    const char *other = s->hardware[*s->hardware[DEVICE_GPU] ? DEVICE_GPU : DEVICE_OPENCL];
+    phrase_add(&hardware, "%s%s%s", s->hardware[DEVICE_CPU], *other ? "; " : "", other);
     canvas_heading(&g->canvas, f->title, hardware.text);
     f->draw(&g->canvas, s);
     return gnuplot_start(g, why);

@@ -18,7 +18,7 @@ typedef struct {
 /* An odd number of cache lines or warps. A stride with a large power of two in it would crowd the
  * entries of a matrix into a few sets of the cache. */
 static size_t count_for(const matrices *m, int n) {
-    const size_t unit = m->at.device == DEVICE_GPU ? WARP : CACHE_LINE;
+    const size_t unit = m->at.device == DEVICE_CPU ? CACHE_LINE : WARP;
     return ((m->elements / (size_t)(n * n) / unit - 1) | 1) * unit;
 }
 
@@ -80,6 +80,8 @@ bool matrices_measure(const bench *b, const matrices *m, const matmul_stage *sta
 }
 
 bool matrices_open(const bench *b, device_id device, matrices *m, failure *why) {
+    if (device == DEVICE_OPENCL)
+        return opencl_matrices_open(b, m, why);
     return device == DEVICE_GPU ? gpu_matrices_open(b, m, why) : cpu_matrices_open(b, m, why);
 }
 
@@ -112,8 +114,10 @@ static bool measure_stages_on(bench *b, const matrices *m, failure *why) {
 
 bool measure_matmuls(bench *b, failure *why) {
     bool ok = true;
-    for (int device = 0; ok && device < bench_devices(b); device++) {
+    for (int device = 0; ok && device < DEVICE_COUNT; device++) {
         matrices m;
+        if (device != DEVICE_CPU && !bench_backend(b, device))
+            continue;
         if (!matrices_open(b, (device_id)device, &m, why))
             return false;
         ok = measure_stages_on(b, &m, why);

@@ -23,6 +23,7 @@ struct matmul_stage {
 struct matrices {
     size_t elements;   /* in each array */
     double *a, *b, *c; /* in one allocation, filled by matrices_entry */
+    void *own;         /* in place of those, on a device that has no addresses */
     place at;
     int isa;
     const matmul_stage *stages; /* copies come first, and the one in use comes last */
@@ -35,6 +36,7 @@ struct matrices {
 /* The caller releases them if they have opened. */
 bool matrices_open(const bench *b, device_id device, matrices *m, failure *why);
 bool cpu_matrices_open(const bench *b, matrices *m, failure *why);
+bool opencl_matrices_open(const bench *b, matrices *m, failure *why);
 
 /* The tuned matmul, for 2 <= n <= MAX_MATRIX_DIM. Element e of matrix i lies at [e * count + i]. */
 void cpu_multiply(int isa, int threads, int n, size_t count, const double *a, const double *b,

@@ -7,7 +7,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
-const char *const device_names[DEVICE_COUNT] = {"cpu", "gpu"};
+const char *const device_names[DEVICE_COUNT] = {"cpu", "gpu", "opencl"};
 
 static const struct {
     const char *name, *title;
@@ -21,6 +21,7 @@ static const struct {
     [TABLE_MATMUL] = {"matmul", "Batched matmul of n x n doubles; a, b and c count once each"},
     [TABLE_WORKLOADS] = {"workloads",
                          "Adaptive steps, events and stiffness: typed equations, orbits only"},
+    [TABLE_OPENCL] = {"opencl", "OpenCL; the speed-up is over CUDA, where that takes part"},
 };
 
 typedef enum { AS_WHOLE, AS_DURATION, AS_RATE, AS_DECIMAL, AS_PERCENT } notation;
@@ -94,13 +95,14 @@ static short_text cell(field_id column, double x) {
 }
 
 typedef struct {
-    int stage;
+    int device, stage;
     int column[FIELD_COUNT]; /* 0 for one that the table leaves empty */
 } widths;
 
 static widths fit(const sheet *s, table_id table) {
     widths w = {0};
     for (const sheet_row *row = NULL; sheet_next(s, table, &row);) {
+        w.device = (int)size_max((size_t)w.device, strlen(device_names[row->device]));
         w.stage = (int)size_max((size_t)w.stage, strlen(row->stage));
         for (field_id c = 0; c < FIELD_COUNT; c++) {
             const size_t least = size_max((size_t)w.column[c], strlen(columns[c].heading));
@@ -114,7 +116,7 @@ static widths fit(const sheet *s, table_id table) {
 /* The headings if `row` is NULL. */
 static void print_line(const widths *w, const sheet_row *row, FILE *out) {
     phrase line = {0};
-    phrase_add(&line, "  %3s  %-*s", row ? device_names[row->device] : "", w->stage,
+    phrase_add(&line, "  %*s  %-*s", w->device, row ? device_names[row->device] : "", w->stage,
                row ? row->stage : "");
     for (field_id c = 0; c < FIELD_COUNT; c++)
         if (w->column[c] > 0)

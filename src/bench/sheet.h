@@ -13,6 +13,7 @@ typedef enum {
     TABLE_CROSSOVER,
     TABLE_MATMUL,
     TABLE_WORKLOADS,
+    TABLE_OPENCL,
     TABLE_COUNT
 } table_id;
 
@@ -36,7 +37,8 @@ typedef enum {
     FIELD_COUNT
 } field_id;
 
-typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_COUNT } device_id;
+/* DEVICE_GPU is that of CUDA. */
+typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_OPENCL, DEVICE_COUNT } device_id;
 
 extern const char *const device_names[DEVICE_COUNT];
 

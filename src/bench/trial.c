@@ -35,8 +35,8 @@ static bool run_textbook(const trial *t, answer *answers, timing *out, failure *
 static bool run_once(const bench *b, const trial *t, answer *answers, timing *out, failure *why) {
     if (t->textbook)
         return run_textbook(t, answers, out, why);
-    if (t->at.device == DEVICE_GPU)
-        return tuned_run(b->gpu, &t->sweep, answers, out, why);
+    if (t->at.device != DEVICE_CPU)
+        return tuned_run(bench_backend(b, t->at.device), &t->sweep, answers, out, why);
     backend *cpu = cpu_open(t->at.threads, why);
     const bool ok = cpu && tuned_run(cpu, &t->sweep, answers, out, why);
     if (cpu)
@@ -46,8 +46,8 @@ static bool run_once(const bench *b, const trial *t, answer *answers, timing *ou
 
 /* Twelve vectors are a whole number of tasks, however many a kernel keeps under way. */
 static size_t least_points(const bench *b, const trial *t) {
-    if (t->at.device == DEVICE_GPU)
-        return GPU_LEAST_POINTS;
+    if (t->at.device != DEVICE_CPU)
+        return bench_least_points(b, t->at.device, GPU_LEAST_POINTS);
     const int lanes = cpu_lanes(b->cpu.isa, trial_precision(t));
     return size_min((size_t)t->at.threads, (size_t)b->cpu.threads) *
            (size_t)(t->textbook ? 2 : 12 * lanes);
@@ -66,7 +66,7 @@ static bool grow(sweep *s, int periods, double factor) {
 }
 
 bool trial_size(const bench *b, trial *t, failure *why) {
-    const bool on_gpu = t->at.device == DEVICE_GPU;
+    const bool on_gpu = t->at.device != DEVICE_CPU;
     const double wanted = bench_allowance(b) * (on_gpu ? 1.5 : 0.5);
     t->sweep.points = least_points(b, t), t->sweep.periods = 2;
     for (;;) {

@@ -77,7 +77,7 @@ static bool set_all(duffing *d, option_list list, failure *why) {
 
 static bool set_up(duffing *d, const typed_sweep *s, place at, failure *why) {
     const short_text threads = text_number(at.threads);
-    const bool on_gpu = at.device == DEVICE_GPU;
+    const bool on_gpu = at.device != DEVICE_CPU;
     option_list common = {{"transient", "0"},
                           {"lyapunov", "none"},
                           {"settle", "off"},
@@ -103,9 +103,12 @@ static bool compare(duffing *d, const typed_sweep *s, place at, failure *why) {
 }
 
 /* The points grow until a run takes a fair part of the allowance. */
-static bool time_sweep(bench *b, duffing *d, const typed_sweep *s, place at, failure *why) {
+static bool time_sweep(bench *b, duffing *d, const typed_sweep *s, place at, sheet_row *row,
+                       failure *why) {
     const double allowance = bench_allowance(b);
-    double points = at.device == DEVICE_GPU ? GPU_LEAST_POINTS : LEAST_POINTS * at.threads;
+    double points = at.device == DEVICE_CPU
+                        ? LEAST_POINTS * at.threads
+                        : (double)bench_least_points(b, at.device, GPU_LEAST_POINTS);
     double best = 0;
     for (;;) {
         phrase range = {0};
@@ -119,19 +122,20 @@ static bool time_sweep(bench *b, duffing *d, const typed_sweep *s, place at, fai
     }
     if (!bench_repeat(run_sweep_once, d, allowance, &best, why))
         return false;
-    const sheet_row row = {TABLE_WORKLOADS,
-                           at.device,
-                           s->name,
-                           {[FIELD_THREADS] = at.threads,
-                            [FIELD_POINTS] = points,
-                            [FIELD_SECONDS] = best,
-                            [FIELD_STEP_RATE] = duffing_statistic(d, "steps") / best,
-                            [FIELD_POINT_RATE] = points / best}};
-    return sheet_add(&b->sheet, row, why);
+    *row = (sheet_row){TABLE_WORKLOADS,
+                       at.device,
+                       s->name,
+                       {[FIELD_THREADS] = at.threads,
+                        [FIELD_POINTS] = points,
+                        [FIELD_SECONDS] = best,
+                        [FIELD_STEP_RATE] = duffing_statistic(d, "steps") / best,
+                        [FIELD_POINT_RATE] = points / best}};
+    return true;
 }
 
 /* The check's run compiles the kernels. A machine that cannot do that is no reason to fail. */
-static bool measure(bench *b, duffing *d, const typed_sweep *s, place at, failure *why) {
+static bool check_and_time(bench *b, duffing *d, const typed_sweep *s, place at, sheet_row *row,
+                           failure *why) {
     double seconds = 0;
     if (!set_up(d, s, at, why) || !set_all(d, s->check, why))
         return false;
@@ -139,17 +143,27 @@ static bool measure(bench *b, duffing *d, const typed_sweep *s, place at, failur
         b->no_workloads[at.device] = *why;
         return why->code == DUFFING_FAILED;
     }
-    return compare(d, s, at, why) && set_up(d, s, at, why) && time_sweep(b, d, s, at, why);
+    return compare(d, s, at, why) && set_up(d, s, at, why) && time_sweep(b, d, s, at, row, why);
+}
+
+static bool measure(bench *b, const typed_sweep *s, place at, sheet_row *row, failure *why) {
+    duffing *d = allocated(duffing_create(), why);
+    *row = (sheet_row){0};
+    const bool ok = d && check_and_time(b, d, s, at, row, why);
+    duffing_destroy(d);
+    return ok;
+}
+
+bool measure_bubble(bench *b, place at, sheet_row *row, failure *why) {
+    return measure(b, sweeps, at, row, why);
 }
 
 bool measure_workloads(bench *b, failure *why) {
     for (int device = 0; device < bench_devices(b); device++)
         for (size_t i = 0; i < COUNT_OF(sweeps) && !b->no_workloads[device].code; i++) {
-            duffing *d = duffing_create();
-            const bool ok =
-                (d || NO_MEMORY(why)) && measure(b, d, &sweeps[i], bench_whole(b, device), why);
-            duffing_destroy(d);
-            if (!ok)
+            sheet_row row;
+            if (!measure(b, &sweeps[i], bench_whole(b, device), &row, why) ||
+                (row.stage && !sheet_add(&b->sheet, row, why)))
                 return false;
         }
     return true;

@@ -104,32 +104,9 @@ bool view_open(view *v, const char *command, size_t most_files, char **words,
 }
 
 /* What differs from its checksums may be a user's own edit, and so is still shown. */
-static bool warn_of_damage(const reader *file, const listener *to, failure *why) {
-    damage harm = {0};
-    if (!verify_file(file, to, &harm, why))
-        return false;
-    phrase what = {0};
-    if (harm.points > 0)
-        phrase_add(&what, "%zu of its %zu point%s%s", harm.points, file->plan.points,
-                   plural(file->plan.points), harm.rest ? ", and " : "");
-    phrase_add(&what, "%s",
-               file->design_differs ? "the values of its rows"
-               : harm.rest          ? "its config, scales or attractors"
-                                    : "");
-    if (harm.rearranged)
-        tell(to, DUFFING_WARNING,
-             "%s has other datasets than its checksums cover, so its points are taken on trust",
-             file->path);
-    if (*what.text)
-        tell(to, DUFFING_WARNING, "%s is damaged or has been edited: do not trust %s; %s",
-             file->path, what.text,
-             file->config_differs ? "run it again" : "the run's command with --resume mends it");
-    return true;
-}
-
 int view_close(view *v, bool ok, failure *why) {
     for (size_t i = 0; i < v->count; i++) {
-        ok = ok && warn_of_damage(v->files[i], &(listener){.message = print_message}, why);
+        ok = ok && verify_and_warn(v->files[i], &(listener){.message = print_message}, why);
         reader_close(v->files[i]);
     }
     return ok ? EXIT_DONE : complain(why);

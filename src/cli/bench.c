@@ -1,4 +1,4 @@
-/* duffing bench [--csv] [--no-plot] [--plots DIR] [--format TYPE] [--threads N] [--backend cpu] */
+/* duffing bench [--csv] [--no-plot] [--plots DIR] [--format TYPE] [--threads N] [--backend NAME] */
 #include "bench/bench.h"
 
 #include <string.h>
@@ -63,7 +63,9 @@ static void print_devices(const bench *b) {
         printf("gpu: %s, started in %s\n", b->sheet.hardware[DEVICE_GPU],
                text_duration(b->start_up).text);
     else
-        printf("no gpu: %s\n", b->no_gpu.message);
+        printf("no %s: %s\n", b->opencl ? "CUDA" : "gpu", b->no_gpu.message);
+    if (b->opencl)
+        printf("opencl: %s\n", b->sheet.hardware[DEVICE_OPENCL]);
     puts("Each answer is checked first. Each time is the shortest of its repeats.");
 }
 

@@ -1,4 +1,5 @@
 /* A run or a drawing, on a thread of its own. */
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -11,6 +12,7 @@
 #include "plot/gnuplot.h"
 #include "plot/plot.h"
 #include "python/keywords.h"
+#include "store/verify.h"
 
 typedef struct message {
     struct message *next;
@@ -69,6 +71,18 @@ static bool narrow(const request *r, plot_source *from, const listener *to, fail
     return true;
 }
 
+static reader *open_result(const held_result *h, const listener *to, failure *why) {
+    if (h->config)
+        return reader_open_held(h, why);
+    reader *file = reader_open(h->name, why);
+    if (!file && errno == 0)
+        why->code = DUFFING_BAD_INPUT;
+    if (!file || verify_and_warn(file, to, why))
+        return file;
+    reader_close(file);
+    return NULL;
+}
+
 static bool draw(call *c) {
     const request *r = &c->asked;
     const listener to = {.message = note_message, .user = c};
@@ -78,9 +92,7 @@ static bool draw(call *c) {
                REFUSE(&c->why, "a figure takes at most %d results", MOST_PLOTTED_FILES)) &&
               keywords_for_plot(r, api_settings(c->d), &c->why) && gnuplot_find(&c->why);
     for (size_t i = 0; ok && i < r->result_count; i++) {
-        const held_result *h = &r->results[i];
-        sources[i].file = files[i] =
-            h->config ? reader_open_held(h, &c->why) : reader_open(h->name, &c->why);
+        sources[i].file = files[i] = open_result(&r->results[i], &to, &c->why);
         ok = files[i] && narrow(r, &sources[i], &to, &c->why);
     }
     ok = ok && plot_files(sources, r->result_count, api_settings(c->d), &to, &c->why);

@@ -19,6 +19,7 @@ typedef struct {
     char *long_name, *dimensions, *words;
     element_type type;
     int axes;
+    bool is_followed; /* a dataset that holds a parameter */
 } named_array;
 
 struct arrays {
@@ -64,7 +65,10 @@ static bool add_dataset(arrays *all, const plan *p, column_id id) {
     const named_array as = {.source = FROM_DATASET,
                             .id = (int)id,
                             .rank = shape.rank,
-                            .axes = column_is_by_point(c) ? p->rank : 0};
+                            .axes = column_is_by_point(c) ? p->rank : 0,
+                            .is_followed =
+                                p->settings->follow && c->type == TYPE_DOUBLE &&
+                                settings_find_parameter(p->settings, c->name) != NO_PARAMETER};
     bool ok = add(all, c, hdf_dimensions_of(p, c).text, as, shape.size);
     for (int d = shape.outer; ok && d < shape.rank; d++) {
         const extent_id e = c->extents[d - shape.outer];
@@ -213,7 +217,7 @@ array_info arrays_describe(const arrays *all, size_t i) {
                         a->words,
                         a->shape,
                         (int)a->type,
-                        a->source != FROM_DATASET,
+                        a->source != FROM_DATASET || a->is_followed,
                         a->axes};
 }
 

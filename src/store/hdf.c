@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/forks.h"
 
 static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
+TAKEN_FOR_FORKS(guard)
+
 static H5E_auto2_t outside_handler;
 static void *outside_data;
 

@@ -93,6 +93,11 @@ static bool fit_axis(const held_result *h, settings *s, int id, failure *why) {
     if (!same && s->chained && settings_find_parameter(s, s->chained) == id)
         return REFUSE(why, "each point along %s starts from the last, so that axis must stay whole",
                       name);
+    if (!same && held_find(h, "attractor_fraction"))
+        return REFUSE(why,
+                      "the basins' shares are those of all starts, so %s must stay whole; at= and "
+                      "xrange= choose a part of it",
+                      name);
     return same || settings_set_numbers(s, name, values, count, why) || FAIL_AT(why, "%s: ", name);
 }
 
@@ -120,4 +125,40 @@ bool held_fit_settings(const held_result *h, settings *s, failure *why) {
         if (value_makes_axis(&s->parameters[id]) && !fit_axis(h, s, id, why))
             return false;
     return !s->points || design_has_numbers(s->points) || fit_rows(h, s->points, why);
+}
+
+/* NULL if the result lacks it. */
+static const double *fetch_scale(const held_result *h, const column *scale, size_t *count) {
+    char *words =
+        held_size(h, scale->name, scale->name, count) == 1 ? wording_flags(scale->flags) : NULL;
+    const double *values = words ? h->fetch(scale->name, words) : NULL;
+    free(words);
+    return values;
+}
+
+static bool refuse_scale(const column *scale, failure *why) {
+    return REFUSE(why,
+                  "the result has been cut or reordered along %s, which must stay whole; at= and "
+                  "xrange= choose a part of it",
+                  scale->name);
+}
+
+bool held_check_scales(const held_result *h, const plan *p, failure *why) {
+    size_t count = 0;
+    for (const axis *a = p->axes; a < p->axes + p->rank; a++) {
+        const column scale = axis_scale(p, a);
+        const double *values = axis_is_parameter(a) ? NULL : fetch_scale(h, &scale, &count);
+        for (size_t i = 0; values && i < count; i++)
+            if (values[i] != (double)i)
+                return refuse_scale(&scale, why);
+    }
+    for (extent_id e = EXTENT_NONE + 1; e < EXTENT_COUNT; e++) {
+        const column scale = extent_scale(&p->spec, e);
+        const double *values = fetch_scale(h, &scale, &count);
+        for (size_t i = 0; values && i < count; i++)
+            if ((e == EXTENT_HISTORY && count != extent_size(&p->spec, e)) ||
+                values[i] != extent_value(&p->spec, e, i))
+                return refuse_scale(&scale, why);
+    }
+    return true;
 }

@@ -40,3 +40,7 @@ bool held_read(const held_result *h, const column *c, const char *dimensions, he
 /* Gives the axes of the settings the values that the result has of them, which may be a selection.
  * The same for the rows of --points. */
 bool held_fit_settings(const held_result *h, settings *s, failure *why);
+
+/* Refuses a result whose other dimensions are not in the plan's order, or lack their first places.
+ */
+bool held_check_scales(const held_result *h, const plan *p, failure *why);

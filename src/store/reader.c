@@ -156,7 +156,8 @@ static bool name_dataset(const reader *r, size_t i, column *c) {
                            : i < r->held->count
                                ? snprintf(c->name, sizeof c->name, "%s", r->held->arrays[i].name)
                                : -1;
-    if (length < 0 || strspn(c->name, "abcdefghijklmnopqrstuvwxyz_0123456789") != (size_t)length)
+    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    if (length < 0 || strspn(c->name, plain) != (size_t)length)
         *c->name = '\0';
     return length >= 0;
 }
@@ -256,7 +257,7 @@ static bool load_held(reader *r, failure *why) {
            config_parse(&r->settings, r->config, "config", why) &&
            held_fit_settings(h, &r->settings, why) && make_plan(r, why) &&
            (r->path = allocated(h->name ? strdup(h->name) : destination_stem(&r->plan), why)) &&
-           find_columns(r, why);
+           find_columns(r, why) && held_check_scales(h, &r->plan, why);
 }
 
 reader *reader_open_held(const held_result *held, failure *why) {

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/checksum.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "base/timer.h"
 #include "store/checksums.h"
 
@@ -98,4 +99,27 @@ bool verify_file(const reader *file, const listener *to, damage *out, failure *w
                  (!checksums_sum_rest(file->handle, &file->plan, &rest) || rest != s.rest));
     hdf_leave();
     return out->unchecked || verify_points(file, &s, to, out, why);
+}
+
+bool verify_and_warn(const reader *file, const listener *to, failure *why) {
+    damage harm = {0};
+    if (!verify_file(file, to, &harm, why))
+        return false;
+    phrase what = {0};
+    if (harm.points > 0)
+        phrase_add(&what, "%zu of its %zu point%s%s", harm.points, file->plan.points,
+                   plural(file->plan.points), harm.rest ? ", and " : "");
+    phrase_add(&what, "%s",
+               file->design_differs ? "the values of its rows"
+               : harm.rest          ? "its config, scales or attractors"
+                                    : "");
+    if (harm.rearranged)
+        tell(to, DUFFING_WARNING,
+             "%s has other datasets than its checksums cover, so its points are taken on trust",
+             file->path);
+    if (*what.text)
+        tell(to, DUFFING_WARNING, "%s is damaged or has been edited: do not trust %s; %s",
+             file->path, what.text,
+             file->config_differs ? "run it again" : "the run's command with --resume mends it");
+    return true;
 }

@@ -16,3 +16,6 @@ typedef struct {
 
 /* Reads the whole file. The listener may stop it. */
 bool verify_file(const reader *file, const listener *to, damage *out, failure *why);
+
+/* The same, with a warning of any damage. */
+bool verify_and_warn(const reader *file, const listener *to, failure *why);

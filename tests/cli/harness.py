@@ -26,6 +26,14 @@ ENVIRONMENT = {
     "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
 }
 
+# Only the tests of OpenCL see its drivers, which are slow to load and would stand in for CUDA.
+NO_OPENCL = {"OCL_ICD_VENDORS": "/nowhere", "OCL_ICD_FILENAMES": ""}
+OPENCL = {
+    "OCL_ICD_VENDORS": os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"),
+    "OCL_ICD_FILENAMES": os.environ.get("OCL_ICD_FILENAMES", ""),
+    "POCL_WORK_GROUP_SPECIALIZATION": 0,  # or it compiles each kernel twice
+}
+
 UEDA = "--omega 1 --delta 0.05 --gamma 7.5 --x0 2.5"
 DOUBLE_WELL = "--omega 1.2 --delta 0.3 --alpha -1 --forcing cos"
 FIVE_BASINS = "--omega 1 --delta 0.08 --gamma 0.2 --forcing cos"
@@ -39,7 +47,8 @@ def typed(equation, **values):
 
 
 def environment(**settings):
-    return ENVIRONMENT | os.environ | {key: str(value) for key, value in settings.items()}
+    own = {key: str(value) for key, value in settings.items()}
+    return ENVIRONMENT | os.environ | NO_OPENCL | own
 
 
 def execute(words, env=None, **options):

@@ -95,7 +95,7 @@ def test_each_stage_gets_its_own_part_of_a_bundle(tmp_path):
     assert execute(words, env={"DUFFING_NVRTC": library}).returncode == 0
     whole = product.read_bytes()
     parts = [whole[at:].partition(b"\0")[0] for at in struct.unpack_from("5Q", whole)]
-    assert parts == [b"cubin #define ONLY_STAGE %d\ntext" % k for k in range(5)]
+    assert parts == [b"cubin #define WANTED_STAGES %d\ntext" % 2**k for k in range(5)]
 
 
 def test_an_old_nvrtc_is_named_or_passed_over(compiled, tmp_path):

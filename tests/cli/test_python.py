@@ -7,6 +7,7 @@ import shutil
 import sys
 import warnings
 
+import h5py
 import numpy as np
 import pytest
 
@@ -49,7 +50,7 @@ def assert_holds(dataset, result):
         found = dataset[name]
         assert list(found.dims) == (result.dimensions[name] or list(found.dims))
         if found.dtype.kind != "U":
-            assert found.dtype == result[name].dtype
+            assert found.dtype == (bool if name == "stable" else result[name].dtype)
             assert found.values.tobytes() == result[name].tobytes(), name
     for name, words in result.words.items():
         assert (dataset[name] == words).all()
@@ -125,6 +126,8 @@ def test_a_config_lists_a_table_and_measures_are_taken(tmp_path):
 def test_follow_gives_a_table_with_its_kinds():
     table = package.follow(equation="x' = r - x^2", r=np.linspace(-1, 1, 9), x0=1, time=50)
     assert table.r[table.kind == "fold"].item() == pytest.approx(0, abs=1e-8)
+    assert "r" in table.coords
+    assert (table.state[table.stable] > -1e-6).all()
 
 
 @pytest.mark.parametrize(
@@ -143,6 +146,8 @@ def test_follow_gives_a_table_with_its_kinds():
         ({"omega": np.ma.array([1, 2], mask=[0, 1])}, "masked"),
         ({"omega": "1\0"}, "null"),
         ({"omega": 1, "periods": [5, 6]}, "single number"),
+        ({"omega": 1, "output": False}, "output takes a path"),
+        ({"omega": [10**400]}, "real number"),
         ({"omega": 1, "title": "a"}, "duffing.plot"),
     ],
 )
@@ -158,6 +163,15 @@ def test_files_that_fail_raise_their_own_errors(tmp_path):
         package.open("none.h5")
     with pytest.raises(ValueError, match="not a result file"):
         package.open(__file__)
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/a.ini").write_text("omega = 2")
+    package.run(config="~/a.ini", output="~/a.h5", measure=[], set={"x0": None}, **BRIEF)
+    assert "omega = 2" in package.open("~/a.h5").config
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
 
 
 def test_warnings_are_pythons_at_the_callers_line_and_notes_are_logged(caplog):
@@ -223,3 +237,28 @@ def test_a_selection_is_drawn_as_a_sweep_of_its_own(tmp_path):
         package.plot(sweep.sel(variable="x"))
     with pytest.raises(ValueError, match="must stay whole"):
         package.plot(package.run(omega=[1, 2, 3], continue_="omega", **BRIEF).isel(omega=[1, 2]))
+
+
+@needs_gnuplot
+@pytest.mark.parametrize(
+    ("study", "dimension", "part"),
+    [
+        *(("chain", name, [1, 0]) for name in ("direction", "member", "variable", "exponent")),
+        ("point", "poincare_time", slice(3)),
+        ("follow", "point", slice(None, None, 2)),
+        ("basins", "x0", slice(3)),
+    ],
+)
+def test_a_selection_that_would_be_drawn_wrongly_is_refused(study, dimension, part):
+    sweep = package.run(**STUDIES[study])
+    with pytest.raises(ValueError, match=f"{dimension}.* must stay whole"):
+        package.plot(sweep.isel({dimension: part}))
+
+
+@needs_gnuplot
+def test_the_figure_of_a_damaged_file_comes_with_a_warning():
+    package.run(omega=[1, 2], **BRIEF, output="a.h5")
+    with h5py.File("a.h5", "r+") as file:
+        file["lyapunov"][0] += 1
+    with pytest.warns(package.DuffingWarning, match="do not trust 1 of its 2 points"):
+        package.plot("a.h5", figure="lyapunov", xrange=np.array([1, 2]))

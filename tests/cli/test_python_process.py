@@ -75,6 +75,27 @@ def test_workers_and_threads_give_the_same_bits(tmp_path):
     python(script, tmp_path)
 
 
+def test_a_fork_while_another_thread_compiles_leaves_the_child_able_to(tmp_path):
+    """The parent's compiler waits until the child has ended."""
+    compiler = tmp_path / "cc"
+    waiting = 'if mkdir begun; then until [ -e go ]; do sleep 0.05; done; fi 2>&-'
+    compiler.write_text(f'#!/bin/sh\ncase "$*" in *-o*) {waiting};; esac\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    script = """
+        import duffing, os, signal, threading, time
+        def decay(k):
+            duffing.run(equation=f"x' = -{k}*x", time=1, lyapunov="none", dt=0.1, backend="cpu")
+        threading.Thread(target=decay, args=[2]).start()
+        while not os.path.exists("begun"):
+            time.sleep(0.01)
+        if not (child := os.fork()):
+            signal.alarm(120), decay(3), os._exit(0)
+        print(os.waitpid(child, 0)[1])
+        open("go", "w").close()
+    """
+    assert python(script, tmp_path, DUFFING_CC=compiler, XDG_CACHE_HOME=tmp_path).stdout == "0\n"
+
+
 @pytest.mark.parametrize("order", ["duffing, h5py, netCDF4", "netCDF4, h5py, duffing"])
 def test_other_hdf5_shares_the_process_and_a_file(tmp_path, order):
     pytest.importorskip("netCDF4")

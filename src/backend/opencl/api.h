@@ -9,28 +9,25 @@
 #include "base/failure.h"
 
 /* CL_NAME is OCL_NAME. */
-#define EACH_OPENCL_CONSTANT(X)                                                                    \
-    X(MEM_OBJECT_ALLOCATION_FAILURE, -4)                                                           \
-    X(OUT_OF_RESOURCES, -5) X(OUT_OF_HOST_MEMORY, -6) X(INVALID_WORK_GROUP_SIZE, -54)              \
-        X(PLATFORM_NAME, 0x0902) X(DEVICE_TYPE_CPU, 2) X(DEVICE_TYPE_GPU, 4) X(                    \
-            DEVICE_TYPE_ACCELERATOR, 8) X(DEVICE_TYPE, 0x1000) X(DEVICE_VENDOR_ID, 0x1001)         \
-            X(DEVICE_MAX_COMPUTE_UNITS, 0x1002) X(DEVICE_MAX_WORK_GROUP_SIZE, 0x1004) X(           \
-                DEVICE_MAX_CLOCK_FREQUENCY, 0x100C) X(DEVICE_ADDRESS_BITS, 0x100D)                 \
-                X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010) X(DEVICE_SINGLE_FP_CONFIG, 0x101B) X(         \
-                    DEVICE_GLOBAL_MEM_SIZE, 0x101F) X(DEVICE_LOCAL_MEM_TYPE,                       \
-                                                      0x1022) X(DEVICE_ENDIAN_LITTLE, 0x1026)      \
-                    X(DEVICE_AVAILABLE, 0x1027) X(DEVICE_COMPILER_AVAILABLE, 0x1028) X(            \
-                        DEVICE_NAME, 0x102B) X(DRIVER_VERSION, 0x102D) X(DEVICE_PROFILE, 0x102E)   \
-                        X(DEVICE_DOUBLE_FP_CONFIG, 0x1032) X(DEVICE_OPENCL_C_VERSION, 0x103D) X(   \
-                            DEVICE_PCI_BUS_INFO_KHR, 0x410F) X(DEVICE_WAVEFRONT_WIDTH_AMD, 0x4043) \
-                            X(FP_DENORM, 1) X(FP_INF_NAN, 2) X(FP_ROUND_TO_NEAREST, 4)             \
-                                X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128) X(LOCAL, 1)               \
-                                    X(CONTEXT_PLATFORM, 0x1084) X(QUEUE_PROFILING_ENABLE, 2)       \
-                                        X(MEM_READ_WRITE, 1) X(PROGRAM_BINARY_SIZES, 0x1165)       \
-                                            X(PROGRAM_BINARIES, 0x1166)                            \
-                                                X(PROGRAM_BUILD_LOG, 0x1183)                       \
-                                                    X(PROFILING_COMMAND_START, 0x1282)             \
-                                                        X(PROFILING_COMMAND_END, 0x1283)
+/* clang-format off */
+#define EACH_OPENCL_CONSTANT(X) \
+    X(MEM_OBJECT_ALLOCATION_FAILURE, -4) X(OUT_OF_RESOURCES, -5) X(OUT_OF_HOST_MEMORY, -6) \
+    X(INVALID_WORK_GROUP_SIZE, -54) X(PLATFORM_NAME, 0x0902) X(DEVICE_TYPE_CPU, 2) \
+    X(DEVICE_TYPE_GPU, 4) X(DEVICE_TYPE_ACCELERATOR, 8) X(DEVICE_TYPE, 0x1000) \
+    X(DEVICE_VENDOR_ID, 0x1001) X(DEVICE_MAX_COMPUTE_UNITS, 0x1002) \
+    X(DEVICE_MAX_WORK_GROUP_SIZE, 0x1004) X(DEVICE_MAX_CLOCK_FREQUENCY, 0x100C) \
+    X(DEVICE_ADDRESS_BITS, 0x100D) X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010) \
+    X(DEVICE_SINGLE_FP_CONFIG, 0x101B) X(DEVICE_GLOBAL_MEM_SIZE, 0x101F) \
+    X(DEVICE_LOCAL_MEM_TYPE, 0x1022) X(DEVICE_ENDIAN_LITTLE, 0x1026) X(DEVICE_AVAILABLE, 0x1027) \
+    X(DEVICE_COMPILER_AVAILABLE, 0x1028) X(DEVICE_NAME, 0x102B) X(DRIVER_VERSION, 0x102D) \
+    X(DEVICE_PROFILE, 0x102E) X(DEVICE_DOUBLE_FP_CONFIG, 0x1032) \
+    X(DEVICE_OPENCL_C_VERSION, 0x103D) X(DEVICE_PCI_BUS_INFO_KHR, 0x410F) \
+    X(DEVICE_WAVEFRONT_WIDTH_AMD, 0x4043) X(FP_DENORM, 1) X(FP_INF_NAN, 2) \
+    X(FP_ROUND_TO_NEAREST, 4) X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128) X(LOCAL, 1) \
+    X(CONTEXT_PLATFORM, 0x1084) X(QUEUE_PROFILING_ENABLE, 2) X(MEM_READ_WRITE, 1) \
+    X(PROGRAM_BINARY_SIZES, 0x1165) X(PROGRAM_BINARIES, 0x1166) X(PROGRAM_BUILD_LOG, 0x1183) \
+    X(PROFILING_COMMAND_START, 0x1282) X(PROFILING_COMMAND_END, 0x1283)
+/* clang-format on */
 
 #define OPENCL_CONSTANT(name, value) OCL_##name = (value),
 enum { EACH_OPENCL_CONSTANT(OPENCL_CONSTANT) };

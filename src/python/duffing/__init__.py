@@ -25,7 +25,7 @@ __version__ = VERSION
 # xarray is imported when it is needed, since the command starts through this package too.
 
 
-def run(config: str | os.PathLike[str] | None = None, /, **options: object) -> xarray.Dataset:
+def run(config: str | os.PathLike[str] | None = None, **options: object) -> xarray.Dataset:
     """Runs a sweep, as the command does with that config and those options.
 
     A keyword is an option, or else a name of the equation; `set={"tol": 3}` gives a name that an
@@ -39,7 +39,7 @@ def run(config: str | os.PathLike[str] | None = None, /, **options: object) -> x
     return run_to_dataset(config, options)
 
 
-def follow(config: str | os.PathLike[str] | None = None, /, **options: object) -> xarray.Dataset:
+def follow(config: str | os.PathLike[str] | None = None, **options: object) -> xarray.Dataset:
     """Follows branches across one axis, or their bifurcations across two.
 
     It takes what `run` does, and gives a table along the dimension `point`.

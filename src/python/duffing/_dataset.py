@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from xarray.backends import BackendArray, BackendEntrypoint
 from xarray.core import indexing
 
 from ._call import finished, warn
-from ._keywords import encoded, for_run
+from ._keywords import for_run, located
 from ._library import ELEMENT_TYPES, ArrayBox, ArrayInfo, Failure, Summary, decoded, library
 
 LOADED_BYTES = 1 << 30  # the result of a run to a file stays there, if it is larger
@@ -97,6 +96,8 @@ def take_variable(arrays: int, place: int, info: ArrayInfo, path: bytes, config:
     shape = tuple(info.shape[: len(dimensions)])
     words = np.array(info.words.decode().split()) if info.words else None
     dtype = np.dtype(ELEMENT_TYPES[info.type]) if words is None else words.dtype
+    if info.name == b"stable" and dtype == np.int8:  # so that it selects, and does not index
+        dtype = np.dtype(bool)
     if address:
         data = typed(np.asarray(Block(address, shape)), dtype, words)
     else:
@@ -107,7 +108,8 @@ def take_variable(arrays: int, place: int, info: ArrayInfo, path: bytes, config:
 
 def label(info: ArrayInfo) -> str:
     """An axis is called by its name, which tells it from the other constants."""
-    is_parameter = info.is_coordinate and not info.type and not info.name.endswith(b"_time")
+    is_scale = info.name.endswith(b"_time") or info.long_name == b"angular frequency"
+    is_parameter = info.is_coordinate and not info.type and not is_scale
     return decoded(info.name if is_parameter else info.long_name)
 
 
@@ -148,8 +150,7 @@ class Backend(BackendEntrypoint):  # type: ignore[misc, unused-ignore]
 
 
 def open_dataset(path: str | os.PathLike[str]) -> xarray.Dataset:
-    whole = Path(path).expanduser().absolute()
-    encoded("path", whole)
+    whole = located("path", path).absolute()
     whole.open("rb").close()  # for Python's own errors, such as FileNotFoundError
     dataset = xarray.open_dataset(str(whole), engine=Backend)
     dataset.encoding["source"] = str(whole)
@@ -162,7 +163,7 @@ def run_to_dataset(
     with finished(list(for_run(config, options))) as call:
         handle = library.bridge_handle(call.pointer)
         if path := library.duffing_output(handle):
-            dataset = open_dataset(Path(os.fsdecode(path)).absolute())
+            dataset = open_dataset(os.fsdecode(path))
             dataset = dataset.load() if dataset.nbytes <= LOADED_BYTES else dataset
         else:
             dataset = assemble(library.bridge_results(call.pointer))

@@ -25,7 +25,7 @@ class Figure(NamedTuple):
         suffix = Path(self.name).suffix
         if Path(path).suffix.lower() != suffix:
             raise ValueError(f"{path}: this is a {suffix} picture; plot's format= chooses another")
-        Path(path).write_bytes(self.data)
+        Path(path).expanduser().write_bytes(self.data)
 
     def __repr__(self) -> str:
         return f"<Figure {self.name}>"
@@ -44,6 +44,8 @@ class Figures(tuple[Figure, ...]):
     """Indexed by place, or by the figure's name, as in figures["lyapunov"]."""
 
     def __getitem__(self, key: str | SupportsIndex | slice) -> Any:
+        if isinstance(key, slice):
+            return Figures(super().__getitem__(key))
         if not isinstance(key, str):
             return super().__getitem__(key)
         for figure in self:
@@ -65,11 +67,12 @@ def source(result: object, name: str | None) -> HeldResult:
     import xarray
 
     from ._held import Held
-    from ._keywords import encoded
+    from ._keywords import located
 
     if isinstance(result, str | os.PathLike):
-        Path(result).open("rb").close()
-        return HeldResult(encoded("path", Path(result)))
+        path = located("path", result)
+        path.open("rb").close()
+        return HeldResult(os.fsencode(path))
     if isinstance(result, xarray.Dataset):
         return Held(result, name)
     raise ValueError(f"plot takes a whole Dataset or a file's path, not {type(result).__name__}")

@@ -5,11 +5,15 @@ from __future__ import annotations
 import keyword
 import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._library import ANY, CONFIG, OWN_NAME, TABLE, Keyword
+
+
+PATHS = ("output", "plots", "model", "points")
 
 
 class Numbers(Keyword):
@@ -29,6 +33,22 @@ def encoded(name: str, text: str | os.PathLike[str]) -> bytes:
     return data
 
 
+def located(name: str, path: object) -> Path:
+    """With ~ as a shell has it."""
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise ValueError(f"{name} takes a path, not {type(path).__name__}")
+    encoded(name, text := os.fsdecode(path))
+    if not text:
+        raise ValueError(f"{name}: the path is empty")
+    return Path(text).expanduser()
+
+
+def with_path(name: str, path: object, kind: int = ANY) -> Keyword:
+    """Where it writes stays fixed, though another thread may change directory."""
+    place = located(name, path)
+    return with_text(name, place.absolute() if name in PATHS[:2] else place, kind)
+
+
 def with_text(name: str, text: str | os.PathLike[str], kind: int = ANY) -> Keyword:
     return Keyword(encoded(name, name), encoded(name, text), kind=kind)
 
@@ -40,7 +60,7 @@ def as_array(name: str, value: object) -> Any:
         array = np.asarray(value)
         if array.dtype.kind == "O":  # as of fractions
             array = np.array([float(entry) for entry in array.flat]).reshape(array.shape)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         array = np.array(None)
     if array.dtype.kind not in "biufU":
         raise ValueError(f"{name} takes a real number, text, or a list or an array of those")
@@ -90,23 +110,26 @@ def table_text(table: Any) -> str:
     return "\n".join(map(",".join, [columns, *zip(*texts, strict=True)]))
 
 
+def keywords_of(name: str, value: object) -> list[Keyword]:
+    if name == "set" and isinstance(value, Mapping):
+        given = {str(own): each for own, each in value.items() if each is not None}
+        return [converted(own, each, OWN_NAME) for own, each in given.items()]
+    if name in ("set", "measure") and isinstance(value, list | tuple):
+        return [converted(name, each) for each in value]
+    if name == "measure" and isinstance(value, Mapping):
+        return [with_text(name, f"{own} = {each}") for own, each in value.items()]
+    if name == "points" and hasattr(value, "keys"):
+        return [with_text(name, table_text(value), TABLE)]
+    return [(with_path if name in PATHS else converted)(name, value)]
+
+
 def for_run(config: str | os.PathLike[str] | None, options: dict[str, object]) -> Iterator[Keyword]:
     if config is not None:
-        yield with_text("config", os.fspath(config), CONFIG)
+        yield with_path("config", config, CONFIG)
     for given, value in options.items():
         name = given[:-1] if given.endswith("_") and keyword.iskeyword(given[:-1]) else given
-        if value is None:
-            continue
-        if name == "set" and isinstance(value, Mapping):
-            yield from (converted(str(own), each, OWN_NAME) for own, each in value.items())
-        elif name == "set" and isinstance(value, list | tuple):
-            yield from (converted(name, each) for each in value)
-        elif name == "measure" and isinstance(value, Mapping):
-            yield from (with_text(name, f"{own} = {each}") for own, each in value.items())
-        elif name == "points" and hasattr(value, "keys"):
-            yield with_text(name, table_text(value), TABLE)
-        else:
-            yield converted(name, value)
+        if value is not None:
+            yield from keywords_of(name, value)
 
 
 def for_plot(options: dict[str, object]) -> Iterator[Keyword]:
@@ -114,10 +137,10 @@ def for_plot(options: dict[str, object]) -> Iterator[Keyword]:
         if name == "at" and isinstance(value, Mapping):
             for axis, place in value.items():
                 yield with_text(name, f"{axis}={as_text(f'at: {axis}', place)}")
-        elif isinstance(value, tuple | list) and (name == "size" or name.endswith("range")):
+        elif isinstance(value, tuple | list | np.ndarray) and name.endswith(("size", "range")):
             parts = ("" if part is None else as_text(name, part) for part in value)
             yield with_text(name, ("x" if name == "size" else ":").join(parts))
         elif name == "at" and value is not None:
             yield with_text(name, as_text(name, value))
         elif value is not None:
-            yield converted(name, value)
+            yield (with_path if name in PATHS else converted)(name, value)
