@@ -31,7 +31,7 @@ static bool solve(const plan *p, failure *why) {
     bool ok = s.backend && allocated(s.monitor, why) && allocated(points.first, why) &&
               results_create(&found, &p->spec, p->points, why);
     for (size_t i = 0; ok && i < p->points; i++)
-        plan_point(p, i, points_at(points, i));
+        plan_point_after(p, i, NULL, points_at(points, i));
     ok = ok && solver_run(&s, &p->spec, points, p->points, &found, why);
     if (ok) {
         fprintf(stderr, "%s\n", s.backend->name);

@@ -79,10 +79,10 @@ def test_opencl_gives_the_cpus_bits_however_the_work_is_cut(duffing, name):
 @pytest.mark.parametrize(
     ("name", "traits"),
     [
-        pytest.param("default-twin", "local", marks=pytest.mark.thorough),
+        pytest.param("ring", "local", marks=pytest.mark.thorough),
         *(
             pytest.param(name, "local,wide", marks=pytest.mark.exhaustive)
-            for name in ("default-both", "general-twin", "measures", "friction", "ring")
+            for name in ("default-both", "general-twin", "measures", "friction")
         ),
     ],
 )
@@ -114,9 +114,9 @@ def test_a_device_without_doubles_is_offered_floats_and_promises_no_bits(duffing
 
 @needs_device
 def test_a_failed_build_shows_the_drivers_log(duffing):
-    env = OPENCL | {"DUFFING_OPENCL_FLAGS": "-Dget_local_id=no_such_function+"}
+    env = OPENCL | {"DUFFING_OPENCL_FLAGS": "-Dsplat=+"}
     failed = duffing.call("--omega 2 --backend opencl --no-plot", status=1, env=env)
-    assert "no_such_function" in failed.stderr
+    assert "expected identifier" in failed.stderr.partition("failed with error")[2]
     assert duffing.files() == []
 
 
