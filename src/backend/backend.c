@@ -42,10 +42,11 @@ int batch_first_closing(const batch *b, long long windows) {
 int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order) {
     loaded_module *m = modules;
     while (m->library && (m->features != order->features || m->shots != order->shots ||
-                          m->measures != order->measures || strcmp(m->method, order->method) != 0))
+                          m->measures != order->measures || strcmp(m->method, order->method) != 0 ||
+                          strcmp(m->stand_in, source_stand_in(order)) != 0))
         m++;
     assert(m < modules + MAX_MODULES - 1);
     m->method = order->method, m->features = order->features, m->shots = order->shots,
-    m->measures = order->measures;
+    m->measures = order->measures, m->stand_in = source_stand_in(order);
     return (int)(m - modules);
 }

@@ -105,7 +105,7 @@ extern const backend_driver cpu_driver, cuda_driver, opencl_driver;
 
 /* Kernels that a backend has compiled, so that each order is loaded once. */
 typedef struct {
-    const char *method;
+    const char *method, *stand_in;
     int features;
     bool shots, measures;
     void *library;

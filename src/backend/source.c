@@ -18,25 +18,32 @@ const size_t kernel_header_count = COUNT_OF(kernel_headers);
 
 _Static_assert(COUNT_OF(kernel_headers) <= MAX_KERNEL_HEADERS, "compilers get them in an array");
 
+const char *source_stand_in(const kernel_order *order) {
+    return order->prebuilt && !order->adaptive && !order->shots ? order->prebuilt : "";
+}
+
 char *source_text(const kernel_order *order, const char *target, const char *driver,
                   const char *prologue) {
-    return text_format("%s%s%s%s%s"
-                       "#define TARGET \"kernels/target/%s.h\"\n"
-                       "#define METHOD \"kernels/method/%s.h\"\n"
-                       "#define MODEL_FEATURE_SETS(X) X(%d)\n"
-                       "#include \"kernels/math/functions.h\"\n"
-                       "%s"
-                       "#include \"kernels/driver/%s%s.h\"\n",
-                       prologue, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
-                       order->dimension > LARGEST_DIM_IN_ONE_THREAD ? "#define LARGE_MATRICES\n"
-                                                                    : "",
-                       order->dimension > MAX_MATRIX_DIM ? "#define LARGE_VECTORS\n" : "",
-                       order->measures ? "#define WITH_MEASURES\n" : "", target, order->method,
-                       order->features, order->model,
-                       order->shots      ? "shot_"
-                       : order->adaptive ? "adaptive_"
-                                         : "",
-                       driver);
+    phrase stand_in = {0};
+    if (*source_stand_in(order))
+        phrase_add(&stand_in, "#define STAND_IN \"kernels/model/%s.h\"\n", order->prebuilt);
+    return text_format(
+        "%s%s%s%s%s%s"
+        "#define TARGET \"kernels/target/%s.h\"\n"
+        "#define METHOD \"kernels/method/%s.h\"\n"
+        "#define MODEL_FEATURE_SETS(X) X(%d)\n"
+        "#include \"kernels/math/functions.h\"\n"
+        "%s"
+        "#include \"kernels/driver/%s%s.h\"\n",
+        prologue, stand_in.text, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
+        order->dimension > LARGEST_DIM_IN_ONE_THREAD ? "#define LARGE_MATRICES\n" : "",
+        order->dimension > MAX_MATRIX_DIM ? "#define LARGE_VECTORS\n" : "",
+        order->measures ? "#define WITH_MEASURES\n" : "", target, order->method, order->features,
+        order->model,
+        order->shots      ? "shot_"
+        : order->adaptive ? "adaptive_"
+                          : "",
+        driver);
 }
 
 bool source_is_prebuilt_as(const kernel_order *order, const char *target, const char *name) {

@@ -25,6 +25,9 @@ enum { MAX_KERNEL_HEADERS = 128 };
 extern const kernel_header kernel_headers[];
 extern const size_t kernel_header_count;
 
+/* Its `prebuilt` where that is also to be compiled in place of the model, or else "". */
+const char *source_stand_in(const kernel_order *order);
+
 /* For headers of these names in kernels/target and kernels/driver, after the lines of `prologue`.
  * The caller frees it; NULL if there is no memory. */
 char *source_text(const kernel_order *order, const char *target, const char *driver,

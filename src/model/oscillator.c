@@ -59,7 +59,9 @@ static bool write_code(model *m, const model_options *o, failure *why) {
         return NO_MEMORY(why);
     if (measured)
         fprintf(text, "#define ALL_COEFFICIENTS %d\n", m->lowered.coefficient_count);
-    fprintf(text, "%s#include \"kernels/model/%s.h\"\n",
+    fprintf(text,
+            "%s#if !defined(STAND_IN)\n#define STAND_IN \"kernels/model/%s.h\"\n#endif\n"
+            "#include STAND_IN\n",
             o->splitting ? "#define DAMPING_APART\n" : "",
             measured && is_simplest(m, o) ? m->rules->simplest : m->rules->prebuilt);
     if (measured)

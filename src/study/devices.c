@@ -38,7 +38,8 @@ workload workload_of(const plan *p) {
                       .chains = (double)plan_chains(p),
                       .links = links,
                       .instructions = spec_instructions(&p->spec, &kernels),
-                      .precision = p->spec.precision};
+                      .precision = p->spec.precision,
+                      .simplest = simplest};
 }
 
 /* What this process may use. */
@@ -177,8 +178,8 @@ static bool gpu_wins(const resources *m, const pace *gpu) {
 static bool prepare(const resources *m, backend *gpu, failure *why) {
     const plan *p = m->plan;
     const value *noise = &p->settings->parameters[PARAMETER_NOISE];
-    const kernel_order most = spec_kernels(&p->spec, false, noise->to > 0);
-    const kernel_order least = spec_kernels(&p->spec, false, noise->from > 0);
+    const kernel_order most = spec_kernels(&p->spec, m->work.simplest, noise->to > 0);
+    const kernel_order least = spec_kernels(&p->spec, m->work.simplest, noise->from > 0);
     return gpu->prepare(gpu, &most, why) && (!m->optional || gpu->prepare(gpu, &least, why));
 }
 
@@ -268,7 +269,7 @@ static bool open_gpus(resources *m, device_set *out, failure *why) {
 static double longer_compiling(const resources *m) {
     const plan *p = m->plan;
     const kernel_order order =
-        spec_kernels(&p->spec, false, p->settings->parameters[PARAMETER_NOISE].to > 0);
+        spec_kernels(&p->spec, m->work.simplest, p->settings->parameters[PARAMETER_NOISE].to > 0);
     const bool prebuilt = order.prebuilt && !order.adaptive;
     return (prebuilt && !m->family->compiles_all ? 0 : m->family->compile_seconds(&order)) -
            (prebuilt ? 0 : cpu_driver.compile_seconds(&order));

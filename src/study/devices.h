@@ -14,6 +14,7 @@ typedef struct {
     double links;
     double instructions; /* in one step */
     int precision;
+    bool simplest; /* the sample could run on the model's simplest kernels */
 } workload;
 
 workload workload_of(const plan *p);

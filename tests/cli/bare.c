@@ -11,6 +11,7 @@
 #include "backend/opencl/program.h"
 #include "plan/plan.h"
 #include "solve/solver.h"
+#include "study/devices.h"
 
 static void print_columns(const results *found, size_t points) {
     for (column_id id = 0; id < found->columns->count; id++) {
@@ -47,8 +48,8 @@ static bool solve(const plan *p, failure *why) {
 }
 
 static bool print_source(const plan *p, failure *why) {
-    const kernel_order order =
-        spec_kernels(&p->spec, false, p->settings->parameters[PARAMETER_NOISE].to > 0);
+    const kernel_order order = spec_kernels(&p->spec, workload_of(p).simplest,
+                                            p->settings->parameters[PARAMETER_NOISE].to > 0);
     char *source = allocated(source_text(&order, "opencl", "gpu", OPENCL_PROLOGUE), why);
     char *whole = source ? allocated(program_flatten(source), why) : NULL;
     const bool ok = whole && puts(whole) >= 0;

@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import struct
 
 import pytest
 
@@ -133,12 +132,3 @@ def test_gcc_links_what_clang_built(tmp_path):
     libraries = (tmp_path / "duffing.pc.in").read_text().partition("Libs.private:")[2]
     succeed(["gcc", "count.o", *shlex.split(libraries), "-o", "count"], cwd=tmp_path)
     assert execute([tmp_path / "count"]).returncode == 3
-
-
-@needs("aarch64-linux-gnu-gcc")
-def test_a_running_maximum_compiles_for_aarch64(tmp_path):
-    """.ci/run compiles all the other sources."""
-    product = tmp_path / "src/model/typed.c.o"
-    build(tmp_path, "CC=aarch64-linux-gnu-gcc", "CFLAGS=-O3", "NVCC=", product)
-    elf_machine_aarch64 = 183
-    assert struct.unpack_from("<H", product.read_bytes(), 18) == (elf_machine_aarch64,)

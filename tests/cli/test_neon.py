@@ -37,7 +37,9 @@ def solve(program, line, **env):
     return dict(row.split() for row in done.stdout.splitlines()), done.stderr
 
 
-@pytest.mark.parametrize("name", [marked(name) for name in LINES if "--continue" not in LINES[name]])
+@pytest.mark.parametrize(
+    "name", [marked(name) for name in LINES if "--continue" not in LINES[name]]
+)
 def test_neon_gives_the_same_bits(duffing, name):
     expected, _ = solve([BUILD / BARE], LINES[name])
     state = np.frombuffer(bytes.fromhex(expected["state"]))

@@ -1,6 +1,7 @@
 """The OpenCL backend on its first device, which without a GPU is PoCL."""
 
 import functools
+import re
 import shlex
 import shutil
 
@@ -199,3 +200,11 @@ def test_the_source_is_opencl_c_1_2_by_the_letter(name, device):
     code = succeed(["clang", "-O0", *allowed, *flags.split()], input=source).stdout
     assert "spir_kernel" in code
     assert "fmuladd" not in code  # which is how it leaves contraction to the device
+
+
+@pytest.mark.parametrize(
+    ("name", "model"), [("default-both", "CUBIC"), ("general-both", "DUFFING")]
+)
+def test_the_default_equation_gets_its_own_shorter_kernels(name, model):
+    source = succeed([BUILD / "tests/cli/bare", "opencl", *shlex.split(LINES[name])]).stdout
+    assert re.findall(r"#define DUFFING_KERNELS_MODEL_(\w+)_H", source) == [model]

@@ -78,7 +78,7 @@ def test_workers_and_threads_give_the_same_bits(tmp_path):
 def test_a_fork_while_another_thread_compiles_leaves_the_child_able_to(tmp_path):
     """The parent's compiler waits until the child has ended."""
     compiler = tmp_path / "cc"
-    waiting = 'if mkdir begun; then until [ -e go ]; do sleep 0.05; done; fi 2>&-'
+    waiting = "if mkdir begun; then until [ -e go ]; do sleep 0.05; done; fi 2>&-"
     compiler.write_text(f'#!/bin/sh\ncase "$*" in *-o*) {waiting};; esac\nexec cc "$@"\n')
     compiler.chmod(0o755)
     script = """

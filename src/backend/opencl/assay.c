@@ -12,20 +12,20 @@ enum { SAMPLES = 64, OPERATIONS = 5, CHAINS = 8, WARPS_A_SCHEDULER = 8 };
 /* The first samples are replaced by what each operation makes of them. */
 #define SOURCE                                                                                     \
     OPENCL_TARGET                                                                                  \
-        "#include \"kernels/target/target.h\"\n"                                                   \
-        "__kernel void assay(stored *samples, int rounds) {\n"                                     \
-        "    real chain[CHAINS], sum = splat(0);\n"                                                \
-        "    EACH (k, CHAINS) chain[k] = (real)(get_local_id(0) + k);\n"                           \
-        "    for (int i = 0; i < rounds; i++)\n"                                                   \
-        "        EACH (k, CHAINS * CHAINS)\n"                                                      \
-        "            chain[k % CHAINS] = FMA(chain[k % CHAINS], splat(0.999), splat(0.5));\n"      \
-        "    EACH (k, CHAINS) sum += chain[k];\n"                                                  \
-        "    if (get_global_id(0) >= SAMPLES || (rounds > 0 && sum > splat(0))) return;\n"         \
-        "    stored *own = samples + get_global_id(0) * OPERATIONS;\n"                             \
-        "    const real a = own[0], b = own[1], c = own[2], least = own[3];\n"                     \
-        "    own[0] = a * b + c, own[1] = FMA(a, b, c), own[2] = a / b, own[3] = SQRT(a);\n"       \
-        "    own[4] = least / a;\n"                                                                \
-        "}\n"
+    "#include \"kernels/target/target.h\"\n"                                                       \
+    "__kernel void assay(stored *samples, int rounds) {\n"                                         \
+    "    real chain[CHAINS], sum = splat(0);\n"                                                    \
+    "    EACH (k, CHAINS) chain[k] = (real)(get_local_id(0) + k);\n"                               \
+    "    for (int i = 0; i < rounds; i++)\n"                                                       \
+    "        EACH (k, CHAINS * CHAINS)\n"                                                          \
+    "            chain[k % CHAINS] = FMA(chain[k % CHAINS], splat(0.999), splat(0.5));\n"          \
+    "    EACH (k, CHAINS) sum += chain[k];\n"                                                      \
+    "    if (get_global_id(0) >= SAMPLES || (rounds > 0 && sum > splat(0))) return;\n"             \
+    "    stored *own = samples + get_global_id(0) * OPERATIONS;\n"                                 \
+    "    const real a = own[0], b = own[1], c = own[2], least = own[3];\n"                         \
+    "    own[0] = a * b + c, own[1] = FMA(a, b, c), own[2] = a / b, own[3] = SQRT(a);\n"           \
+    "    own[4] = least / a;\n"                                                                    \
+    "}\n"
 
 typedef union {
     double doubles[SAMPLES][OPERATIONS];
