@@ -12,7 +12,6 @@ import numpy as np
 
 from ._library import ANY, CONFIG, OWN_NAME, TABLE, Keyword
 
-
 PATHS = ("output", "plots", "model", "points")
 
 
