@@ -5,7 +5,8 @@
  * each of its points, so every load and store of a row is one contiguous access.
  *
  * A period is one of the forcing. An equation without one, a flow, is cut into equal segments that
- * stand in for periods, and its sections are where it crosses a surface.
+ * stand in for periods, and its sections are where it crosses a surface. A map's period is one
+ * iteration.
  *
  * A run may be taken in parts, between which the host takes out the points that have settled. */
 #ifndef DUFFING_KERNELS_JOB_H
@@ -130,7 +131,7 @@ enum { RETURN_LAG, RETURN_GAP, RETURN_ANCHOR };
 /* A draw of noise: a standard normal, and the root of the time that it stands for. */
 enum { DRAW_NORMAL, DRAW_ROOT, DRAW_ENTRIES };
 
-/* Why a run with adaptive steps has ended early. */
+/* Why a map's run, or one with adaptive steps, has ended early. */
 enum { FAULT_NONE, FAULT_ESCAPED, FAULT_STALLED, FAULT_UNDEFINED, FAULT_STIFF, FAULT_STOPPED };
 
 /* A step that is to be taken again in part: its start in time, the sides of the switches,

@@ -78,7 +78,8 @@ static phrase equations_of(const option *o) {
     static const struct {
         unsigned bit;
         const char *name;
-    } kinds[] = {{FOR_BUILT_IN, "built-in"}, {FOR_FORCED, "forced"}, {FOR_FLOW, "flow"}};
+    } kinds[] = {
+        {FOR_BUILT_IN, "built-in"}, {FOR_FORCED, "forced"}, {FOR_FLOW, "flow"}, {FOR_MAP, "map"}};
     _Static_assert(COUNT_OF(kinds) == MODEL_KINDS + 1, "each kind of model needs a name here");
     phrase names = {0};
     for (size_t i = 0; i < COUNT_OF(kinds) && o->applies != FOR_ALL; i++)

@@ -147,20 +147,6 @@ FN void run_window(int features, int interleaved, integration *f, int w, orbit *
     } while (s.from < to);
 }
 
-/* Where there are Jacobians, the marks are theirs, and the twin needs only the first and last. */
-FN void note_twin_growth(const integration *f, int u, const orbit *o) {
-    const job_rows *row = &f->j->row;
-    const int mark = f->clock.mark, alone = !(f->j->features & WITH_JACOBIAN);
-    if (!alone && mark > 0 && mark < f->j->mark_count - 1)
-        return;
-    real length = twin_log_distance(o->y, o->twin, f->twin_doublings[u]);
-    real origin = mark == 0 ? length : get(o->block, row->twin_origin);
-    put(o->block, row->twin_origin, origin);
-    put(o->block, row->twin_growth, length - origin);
-    if (alone)
-        put(o->block, row->marks + mark, length - origin);
-}
-
 FN void tidy_state(int features, const integration *f, int u, orbit *o) {
     EACH (i, DIM) {
         mask negligible = exponent_of(o->y[i]) + NEGLIGIBLE_BITS < f->scale_exponent[u];
@@ -172,15 +158,6 @@ FN void tidy_state(int features, const integration *f, int u, orbit *o) {
                 o->twin[i] = less_turns(o->twin[i], turns);
         }
     }
-}
-
-FN void look_for_return(const job *j, int left, const orbit *o) {
-    real common = get(o->block, j->row.scale), size[DIM];
-    EACH (i, DIM)
-        common = larger(common, magnitude(o->y[i]));
-    EACH (i, DIM)
-        size[i] = common;
-    note_return(1, j, o->block, common > splat(0), splat(left), o->y, size);
 }
 
 FN void end_period(int features, const integration *f, int u, orbit *o) {
@@ -196,13 +173,13 @@ FN void end_period(int features, const integration *f, int u, orbit *o) {
     if (!FLOW && age < j->sections)
         put_rows(o->block, j->row.sections + age * DIM, DIM, o->y);
     if (CAN_SETTLE && j->returns > 0 && j->end - f->clock.period <= j->returns)
-        look_for_return(j, j->end - f->clock.period, o);
+        look_for_return(1, j, o->block, j->end - f->clock.period, o->y);
     if (age == j->closing) {
         reset_peak(o->y[0], o->peak);
         o->late_crossings = splat(0);
     }
     if (features & WITH_TWIN && f->clock.period == f->clock.mark_period)
-        note_twin_growth(f, u, o);
+        note_twin_growth(j, o->block, f->clock.mark, o->y, o->twin, f->twin_doublings[u]);
     if (THIN && features & WITH_JACOBIAN && f->clock.period == f->clock.mark_period)
         note_kept_growth(j, o->block, f->clock.mark);
 }

@@ -7,14 +7,6 @@
 #include "kernels/measure/propagate.h"
 #include "kernels/measure/twin.h"
 
-FN void start_twin(const job *j, stored *block, const real *y) {
-    real twin[DIM];
-    place_twin(y, exponent_of(get(block, j->row.scale)), twin);
-    put_rows(block, j->row.twin, DIM, twin);
-    put(block, j->row.twin_doublings, splat(0));
-    put(block, j->row.twin_origin, twin_log_distance(y, twin, splat(0)));
-}
-
 FN void start(const job *j, stored *block) {
     real y[DIM], peak[PEAK_ROWS];
     get_rows(block, j->row.state, DIM, y);

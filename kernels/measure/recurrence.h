@@ -32,4 +32,14 @@ FN void note_return(int in_step, const job *j, stored *block, mask where, real l
         put_where(block, first, row + RETURN_ANCHOR + i, y[i]);
 }
 
+/* The same, with one size for all variables. */
+FN void look_for_return(int in_step, const job *j, stored *block, int left, const real *y) {
+    real common = get(block, j->row.scale), size[DIM];
+    EACH (i, DIM)
+        common = larger(common, magnitude(y[i]));
+    EACH (i, DIM)
+        size[i] = common;
+    note_return(in_step, j, block, common > splat(0), splat(left), y, size);
+}
+
 #endif

@@ -18,6 +18,11 @@ enum { RATES = SECOND_ORDER ? DIM / 2 : DIM };
 /* C has no empty arrays. */
 #define AT_LEAST_ONE(count) ((count) + ((count) == 0))
 
+#if !defined(HAS_WHITE) /* see white.h */
+enum { NOISES = 0 };
+#define model_stream(k) 0
+#endif
+
 typedef real force_set[AT_LEAST_ONE(FORCES)];
 
 /* An ORBIT leaves the states at which it took its rates behind. A TANGENT vector is stepped through

@@ -10,8 +10,6 @@
 /* For noise k, a model gives its stream, and adds its kick to the state, or the change of that to
  * dy. */
 #if !defined(HAS_WHITE)
-enum { NOISES = 0 };
-#define model_stream(k) 0
 #define model_kick(k, c, force, draw, y) ((void)(c), (void)(force))
 #define model_kick_change(k, c, force, draw, y, dy) ((void)0)
 #endif

@@ -119,8 +119,7 @@ int module_place(loaded_module modules[MAX_MODULES], const kernel_order *order);
 /* Of a window's Jacobian, as the integrator passes it to the matmul. */
 static inline int batch_jacobian_entries(const batch *b) {
     const kernel_order *k = &b->kernels;
-    return k->features & WITH_JACOBIAN && !k->adaptive && !k->thin ? k->dimension * k->dimension
-                                                                   : 0;
+    return order_passes_jacobians(k) ? k->dimension * k->dimension : 0;
 }
 
 /* The windows in the part at `steps` a period. With adaptive steps there is no telling. */

@@ -24,9 +24,11 @@ const char *source_stand_in(const kernel_order *order) {
 
 char *source_text(const kernel_order *order, const char *target, const char *driver,
                   const char *prologue) {
-    phrase stand_in = {0};
+    phrase named = {0};
     if (*source_stand_in(order))
-        phrase_add(&stand_in, "#define STAND_IN \"kernels/model/%s.h\"\n", order->prebuilt);
+        phrase_add(&named, "#define STAND_IN \"kernels/model/%s.h\"\n", order->prebuilt);
+    if (order->driver)
+        phrase_add(&named, "#define DRIVER \"kernels/driver/%s.h\"\n", order->driver);
     return text_format(
         "%s%s%s%s%s%s"
         "#define TARGET \"kernels/target/%s.h\"\n"
@@ -35,12 +37,13 @@ char *source_text(const kernel_order *order, const char *target, const char *dri
         "#include \"kernels/math/functions.h\"\n"
         "%s"
         "#include \"kernels/driver/%s%s.h\"\n",
-        prologue, stand_in.text, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
+        prologue, named.text, order->precision == PRECISION_SINGLE ? "#define SINGLE\n" : "",
         order->dimension > LARGEST_DIM_IN_ONE_THREAD ? "#define LARGE_MATRICES\n" : "",
         order->dimension > MAX_MATRIX_DIM ? "#define LARGE_VECTORS\n" : "",
         order->measures ? "#define WITH_MEASURES\n" : "", target, order->method, order->features,
         order->model,
-        order->shots      ? "shot_"
+        order->driver     ? "own_"
+        : order->shots    ? "shot_"
         : order->adaptive ? "adaptive_"
                           : "",
         driver);

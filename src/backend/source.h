@@ -4,11 +4,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "kernels/job.h"
+
 /* Which kernels a batch needs. */
 typedef struct {
     const char *model;    /* the text of its header */
     const char *prebuilt; /* a header in kernels/model that can stand in for it, or NULL */
     const char *method;   /* a header in kernels/method */
+    const char *driver;   /* likewise in kernels/driver, if it brings its own loops; or NULL */
     int dimension, precision, features;
     bool adaptive;
     bool shots;    /* in place of whole runs: see kernels/shot.h */
@@ -24,6 +27,11 @@ enum { MAX_KERNEL_HEADERS = 128 };
 
 extern const kernel_header kernel_headers[];
 extern const size_t kernel_header_count;
+
+/* Whether its integrator passes each window's Jacobian on to the matmul. */
+static inline bool order_passes_jacobians(const kernel_order *k) {
+    return k->features & WITH_JACOBIAN && !k->adaptive && !k->thin && !k->driver;
+}
 
 /* Its `prebuilt` where that is also to be compiled in place of the model, or else "". */
 const char *source_stand_in(const kernel_order *order);

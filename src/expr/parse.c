@@ -300,13 +300,19 @@ static bool read_index(parser *p, symbol *s) {
            read_letters(p, s);
 }
 
+/* As in x[i], x[n+1] and x[i][n+1]. */
+static bool read_brackets(parser *p, symbol *s) {
+    return p->extension->take_iteration(p, s) &&
+           (*p->at != '[' || (read_index(p, s) && p->extension->take_iteration(p, s)));
+}
+
 bool parse_name(parser *p, symbol *s) {
     const bool is_name = starts_name(parse_peek(p));
     const char *start = p->at;
     *s = (symbol){.place = (int)(start - p->text)};
     if (!is_name)
         return MISTAKE(p, start, "a name is missing here");
-    if (!read_letters(p, s) || (p->extension && *p->at == '[' && !read_index(p, s)))
+    if (!read_letters(p, s) || (p->extension && !read_brackets(p, s)))
         return false;
     for (char *c = s->name; !p->graph && *c; c++)
         *c = (char)tolower((unsigned char)*c);

@@ -17,9 +17,10 @@ typedef struct {
 
 typedef struct parser parser;
 
-/* What a model's text has beyond a plain expression. Both takers start after the opening bracket,
- * and stop before the closing one. */
+/* What a model's text has beyond a plain expression. The other takers start after the opening
+ * bracket, and stop before the closing one. */
 typedef struct {
+    bool (*take_iteration)(parser *p, symbol *s); /* this one after a name, with the brackets */
     bool (*take_index)(parser *p, symbol *s);
     bool (*knows_call)(parser *p, const char *name);
     bool (*take_call)(parser *p, const symbol *s, expression *result);

@@ -91,11 +91,41 @@ static void lower_switches(ode_system *s, const switch_list *list, lowering *l, 
     }
 }
 
+typedef struct {
+    ode_system *system;
+    int first;
+} draw_places;
+
+static expression as_input(void *user, expression leaf) {
+    const draw_places *places = user;
+    ode_system *s = places->system;
+    for (int k = 0; k < s->noise_count; k++)
+        if (leaf == s->noises[k])
+            return graph_leaf(&s->graph, OP_FORCE, places->first + k);
+    return leaf;
+}
+
+/* A map has no step to gauge, and finds its normals after its forces. */
+static void lower_map(const emit_request *request, lowering *l, program *p) {
+    ode_system *s = request->system;
+    if (request->measures)
+        measure_code_lower(s, l, request->measures);
+    draw_places places = {s, l->force_count};
+    for (int i = 0; s->noise_count > 0 && i < p->count; i++) {
+        p->rates[i] = graph_substitute(&s->graph, p->rates[i], as_input, &places);
+        p->tangents[i] = graph_substitute(&s->graph, p->tangents[i], as_input, &places);
+    }
+}
+
 static void lower_all(const emit_request *request, lowering *l, program *p) {
     ode_system *s = request->system;
     p->count = s->second_order ? s->dimension / 2 : s->dimension;
     for (int i = 0; i < p->count; i++)
         lower_rate(request, l, i, p);
+    if (s->iterated) {
+        lower_map(request, l, p);
+        return;
+    }
     p->gauge[0] = lower(l, s->trace);
     for (int i = 0; i < s->dimension; i++)
         p->gauge[1 + i] = row_stiffness(s, l, i);
@@ -179,7 +209,8 @@ static void write_traits(const emit_request *request, const lowering *l, const p
             "};\n",
             s->dimension, l->coefficient_count, l->wave_count, l->force_count,
             velocity < 0 ? 0 : velocity, s->second_order, damped, request->flow,
-            request->flow && l->uses_time, request->has_angles, request->section_wraps);
+            (request->flow || s->iterated) && l->uses_time, request->has_angles,
+            request->section_wraps);
     fprintf(out, "enum { TANGENTS = %d, THIN = %d };\n", request->tangents, request->thin);
     if (request->thin && request->tangents > 1)
         fputs("#define ROLLED_COLUMNS\n", out);

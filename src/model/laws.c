@@ -43,8 +43,13 @@ static bool add_variable(ode_system *s, const outline *from, const symbol *defin
 }
 
 static bool declare_variables(ode_system *s, const outline *from) {
-    s->second_order = true;
+    names *n = &s->reading->names;
+    s->second_order = true, s->iterated = *n->counter;
     for (const entry *e = from->at; e < from->at + from->count; e++) {
+        if (e->is_event && s->iterated)
+            return MISTAKE(s, (int)(e->at - n->text),
+                           "a map has no events; choose its next value with if(), "
+                           "or time an escape with --measure \"exit = first(x > 2)\"");
         s->second_order = s->second_order && (e->is_event || e->defined.primes == 2);
         for (int order = 0; order < e->defined.primes; order++)
             if (!add_variable(s, from, &e->defined, order == 1))
@@ -86,6 +91,20 @@ static bool take_apart(ode_system *s, draft *d, int row) {
            MISTAKE(s, t->defined.place, "the equation cannot be solved for this derivative");
 }
 
+/* A map's next value may use those of other variables, which are then written out in it. */
+static bool write_out_next(ode_system *s, draft *d, int row) {
+    graph *g = &s->graph;
+    statement *all = d->syntax.statements;
+    const expression next = graph_leaf(g, OP_SYMBOL, d->unknowns[row]);
+    if (graph_replace(g, all[row].right, next, ZERO) != all[row].right)
+        return g->full ||
+               MISTAKE(s, all[row].defined.place, "this next value is defined in terms of itself");
+    for (int k = 0; k < d->masses.count; k++)
+        d->masses.forces[k] = all[k].right = graph_replace(g, all[k].right, next, all[row].right);
+    return all[row].left == next ||
+           MISTAKE(s, all[row].place, "a next value stands alone on the left, as in x[n+1] = r*x");
+}
+
 static expression silence(void *user, expression leaf) {
     ode_system *s = user;
     int k = 0;
@@ -104,10 +123,11 @@ static bool set_noise_apart(ode_system *s, int i, int place) {
     const expression whole = s->noisy_rates[i] = s->rates[i];
     if (!graph_uses(g, whole, USES_NOISE))
         return true;
-    s->rates[i] = graph_substitute(g, whole, silence, s);
-    if (graph_uses(g, s->rates[i], USES_NOISE))
+    const expression quiet = graph_substitute(g, whole, silence, s);
+    if (graph_uses(g, quiet, USES_NOISE))
         return MISTAKE(s, place, "the noises are over the limit of %d", MAX_NOISES);
-    for (int k = 0; k < s->noise_count; k++)
+    s->rates[i] = s->iterated ? whole : quiet;
+    for (int k = 0; !s->iterated && k < s->noise_count; k++)
         if (graph_uses(g, derive(g, whole, s->noises[k]), USES_NOISE) ||
             derive_misses(g, whole, s->noises[k]))
             return MISTAKE(s, place,
@@ -123,8 +143,9 @@ static bool find_rates(ode_system *s, draft *d) {
     for (int k = 0; k < count; k++)
         d->unknowns[k] = names_symbol(&s->reading->names, &all[k].defined);
     for (int k = 0; ok && k < count; k++)
-        ok = take_apart(s, d, k);
-    const int open = ok && !s->graph.full ? masses_solve(&s->graph, &d->masses) : -1;
+        ok = (s->iterated ? write_out_next : take_apart)(s, d, k);
+    const int open =
+        ok && !s->graph.full && !s->iterated ? masses_solve(&s->graph, &d->masses) : -1;
     if (open >= 0)
         return s->graph.full ||
                MISTAKE(

@@ -65,16 +65,20 @@ static expression scaled(graph *g, double factor, int entry, int power, expressi
     return graph_multiply(g, graph_multiply(g, graph_number(g, factor), step), e);
 }
 
+/* Between two iterations of a map there is nothing to interpolate. */
+static expression rate_of(ode_system *s, expression e) {
+    return s->iterated ? ZERO : switches_rate(s, e);
+}
+
 /* Euler and Maclaurin's. Where a slope is infinite, they do without it. */
 static expression end_terms(task *w, expression f) {
     ode_system *s = w->system;
     graph *g = &s->graph;
-    const expression slope = switches_rate(s, f);
+    const expression slope = rate_of(s, f);
     expression smooth = scaled(g, 1.0 / 12, MOMENT_SMOOTH_STEP, 2, slope);
     if (w->code->sixth_order)
-        smooth = graph_add(g, smooth,
-                           scaled(g, -1.0 / 720, MOMENT_SMOOTH_STEP, 4,
-                                  switches_rate(s, switches_rate(s, slope))));
+        smooth = graph_add(
+            g, smooth, scaled(g, -1.0 / 720, MOMENT_SMOOTH_STEP, 4, rate_of(s, rate_of(s, slope))));
     return graph_add(g, scaled(g, 0.5, MOMENT_STEP, 1, f), graph_shield(g, ZERO, smooth));
 }
 
@@ -92,10 +96,10 @@ void measure_code_lower(ode_system *s, lowering *l, measure_code *code) {
     }
     for (statistic_kind kind = OF_PEAK; kind <= OF_SAMPLES; kind++)
         for (int k = 0; k < all->count[kind]; k++, code->signal_count++) {
-            const expression slope = switches_rate(s, all->of[kind][k]);
+            const expression slope = rate_of(s, all->of[kind][k]);
             expression *own = code->signals + (ptrdiff_t)2 * code->signal_count;
             own[0] = instructions(&w, all->of[kind][k]), own[1] = instructions(&w, slope);
-            code->bends[code->signal_count] = instructions(&w, switches_rate(s, slope));
+            code->bends[code->signal_count] = instructions(&w, rate_of(s, slope));
         }
     const expression turn = code->omega == NO_NODE ? graph_number(g, FULL_TURN) : code->omega;
     for (int k = 0; k < code->tone_count; k++)

@@ -3,15 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "base/text.h"
 #include "expr/derive.h"
 #include "expr/functions.h"
 
 static const model_kind kinds[MODEL_KINDS] = {
-    {MODEL_FORCED, false, "a typed equation with t and omega, which is counted in forcing periods",
-     "--periods", " periods", " (forcing periods)", "forcing periods", "after period"},
-    {MODEL_FLOW, true, "an equation without a forcing period, which takes --time and --dt",
-     "--time", "", "", "crossings of the section", "at crossing"},
+    {MODEL_FORCED, false, false,
+     "a typed equation with t and omega, which is counted in forcing periods", "--periods",
+     "period", "time", "t", "per unit time", " periods", " (forcing periods)", "forcing periods",
+     "after period"},
+    {MODEL_FLOW, true, false, "an equation without a forcing period, which takes --time and --dt",
+     "--time", "period", "time", "t", "per unit time", "", "", "crossings of the section",
+     "at crossing"},
+    {MODEL_MAP, false, true, "a map, whose iterations --transient and --periods count", "--periods",
+     "iteration", "iteration", "n", "per iteration", "", "", "iterations", "at iteration"},
 };
 
 static void find_constant_leaves(model *m) {
@@ -37,10 +43,11 @@ bool model_parse(model *m, const char *equations, const given_values *given, fai
     *m = (model){.rules = &typed_rules, .system = s};
     if (!s)
         return false;
-    m->dimension = s->dimension;
-    m->frequency =
-        s->time_place < 0 || (given && given->xppaut) ? -1 : system_find_constant(s, "omega");
-    m->kind = &kinds[m->frequency < 0 ? MODEL_FLOW : MODEL_FORCED];
+    m->dimension = s->dimension, m->rules = s->iterated ? &map_rules : m->rules;
+    m->frequency = s->time_place < 0 || s->iterated || (given && given->xppaut)
+                       ? -1
+                       : system_find_constant(s, "omega");
+    m->kind = &kinds[s->iterated ? MODEL_MAP : m->frequency < 0 ? MODEL_FLOW : MODEL_FORCED];
     m->drifts = m->frequency < 0 && s->time_place >= 0;
     find_constant_leaves(m);
     m->time = graph_leaf(&s->graph, OP_TIME, 0);
@@ -151,6 +158,9 @@ static bool count_exponents(model *m, const model_options *o, failure *why) {
 
 bool model_prepare(model *m, const model_options *o, failure *why) {
     const ode_system *s = m->system;
+    if (o->noisy && s->iterated)
+        return REFUSE(why, "--noise adds to the force on an oscillator; a map takes its noise as "
+                           "white(1), a standard normal for each iteration");
     if (o->noisy && system_lone_velocity(s) < 0)
         return REFUSE(why, "--noise adds to the force on an oscillator, and so applies only to an "
                            "equation with exactly one variable of the second order");
@@ -180,6 +190,10 @@ bool model_prepare(model *m, const model_options *o, failure *why) {
     if (o->locates && system_is_measured(s)) /* the steps must then suit those too */
         m->rules = &typed_rules;
     return ok && m->rules->write_code(m, o, why);
+}
+
+double model_period(const model *m, const point *p) {
+    return m->frequency < 0 ? 1 : FULL_TURN / POINT_CONSTANTS(m, p)[m->frequency];
 }
 
 void model_wrap(const model *m, double *state) {

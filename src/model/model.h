@@ -12,7 +12,7 @@
 #include "model/point.h"
 #include "model/section.h"
 
-typedef enum { MODEL_FORCED, MODEL_FLOW, MODEL_KINDS } model_kind_id;
+typedef enum { MODEL_FORCED, MODEL_FLOW, MODEL_MAP, MODEL_KINDS } model_kind_id;
 
 /* A row of the table of kinds. Other folders have tables that `id` counts. */
 typedef struct {
@@ -20,8 +20,11 @@ typedef struct {
     /* Without a forcing period, the time is cut into equal segments that stand in for periods, and
      * the sections are where the orbit crosses a surface. */
     bool segmented;
+    bool iterated; /* a period is one iteration, and there is no time between two */
     const char *description;
     const char *length_option; /* that makes a run longer */
+    const char *period_name;
+    const char *time_name, *time_symbol, *rate_unit;
     const char *time_unit;     /* after a number */
     const char *time_label;    /* after the label of an axis */
     const char *period_unit;   /* of a cycle's `period` */
@@ -151,7 +154,10 @@ bool model_jacobian(const model *m, const point *p, double *matrix, double *rate
 /* Brings the angles of a state into [-pi, pi]. */
 void model_wrap(const model *m, double *state);
 
-extern const model_rules typed_rules;
+extern const model_rules typed_rules, map_rules;
+
+/* The time that a period takes, unless the model's kind is segmented. */
+double model_period(const model *m, const point *p);
 
 static inline size_t point_bytes(const model *m) {
     return offsetof(point, start) +

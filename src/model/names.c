@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "model/iteration.h"
+
 #define MISTAKE NAMES_MISTAKE
 
 enum { LEAST_SPENT = 16 }; /* bytes, for each use of a definition or a term of a sum */
@@ -225,6 +227,8 @@ static bool take_name(parser *p, const symbol *typed, expression *result) {
                            "that as another argument",
                            s.name);
         }
+    if (n->mode != COUNTING && iteration_is_counter(n, &s))
+        s = (symbol){"t", .place = s.place};
     definition *d = s.primes == 0 ? names_find(n, s.name, false) : NULL;
     if (n->mode == COUNTING)
         return count_with(n, &s, d, result);
@@ -399,7 +403,7 @@ static bool keep_text(char *room, const char *text, failure *why) {
 }
 
 bool names_begin(names *n, const char *text, graph *g, const given_values *given, failure *why) {
-    static const parser_extension extension = {take_index, knows_call, take_call};
+    static const parser_extension extension = {iteration_take, take_index, knows_call, take_call};
     n->parser = (parser){.text = n->text,
                          .at = n->text,
                          .why = why,

@@ -5,6 +5,9 @@
 #include "expr/parse.h"
 #include "kernels/job.h"
 
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+#define SPACES " \t\r"
+
 enum { MAX_SYMBOLS = 512, MAX_DEFINITIONS = 1024, MAX_LOCALS = 12, MAX_FAMILIES = 64 };
 enum {
     MAX_EQUATION_BYTES = 64000,
@@ -91,7 +94,9 @@ typedef struct {
     symbol sizes[MAX_SIZES]; /* given values that have been counted with */
     int size_count;
     bool counted; /* an index or a bound has used a name, so the text may hang on given values */
-    expression usual_omega; /* its default, or NO_NODE */
+    bool has_derivatives;       /* on a left side */
+    char counter[MAX_NAME + 1]; /* of a map's iterations, as the n of x[n+1]; or else empty */
+    expression usual_omega;     /* its default, or NO_NODE */
 } names;
 
 /* `n` is all zeros. */

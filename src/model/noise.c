@@ -153,6 +153,8 @@ void noise_write(ode_system *s, const noise_code *code, FILE *out) {
     for (int k = 0; k < s->noise_count; k++)
         fprintf(out, "k == %d ? %d : ", k, 1 + s->graph.nodes[s->noises[k]].index);
     fputs("0;\n}\n", out);
+    if (s->iterated)
+        return;
     for (int k = 0; k < s->noise_count; k++) {
         write_one(s, "model_kick", k, code->kicks[k], orbit, "y", out);
         write_one(s, "model_kick_change", k, code->changes[k], tangent, "dy", out);

@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MISTAKE NAMES_MISTAKE
+#include "model/iteration.h"
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
-#define BLANKS " \t\r"
+#define MISTAKE NAMES_MISTAKE
 
 typedef enum { AN_EQUATION, AN_EVENT, A_DEFINITION, AN_ELEMENT, A_FUNCTION, A_REPETITION } form;
 
@@ -27,14 +26,14 @@ static bool is_word(const char *c, const char *word) {
 }
 
 static bool assigns(const char *c) {
-    return *after(c, BLANKS) == '=';
+    return *after(c, SPACES) == '=';
 }
 
 /* A keyword counts only where no equation could have a name there. */
 static form form_of(const char *c) {
     const char *name_end = isdigit((unsigned char)*c) ? c : after(c, NAME_LETTERS);
-    const char *next = after(name_end, BLANKS), *closing = c + strcspn(c, "];\n");
-    const char *arguments = *next == '(' ? after(next + 1, NAME_LETTERS BLANKS ",") : next;
+    const char *next = after(name_end, SPACES), *closing = c + strcspn(c, "];\n");
+    const char *arguments = *next == '(' ? after(next + 1, NAME_LETTERS SPACES ",") : next;
     if (name_end > c && assigns(next))
         return A_DEFINITION;
     if (name_end > c && *name_end == '[' && *closing == ']' &&
@@ -125,8 +124,11 @@ static bool take_repetition(names *n, outline *out, const scope *outer) {
 
 /* Plain definitions and functions are known by now. */
 static bool take_statement(names *n, outline *out, const scope *locals) {
-    const form own = form_of(n->parser.at);
+    bool is_next = false;
     n->locals = locals;
+    if (!iteration_recognise(n, &is_next))
+        return false;
+    const form own = is_next ? AN_EQUATION : form_of(n->parser.at);
     if (own == A_DEFINITION || own == A_FUNCTION)
         return locals->count == 0 ||
                MISTAKE(n, names_place(n), "a repeated definition needs an index, as in k[i] = i");
@@ -140,7 +142,13 @@ static bool take_statement(names *n, outline *out, const scope *locals) {
 /* Bounds and indices may use these, so they come first. */
 static bool take_if_plain(names *n, outline *out, const scope *locals) {
     const form own = form_of(n->parser.at);
+    const char *c = n->parser.at;
     (void)out;
+    if (own == AN_EQUATION || own == A_REPETITION) {
+        const char *statement = own == A_REPETITION ? c + strcspn(c, ":;\n") : c;
+        n->has_derivatives =
+            n->has_derivatives || strcspn(statement, "'/") < strcspn(statement, "=;\n");
+    }
     return own == A_FUNCTION ? take_function(n) : own != A_DEFINITION || take_definition(n, locals);
 }
 

@@ -65,6 +65,7 @@ typedef struct {
     int time_place;    /* where t is first used, or -1 */
     bool second_order; /* in every variable */
     bool linear;
+    bool iterated; /* a map: the rates are the next state, and they keep their noise */
 } ode_system;
 
 /* NULL on failure. `counted` tells whether given values could change the outcome, by an index or a

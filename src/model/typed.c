@@ -145,7 +145,7 @@ static bool keeps_its_sides(const graph *g, const expression *schedule, const do
 
 /* The state and the time have nothing special about them. Half are positive, for roots and logs. */
 bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) {
-    const double period = m->frequency < 0 ? 1 : FULL_TURN / POINT_CONSTANTS(m, p)[m->frequency];
+    const double period = model_period(m, p);
     const bool far = shifted == THE_TIME_OF_MEASURES && trial % 4 >= 2;
     const double turns = far ? FAR_TURNS : trial % 4 < 2 ? 1 : 13;
     point at;
@@ -169,8 +169,12 @@ bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial) 
     expression laws[MAX_LAWS];
     const size_t count = list_repeating(m->system, shifted, laws);
     same = same && (!far || keeps_its_sides(&m->system->graph, schedule, before, after));
-    for (size_t i = 0; same && !far && i < count; i++)
-        same = !(fabs(after[laws[i]] - before[laws[i]]) > SAME_RATE * size);
+    for (size_t i = 0; same && !far && i < count; i++) {
+        const double change = after[laws[i]] - before[laws[i]];
+        const bool wraps =
+            m->kind->iterated && !in_time && (m->angles >> i & 1 || (int)i == shifted);
+        same = !(fabs(wraps ? remainder(change, FULL_TURN) : change) > SAME_RATE * size);
+    }
     free(before);
     free(after);
     return same;

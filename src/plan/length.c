@@ -10,6 +10,8 @@
 
 enum { FEWEST_STEPS = 64, MOST_STEPS = 4096 }; /* in a segment of a long run */
 
+enum { MOST_IN_FLOATS = 500000 }; /* iterations, of which each may halve a vector 24 times */
+
 /* The whole number of `parts` that cover `length`, forgiving the rounding of decimals. */
 static double covering(double length, double part) {
     return ceil(length / part * (1 - 1e-12));
@@ -69,6 +71,17 @@ static bool cut_segments(run_spec *r, const settings *s, failure *why) {
     return true;
 }
 
+static bool take_counts(run_spec *r, double transient, int periods, failure *why) {
+    const char *unit = r->model->kind->period_unit;
+    if (transient > MAX_SEGMENTS)
+        return REFUSE(why, "--transient %g: transient must be at most %g %s", transient,
+                      MAX_SEGMENTS, unit);
+    r->early_time = r->transient = (int)transient;
+    r->time = r->periods = periods;
+    return transient == floor(transient) ||
+           REFUSE(why, "--transient %g: transient must be a whole number of %s", transient, unit);
+}
+
 static bool count_periods(run_spec *r, const settings *s, failure *why) {
     if (s->position[PARAMETER_OMEGA] && s->parameters[PARAMETER_OMEGA].from <= 0) {
         (void)REFUSE(why, "omega must be positive (greater than 0), but is %g",
@@ -78,19 +91,29 @@ static bool count_periods(run_spec *r, const settings *s, failure *why) {
         const int line = s->config_lines[PARAMETER_OMEGA];
         return line ? FAIL_AT(why, "%s:%d: ", s->config_path, line) : FAIL_AT(why, "--omega: ");
     }
-    if (s->transient > MAX_SEGMENTS)
-        return REFUSE(why, "--transient %g: transient must be at most %g forcing periods",
-                      s->transient, MAX_SEGMENTS);
-    r->early_time = r->transient = (int)s->transient;
-    r->time = r->periods = s->periods;
     r->steps = s->steps;
-    return s->transient == floor(s->transient) ||
-           REFUSE(why, "--transient %g: transient must be a whole number of forcing periods",
-                  s->transient);
+    return take_counts(r, s->transient, s->periods, why);
+}
+
+static bool count_iterations(run_spec *r, const settings *s, failure *why) {
+    const bool by_file = s->file_time > 0 && !s->follow, early = settings_given(s, "transient");
+    const double transient = by_file && !early ? s->file_transient : s->transient;
+    const double periods = by_file && !settings_given(s, "periods")
+                               ? s->file_time - (early ? 0 : transient)
+                               : s->periods;
+    r->steps = 1;
+    if (s->precision == PRECISION_SINGLE && s->lyapunov && transient + periods > MOST_IN_FLOATS)
+        return REFUSE(why,
+                      "--precision single counts a map's growth over at most %d iterations; "
+                      "use doubles, or --lyapunov none",
+                      MOST_IN_FLOATS);
+    return take_counts(r, transient, (int)fmin(fmax(periods, 1), MAX_SEGMENTS), why);
 }
 
 bool length_choose(run_spec *r, const settings *s, failure *why) {
-    static bool (*const choose[MODEL_KINDS])(run_spec *, const settings *, failure *) = {
-        [MODEL_FORCED] = count_periods, [MODEL_FLOW] = cut_segments};
+    static bool (*const choose[MODEL_KINDS])(run_spec *, const settings *,
+                                             failure *) = {[MODEL_FORCED] = count_periods,
+                                                           [MODEL_FLOW] = cut_segments,
+                                                           [MODEL_MAP] = count_iterations};
     return choose[r->model->kind->id](r, s, why);
 }

@@ -83,8 +83,9 @@ void plan_measuring(plan *p) {
     run_spec *r = &p->spec;
     r->measures = !p->settings->skips_measures && (m->measures.count > 0 || model_is_measured(m));
     if (count[OF_SAMPLES] > 0) {
-        r->highest_frequency =
-            p->settings->power_limit > 0 ? p->settings->power_limit : usual_highest_frequency(p);
+        r->highest_frequency = m->kind->iterated              ? FULL_TURN / 2
+                               : p->settings->power_limit > 0 ? p->settings->power_limit
+                                                              : usual_highest_frequency(p);
         r->frequency_is_taken = names_an_axis(p, "frequency");
     }
     if (model_is_measured(m) && (m->kind->segmented || count[OF_COUNT] + count[OF_SAMPLES] > 0 ||

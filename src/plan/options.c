@@ -55,10 +55,10 @@ const option options[] = {
 
     REAL("transient", TOPIC_RUN, FOR_ALL, transient, "100", "N", 0, 1e100,
          "periods to discard; with --time a time, T/10"),
-    WHOLE("periods", TOPIC_RUN, FOR_PERIODIC, periods, "1000", 1, 1e9,
-          "forcing periods to measure"),
+    WHOLE("periods", TOPIC_RUN, FOR_PERIODIC | FOR_MAP, periods, "1000", 1, 1e9,
+          "forcing periods or iterations to measure"),
     WHOLE("steps", TOPIC_RUN, FOR_PERIODIC, steps, "auto", 1, MAX_STEPS, "steps in a period"),
-    CHOICE("method", TOPIC_RUN, FOR_ALL, method, "auto", "NAME", NULL,
+    CHOICE("method", TOPIC_RUN, FOR_CONTINUOUS, method, "auto", "NAME", NULL,
            "auto, rk4, split6, dop853 or rosenbrock"),
     CHOICE("precision", TOPIC_RUN, FOR_ALL, precision, "double", "TYPE", "double|single",
            "double or single"),
@@ -96,7 +96,7 @@ const option options[] = {
           "print only warnings and errors"),
 
     /* Those that are newer than release 0.1.0 follow "quiet": see option_is_newer. */
-    REAL("tol", TOPIC_RUN, FOR_ALL, tolerance, NULL, "E", 1e-14, 1e-3,
+    REAL("tol", TOPIC_RUN, FOR_CONTINUOUS, tolerance, NULL, "E", 1e-14, 1e-3,
          "relative error of an adaptive step [1e-9]"),
     CHOICE("settle", TOPIC_RUN, FOR_ALL, settle, "on", "on|off", "off|on",
            "end a point once it has converged"),
@@ -118,7 +118,7 @@ const option options[] = {
           "a dataset N, such as \"loss = mean(x'^2)\"; repeatable"),
     OTHER("power", TOPIC_STUDY, FOR_ALL, OPTION_TEXT, power, NULL, "e",
           "the power spectrum of e, such as x"),
-    REAL("power-limit", TOPIC_STUDY, FOR_ALL, power_limit, NULL, "W", 1e-100, 1e100,
+    REAL("power-limit", TOPIC_STUDY, FOR_CONTINUOUS, power_limit, NULL, "W", 1e-100, 1e100,
          "its highest angular frequency [auto]"),
     OTHER("indicators", TOPIC_STUDY, FOR_ALL, OPTION_NAMES, indicators, NULL, "LIST",
           "sali, megno or both"),
@@ -182,7 +182,7 @@ phrase option_choices(const option *o) {
     phrase_add(&out, "%s", o->choices ? o->choices : o->kind == OPTION_CHOICE ? "auto" : "");
     for (const backend_driver *const *d = backend_drivers; o->offset == AT(backend) && *d; d++)
         phrase_add(&out, "|%s", (*d)->name);
-    for (const method *m = methods; o->offset == AT(method) && m->name; m++)
+    for (const method *m = methods; o->offset == AT(method) && m->name && !m->driver; m++)
         phrase_add(&out, "|%s", m->name);
     return out;
 }

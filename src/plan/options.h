@@ -49,10 +49,12 @@ typedef enum {
 enum {
     FOR_FORCED = 1 << MODEL_FORCED,
     FOR_FLOW = 1 << MODEL_FLOW,
+    FOR_MAP = 1 << MODEL_MAP,
     FOR_BUILT_IN = 1 << MODEL_KINDS,
     FOR_PERIODIC = FOR_BUILT_IN | FOR_FORCED,
     FOR_TYPED = FOR_BUILT_IN - 1,
-    FOR_ALL = FOR_BUILT_IN | FOR_TYPED
+    FOR_ALL = FOR_BUILT_IN | FOR_TYPED,
+    FOR_CONTINUOUS = FOR_ALL & ~FOR_MAP
 };
 
 typedef struct {

@@ -154,6 +154,8 @@ static const char *fixing_option(const plan *p) {
 static bool choose_method(const plan *p, run_spec *r, failure *why) {
     const settings *s = p->settings;
     const char *fixing = fixing_option(p);
+    if (p->model.kind->iterated)
+        return r->method = &methods[METHOD_ITERATION], true;
     r->automatic = s->method == METHOD_AUTO && !fixing &&
                    (!p->model.built_in || settings_given(s, "method") || s->tolerance > 0 ||
                     measures_have_switches(p->model.system));
@@ -172,8 +174,9 @@ static bool choose_method(const plan *p, run_spec *r, failure *why) {
 
 /* Branches are shot by one method, whatever the sweep behind their figure takes. */
 static void choose_shots(run_spec *r) {
-    r->method = &methods[METHOD_DOP853], r->automatic = false;
-    r->tolerance = USUAL_TOLERANCE, r->lyapunov = WITH_JACOBIAN;
+    r->lyapunov = WITH_JACOBIAN;
+    if (!r->model->kind->iterated)
+        r->method = &methods[METHOD_DOP853], r->automatic = false, r->tolerance = USUAL_TOLERANCE;
 }
 
 static bool write_spec(plan *p, failure *why) {
@@ -195,7 +198,8 @@ static bool write_spec(plan *p, failure *why) {
     r->poincare = kept(s->poincare, default_detail[tier].poincare, r);
     if (p->model.kind->segmented) /* which may cross its section any number of times */
         r->poincare = s->poincare == AUTOMATIC ? default_detail[tier].poincare : s->poincare;
-    r->trajectory = kept(s->trajectory, default_detail[tier].trajectory, r);
+    r->trajectory =
+        kept(s->trajectory, p->model.kind->iterated ? 0 : default_detail[tier].trajectory, r);
     r->samples = spec_samples(r->steps, MAX_SAMPLES);
     p->thinned = tier > 0 && (s->poincare == AUTOMATIC || s->trajectory == AUTOMATIC);
     return true;
@@ -269,7 +273,9 @@ char *plan_config(const plan *p) {
         resolved.power_limit = p->spec.highest_frequency,
         resolved.given |= (uint64_t)1 << (option_find("power-limit") - options);
     resolved.transient = p->spec.early_time;
-    if (resolved.file_time > 0) {
+    if (p->model.kind->iterated)
+        resolved.periods = p->spec.periods;
+    else if (resolved.file_time > 0) {
         resolved.time = p->spec.time;
         resolved.given |= (uint64_t)1 << (option_find("time") - options);
     }

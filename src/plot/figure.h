@@ -7,7 +7,7 @@
 typedef bool figure_function(canvas *c, const subject *s, failure *why);
 
 /* Of one point. */
-figure_function figure_portrait, figure_section, figure_series;
+figure_function figure_portrait, figure_section, figure_series, figure_cobweb;
 figure_function figure_separation, figure_convergence;
 
 /* Along one axis. */

@@ -55,10 +55,9 @@ static void begin_panel(canvas *c, const collection *all, const plane *p) {
     }
     canvas_panel(c, (box){PAGE_LEFT, 0.68, PAGE_BOTTOM, PAGE_TOP});
     span times = {0, 0};
-    phrase label = {0};
+    const phrase label = notation_time(m, "");
     for (size_t i = 0; i < all->count; i++)
         span_add(&times, all->orbits[i].times[all->orbits[i].count - 1]);
-    phrase_add(&label, "time t%s", m->kind->time_label);
     scale_set(c, "x",
               m->dimension == 1 ? (scale){span_framed(times), label.text, 7, SCALE_EVEN}
                                 : plane_scale(m, p->across, across, p->across_label.text, 7));
@@ -96,16 +95,16 @@ static void draw_orbit(canvas *c, const collection *all, const plane *p, size_t 
         phrase_add(&title, "%s", name_place(all, i).text);
     else
         phrase_add(&title, period ? "period %d" : "at rest", period);
-    const pen with = period == 0 ? stable ? PEN_CIRCLES : PEN_CROSSES
-                     : stable    ? PEN_BOLD
-                                 : PEN_DASHES;
+    const bool dotted =
+        period == 0 || (t->file->plan.model.kind->iterated && t->file->plan.model.dimension > 1);
+    const pen with = dotted ? stable ? PEN_CIRCLES : PEN_CROSSES : stable ? PEN_BOLD : PEN_DASHES;
     if (t->file->plan.model.dimension == 1) {
         add_series(c, all, i);
         canvas_draw(c, with, palette_strong(i), title.text);
         return;
     }
     plane_draw(c, p, track_at(all, i), with, palette_strong(i), title.text);
-    if (period > 0)
+    if (!dotted)
         plane_draw(c, p, (track){&t->file->plan.model, all->orbits[i].states, 1}, PEN_MARKS,
                    palette_strong(i), NULL);
 }

@@ -19,7 +19,8 @@ static void draw_along_axis(canvas *c, const profile *p, bool exponents) {
     span_join(&range, profile_span(p, CURVE_DEVIATION));
     if (exponents) {
         profile_panel(c, p, ACROSS_PAGE(0.44, PAGE_TOP),
-                      (scale){span_framed(range), EXPONENT_LABEL, 7, SCALE_EVEN});
+                      (scale){span_framed(range), notation_exponent(&p->ruler.plan->model).text, 7,
+                              SCALE_EVEN});
         canvas_zero_line(c);
         canvas_key(c, KEY_ABOVE);
         profile_draw_band(c, p, CURVE_EXPONENT, palette_tint(INK_GREY, 0.6), "least to greatest");
@@ -36,7 +37,7 @@ static void count_member(void *user, const finding *f) {
         h->counts[ruler_bin(&h->ruler, f->exponent)]++;
 }
 
-static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all) {
+static void draw_histogram(canvas *c, const model *m, const histogram *h, const profile_bin *all) {
     const span deviation = all->curves[CURVE_DEVIATION];
     double top = 1;
     for (size_t i = 0; i < h->ruler.bins; i++)
@@ -45,7 +46,7 @@ static void draw_histogram(canvas *c, const histogram *h, const profile_bin *all
     phrase_add(&caption, "mean %.4g, standard deviation %.2g", all->exponents.mean,
                moments_deviation(&all->exponents));
     canvas_panel(c, ACROSS_PAGE(0.32, PAGE_TOP));
-    scale_set(c, "x", (scale){ruler_range(&h->ruler), EXPONENT_LABEL, 7, SCALE_EVEN});
+    scale_set(c, "x", (scale){ruler_range(&h->ruler), notation_exponent(m).text, 7, SCALE_EVEN});
     scale_set(c, "y", (scale){{0, top}, "members", (int)fmin(top, 7), SCALE_EVEN});
     canvas_caption(c, 0, caption.text);
     CANVAS_ROW(c, deviation.low, 0, top);
@@ -90,7 +91,7 @@ static bool draw_at_one_place(canvas *c, const subject *s, const profile_bin *al
                (size_t)fmin(5 + 1.5 * sqrt(all->exponents.count), MOST_BARS));
     if (!walk(s->file, &s->at, count_member, &h, why))
         return false;
-    draw_histogram(c, &h, all);
+    draw_histogram(c, &s->file->plan.model, &h, all);
     draw_shares(c, all, ACROSS_PAGE(0.155, 0.195));
     return true;
 }

@@ -37,7 +37,7 @@ static void draw_separation(canvas *c, const run_spec *r, const results *pair, d
     const size_t count = extent_size(r, EXTENT_TRAJECTORY);
     const double duration = r->periods * orbit_period(r);
     const phrase label =
-        notation_time(r->model, !r->model->drifts ? "time since the end of the run" : "time t");
+        notation_time(r->model, !r->model->drifts ? " since the end of the run" : "");
     span gaps = {first_gap, first_gap};
     CANVAS_ROW(c, 0, first_gap);
     for (size_t i = 0; i < count; i++) {
@@ -58,7 +58,9 @@ static void draw_separation(canvas *c, const run_spec *r, const results *pair, d
         CANVAS_ROW(c, 0, first_gap);
         CANVAS_ROW(c, end, first_gap * exp(rate * end));
     }
-    canvas_draw(c, PEN_DASHES, INK_ACCENT, "slope of exp(lambda1 t)");
+    phrase slope = {0};
+    phrase_add(&slope, "slope of exp(lambda1 %s)", r->model->kind->time_symbol);
+    canvas_draw(c, PEN_DASHES, INK_ACCENT, slope.text);
     canvas_end_panel(c);
 }
 
@@ -85,7 +87,7 @@ bool figure_separation(canvas *c, const subject *s, failure *why) {
 static void draw_convergence(canvas *c, const run_spec *r, const double *history,
                              const finding *f) {
     const double period = orbit_period(r);
-    const phrase label = notation_time(r->model, "time t since the transient");
+    const phrase label = notation_time(r->model, " since the transient");
     double times[MAX_HISTORY];
     span values = {0, 0};
     for (int i = 0; i < r->history; i++) {
@@ -99,7 +101,8 @@ static void draw_convergence(canvas *c, const run_spec *r, const double *history
     const span duration = {r->history > 1 ? times[0] : period / 2, fmax(r->periods, 2) * period};
     canvas_panel(c, WHOLE_PAGE);
     scale_set(c, "x", (scale){duration, label.text, 9, SCALE_LOGARITHMIC});
-    scale_set(c, "y", (scale){span_framed(values), EXPONENT_LABEL, 8, SCALE_EVEN});
+    scale_set(c, "y",
+              (scale){span_framed(values), notation_exponent(r->model).text, 8, SCALE_EVEN});
     canvas_zero_line(c);
     canvas_key(c, KEY_ABOVE);
     canvas_draw(c, r->history > 1 ? PEN_BAND : PEN_BARS, INK_PALE, "error, scaled by 1/sqrt(t)");

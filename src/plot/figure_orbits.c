@@ -34,8 +34,8 @@ static phrase name_times(const char *what, const orbit *o, int periods) {
     const span times = orbit_closing_time(o, periods);
     const int decimals = (int)fmax(ceil(-log10(orbit_period(&o->spec)) - 0.3), 0);
     phrase out = {0};
-    phrase_add(&out, "%s, t = %.*f to %.*f%s", what, decimals, times.low, decimals, times.high,
-               o->spec.model->kind->time_unit);
+    phrase_add(&out, "%s, %s = %.*f to %.*f%s", what, o->spec.model->kind->time_symbol, decimals,
+               times.low, decimals, times.high, o->spec.model->kind->time_unit);
     return out;
 }
 
@@ -89,6 +89,8 @@ static void mark_rest(canvas *c, const plane *p, const orbit *o) {
 
 bool figure_portrait(canvas *c, const subject *s, failure *why) {
     const plan *sweep = &s->file->plan;
+    if (sweep->model.kind->iterated) /* whose orbit is its section */
+        return figure_section(c, s, why);
     const int laps = sweep->model.kind->segmented ? 100 : 40;
     orbit o;
     const bool ok = trace_for_plane(&o, s, &s->point,
@@ -145,7 +147,7 @@ static void draw_variable(canvas *c, const orbit *o, int variable, int row, int 
     const model *m = o->spec.model;
     const double height = (0.875 - PAGE_BOTTOM) / (rows - 0.1);
     const double bottom = PAGE_BOTTOM + height * (rows - 1 - row);
-    const phrase time = notation_time(m, "time t"), name = notation_variable(m, variable);
+    const phrase time = notation_time(m, ""), name = notation_variable(m, variable);
     canvas_panel(c, ACROSS_PAGE(bottom, bottom + 0.9 * height));
     (row == rows - 1 ? scale_set : scale_set_bare)(
         c, "x", (scale){orbit_closing_time(o, o->spec.trajectory), time.text, 9, SCALE_EVEN});
@@ -156,7 +158,11 @@ static void draw_variable(canvas *c, const orbit *o, int variable, int row, int 
             CANVAS_ROW(c, NAN, NAN);
         CANVAS_ROW(c, orbit_time(o, i), track_state(o->path, i)[variable]);
     }
-    canvas_draw(c, o->path.count > 8192 ? PEN_HAIRLINE : PEN_LINE, INK_MAIN, NULL);
+    const bool dotted = m->kind->iterated;
+    canvas_draw(c, o->path.count > 8192 || dotted ? PEN_HAIRLINE : PEN_LINE, INK_MAIN, NULL);
+    for (size_t i = 0; dotted && i < o->path.count; i++)
+        CANVAS_ROW(c, orbit_time(o, i), track_state(o->path, i)[variable]);
+    canvas_draw(c, o->path.count > 200 ? PEN_DOTS : PEN_MARKS, INK_MAIN, NULL);
     canvas_end_panel(c);
 }
 
@@ -189,7 +195,7 @@ bool figure_series(canvas *c, const subject *s, failure *why) {
     const orbit_wish wish = {.laps = series_laps(c, s), .cycle = 2 * (int)s->point.period};
     orbit o;
     const side_wish *times =
-        wishes_claim(c->wishes, SIDE_X, notation_time(&s->file->plan.model, "time t").text);
+        wishes_claim(c->wishes, SIDE_X, notation_time(&s->file->plan.model, "").text);
     const bool ok = (times && times->ranged ? orbit_trace_times(&o, s->file, &s->point, times, why)
                                             : orbit_trace(&o, s->file, &s->point, wish, why)) &&
                     refine_path(&o, why);
@@ -244,15 +250,19 @@ static bool draw_extreme(canvas *c, const subject *s, size_t index, box place, f
                                              sweep->model.kind->segmented ? 50 : 12, true),
                                     why);
     if (ok) {
-        const plane p = path_plane(&o, s->named);
+        const bool map = sweep->model.kind->iterated;
+        const section_terms terms = notation_section(sweep);
+        const plane p = map ? section_plane(&o, &terms, s->named) : path_plane(&o, s->named);
         plane_panel(c, &p, place, o.path, o.section);
         caption_extreme(c, s, &f);
-        if (place.left == PAGE_LEFT)
+        if (place.left == PAGE_LEFT && !map)
             canvas_key(c, KEY_AT_FOOT);
-        if (!c->medium->text || stands_still(&f) || p.lag)
+        if (map)
+            plane_draw(c, &p, o.section, section_pen(o.section, &f), INK_MAIN, NULL);
+        else if (!c->medium->text || stands_still(&f) || p.lag)
             plane_draw(c, &p, o.path, PEN_HAIRLINE,
                        palette_tint(INK_MAIN, stands_still(&f) ? 1 : 0.5), "orbit");
-        if (!p.lag)
+        if (!p.lag && !map)
             plane_draw(c, &p, o.section, section_pen(o.section, &f), INK_ACCENT, "section");
         mark_rest(c, &p, &o);
         canvas_end_panel(c);

@@ -37,7 +37,8 @@ bool figure_overlay(canvas *c, const subject *first, failure *why) {
     if (ok) {
         g->quantities[SIDE_X] = n->x, g->quantities[SIDE_Y] = *n->y;
         g->quantities[SIDE_COLOUR] = first->up ? (quantity){0} : n->colour;
-        g->labels[SIDE_X] = n->x.kind ? quantity_label(&n->x) : (phrase){FREQUENCY_LABEL};
+        g->labels[SIDE_X] =
+            n->x.kind ? quantity_label(&n->x) : notation_frequency(&first->file->plan.model);
         g->labels[SIDE_Y] = label_up(first);
     }
     for (const subject *s = first; ok && s; s = s->next)

@@ -91,8 +91,9 @@ bool gather_spectrum(overlay *g, const canvas *c, const subject *s, const quanti
     if (!w)
         return false;
     const double peak = highest_peak(w);
-    const span shown = wish_range(wishes_claim(c->wishes, SIDE_X, FREQUENCY_LABEL),
-                                  telling_frequencies(w, DEPTH * peak));
+    const span shown =
+        wish_range(wishes_claim(c->wishes, SIDE_X, notation_frequency(&w->plan->model).text),
+                   telling_frequencies(w, DEPTH * peak));
     (void)y;
     span_join(&g->spans[SIDE_X], shown);
     overlay_begin(
@@ -119,8 +120,9 @@ static double read_cell(const void *user, size_t column, size_t row, ink *instea
 
 static void draw_waterfall(canvas *c, waterfall *w) {
     const double peak = highest_peak(w), spacing_of_lines = frequency_at(w->plan, 1);
-    const scale up = scale_wished(
-        c, "y", (scale){telling_frequencies(w, FAINT * peak), FREQUENCY_LABEL, 8, SCALE_EVEN});
+    const scale up = scale_wished(c, "y",
+                                  (scale){telling_frequencies(w, FAINT * peak),
+                                          notation_frequency(&w->plan->model).text, 8, SCALE_EVEN});
     unsigned flags = 0;
     ruler_over_scale(&w->rows, up, c->medium->rows);
     for (size_t row = 0; row <= w->rows.bins; row++)

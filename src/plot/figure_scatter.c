@@ -90,7 +90,7 @@ static void set_decades(canvas *c, const char *name, scale along) {
 /* The full wording of the built-in equation's names fits only a whole page. */
 static void set_scale(canvas *c, const scatter *s, const char *name, const axis *column,
                       bool labelled, int panels) {
-    const phrase label = !column      ? (phrase){EXPONENT_LABEL}
+    const phrase label = !column      ? notation_exponent(&s->plan->model)
                          : panels > 1 ? notation_rename(s->plan, column->name)
                                       : notation_axis(s->plan, column);
     const side_wish *wish = wishes_claim(c->wishes, *name == 'x' ? SIDE_X : SIDE_Y, label.text);

@@ -23,9 +23,22 @@ bool notation_is_velocity(const model *m, int variable) {
     return m->system->variables[variable].is_velocity;
 }
 
-phrase notation_time(const model *m, const char *label) {
+phrase notation_exponent(const model *m) {
     phrase out = {0};
-    phrase_add(&out, "%s%s", label, m->kind->time_label);
+    phrase_add(&out, "lambda1 (%s)", m->kind->rate_unit);
+    return out;
+}
+
+phrase notation_frequency(const model *m) {
+    phrase out = {0};
+    phrase_add(&out, "angular frequency (rad %s)", m->kind->rate_unit);
+    return out;
+}
+
+phrase notation_time(const model *m, const char *since) {
+    phrase out = {0};
+    phrase_add(&out, "%s %s%s%s", m->kind->time_name, m->kind->time_symbol, since,
+               m->kind->time_label);
     return out;
 }
 
@@ -40,7 +53,9 @@ phrase notation_variable(const model *m, int variable) {
 section_terms notation_section(const plan *p) {
     const model *m = &p->model;
     if (!m->kind->segmented)
-        return (section_terms){0, NO_VARIABLE, {"after each period"}};
+        return (section_terms){0, NO_VARIABLE,
+                               m->kind->iterated ? (phrase){"after each iteration"}
+                                                 : (phrase){"after each period"}};
     const int i = m->section.variable;
     section_terms out = {i, notation_is_velocity(m, i + 1) ? i + 1 : NO_VARIABLE, {""}};
     if (m->section.kind == AT_AN_EVENT) {
@@ -96,8 +111,7 @@ phrase notation_rename(const plan *p, const char *text) {
 phrase notation_axis(const plan *p, const axis *a) {
     const model *m = &p->model;
     phrase out = {0};
-    if (m->built_in || a->id == PARAMETER_NOISE ||
-        (a->id == PARAMETER_OMEGA && !m->kind->segmented))
+    if (m->built_in || a->id == PARAMETER_NOISE || (a->id == PARAMETER_OMEGA && m->frequency >= 0))
         phrase_add(&out, "%s", a->id < PARAMETER_COUNT ? axis_labels[a->id] : a->name);
     else if (axis_is_start(a))
         phrase_add(&out, "initial %s", notation_variable(m, a->variable).text);

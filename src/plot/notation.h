@@ -4,11 +4,11 @@
 #include "base/text.h"
 #include "plan/plan.h"
 
-#define EXPONENT_LABEL "lambda1 (per unit time)"
-
-#define FREQUENCY_LABEL "angular frequency (rad per unit time)"
-
 enum { NO_VARIABLE = -1 };
+
+/* With their units. */
+phrase notation_exponent(const model *m);
+phrase notation_frequency(const model *m);
 
 typedef struct {
     int shown;   /* the variable that tells most about a section point */
@@ -19,7 +19,7 @@ typedef struct {
 section_terms notation_section(const plan *p);
 
 /* Adds the unit, where time is counted in forcing periods. */
-phrase notation_time(const model *m, const char *label);
+phrase notation_time(const model *m, const char *since);
 
 /* The derivative dx is x'. */
 phrase notation_variable(const model *m, int variable);

@@ -133,9 +133,10 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
     span_join(&range, profile_span(p, CURVE_EXPONENT));
     span_join(&range, profile_span(p, CURVE_ERROR_BAND));
     span_join(&range, profile_span(p, CURVE_UNRESOLVED_EXPONENT));
-    profile_panel(
-        c, p, place,
-        (scale){span_framed(range), roomy ? EXPONENT_LABEL : "lambda1", keyed ? 8 : 5, SCALE_EVEN});
+    profile_panel(c, p, place,
+                  (scale){span_framed(range),
+                          roomy ? notation_exponent(&p->ruler.plan->model).text : "lambda1",
+                          keyed ? 8 : 5, SCALE_EVEN});
     canvas_zero_line(c);
     if (keyed)
         canvas_key(c, KEY_ABOVE);

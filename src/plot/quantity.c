@@ -148,7 +148,7 @@ static phrase label_dataset(const quantity *q) {
     else if (c->role == ROLE_SALI || c->role == ROLE_MEGNO)
         phrase_add(&out, c->role == ROLE_SALI ? "SALI" : "MEGNO");
     else if (q->column == COLUMN_LYAPUNOV)
-        phrase_add(&out, EXPONENT_LABEL);
+        out = notation_exponent(&q->plan->model);
     else if (q->column == COLUMN_SPECTRUM)
         phrase_add(&out, "lambda%zu", q->entry + 1);
     else if (q->column == COLUMN_TIME_RUN)
@@ -167,7 +167,7 @@ phrase quantity_label(const quantity *q) {
     case QUANTITY_VARIABLE:
         return notation_variable(&q->plan->model, (int)q->entry);
     case QUANTITY_TIME:
-        return notation_time(&q->plan->model, "time t");
+        return notation_time(&q->plan->model, "");
     case QUANTITY_SPECTRUM:
         return (phrase){"power spectral density"};
     default:

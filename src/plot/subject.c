@@ -101,8 +101,11 @@ unsigned subject_traits(const subject *s, const selection *at) {
     const bool orbit = isfinite(s->point.amplitude) && s->point.kind != KIND_ESCAPED;
     const bool scattered = all.across && all.across->id == AXIS_ROW && all.across != p->chained &&
                            !all.up && !design_is_curve(p);
-    return (scattered ? SCATTERED : 0U) | (all.across ? FIRST_AXIS : 0U) |
-           (all.up ? SECOND_AXIS : 0U) | (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
+    const bool map = p->model.kind->iterated;
+    const bool graph = map && p->model.dimension == 1 && !p->model.drifts && !plan_is_noisy(p);
+    return (map ? ITERATED : 0U) | (graph ? GRAPH : 0U) | (scattered ? SCATTERED : 0U) |
+           (all.across ? FIRST_AXIS : 0U) | (all.up ? SECOND_AXIS : 0U) |
+           (all.members ? MEMBERS : 0U) | (chain ? CHAIN : 0U) |
            (p->basins && starts.across ? BASINS : 0U) |
            (p->basins && others.across && !(at->fixed & p->start_axes) ? SHARES : 0U) |
            (plan_width(p, COLUMN_POWER) ? POWER : 0U) |

@@ -30,8 +30,10 @@ enum {
     SCATTERED = 1 << 10, /* the one free axis is `row`, and the rows lie along no curve */
     SHARES = 1 << 11,    /* basins along a parameter, whose starts all stay free */
     POWER = 1 << 12,
-    EVERY_AXIS = 1 << 13, /* no trait: it keeps them all free, and none is `across` */
-    NAMED = 1 << 14       /* nor this: no selection has it, so the figure comes only by its names */
+    ITERATED = 1 << 13,
+    GRAPH = 1 << 14,      /* a map of one variable, which is the same in each iteration */
+    EVERY_AXIS = 1 << 15, /* no trait: it keeps them all free, and none is `across` */
+    NAMED = 1 << 16       /* nor this: no selection has it, so the figure comes only by its names */
 };
 
 /* Keeps the free axes that the traits in `shows` stand for, and fixes the others: parameters at

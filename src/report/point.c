@@ -72,8 +72,8 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
     const double largest = *f->of[COLUMN_LYAPUNOV], *spectrum = f->of[COLUMN_SPECTRUM];
     if (isnan(largest))
         return;
-    report_line(out, "exponent", "%s per unit time",
-                report_estimate(largest, *f->of[COLUMN_LYAPUNOV_ERROR]).text);
+    report_line(out, "exponent", "%s %s",
+                report_estimate(largest, *f->of[COLUMN_LYAPUNOV_ERROR]).text, m->kind->rate_unit);
     if (!isnan(spectrum[0]) && !isnan(*f->of[COLUMN_LYAPUNOV_TWIN]))
         report_line(out, "twin", "%.6g", *f->of[COLUMN_LYAPUNOV_TWIN]);
     if (!isnan(spectrum[0]))
@@ -87,7 +87,7 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
     const bool known = dimension < m->exponents || dimension == m->dimension;
     if (known)
         phrase_add(&line, ", Kaplan-Yorke dimension %.4f", dimension);
-    if (known && !m->kind->segmented)
+    if (known && m->frequency >= 0)
         phrase_add(&line, " in the section (%.4f with time)", dimension + 1);
     report_line(out, "chaos", "%s", line.text);
 }
@@ -149,16 +149,20 @@ static void print_status(const facts *f, const plan *p, size_t index, FILE *out)
     const char *mean = by->adaptive ? "mean " : "";
     phrase line = {0};
     phrase_add(&line, "%s", status_names[verdict]);
-    if (verdict != STATUS_OK && verdict != STATUS_PENDING && by->adaptive)
-        phrase_add(&line, " at t = %.9g", *f->of[COLUMN_TIME_RUN]);
+    const model_kind *kind = p->model.kind;
+    const bool lost =
+        kind->iterated ? isnan(*f->of[COLUMN_STATE]) : verdict != STATUS_OK && by->adaptive;
+    if (lost && verdict != STATUS_PENDING)
+        phrase_add(&line, " at %s = %.9g", kind->time_symbol, *f->of[COLUMN_TIME_RUN]);
     else if (verdict != STATUS_PENDING && plan_width(p, COLUMN_DT))
         phrase_add(&line, ", at a %sstep of %.6g", mean, *f->of[COLUMN_DT]);
-    else if (verdict != STATUS_PENDING)
+    else if (verdict != STATUS_PENDING && !kind->iterated)
         phrase_add(&line, ", at %.0f steps a period", *f->of[COLUMN_STEPS]);
     if (verdict != STATUS_PENDING && p->spec.automatic)
         phrase_add(&line, ", by %s", by->name);
     if (verdict == STATUS_OK && ended_early(f, p, index))
-        phrase_add(&line, "; ended at t = %.6g, with its answer known", *f->of[COLUMN_TIME_RUN]);
+        phrase_add(&line, "; ended at %s = %.6g, with its answer known", kind->time_symbol,
+                   *f->of[COLUMN_TIME_RUN]);
     report_line(out, "status", "%s", line.text);
 }
 

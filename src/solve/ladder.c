@@ -58,6 +58,14 @@ static step_verdict judge_adaptive(const run_spec *r, const trial *t, const step
                                                              : (step_verdict){.status = found};
 }
 
+/* It has no step to refine, but its Jacobian may be infinite. */
+static status judge_map(const run_spec *r, const step_evidence *e) {
+    if (e->overflowed)
+        return e->fault == FAULT_UNDEFINED && r->model->can_fail ? STATUS_UNDEFINED
+                                                                 : STATUS_ESCAPED;
+    return isfinite(e->local_error) ? STATUS_OK : STATUS_UNRESOLVED;
+}
+
 /* The kernels end an orbit as soon as it is too rough, which reads as an overflow. */
 static step_verdict hold_to_tolerance(const run_spec *r, const trial *t, const step_evidence *e) {
     const double rough = e->roughness / steps_roughest(r->tolerance);
@@ -80,6 +88,8 @@ step_verdict ladder_judge(const run_spec *r, const trial *t, const step_evidence
     for (int i = 0; e->overflowed && !r->trusted && i < r->model->dimension; i++)
         if (!isfinite(t->point->start[i])) /* as it was derived */
             return (step_verdict){.status = STATUS_UNDEFINED};
+    if (r->model->kind->iterated)
+        return (step_verdict){.status = judge_map(r, e)};
     if (r->method->adaptive)
         return judge_adaptive(r, t, e);
     step_evidence own = *e;

@@ -4,7 +4,7 @@
 
 #include "kernels/method/nodes.h"
 
-const char *const method_names[] = {"rk4", "split6", "dop853", "rosenbrock", NULL};
+const char *const method_names[] = {"rk4", "split6", "dop853", "rosenbrock", "iteration", NULL};
 
 const method methods[] = {
     {.name = "rk4",
@@ -57,5 +57,11 @@ const method methods[] = {
      .fewest_steps = 128,
      .stages = 9,
      .combining = 90},
+    {.name = "iteration",
+     .driver = "map",
+     .window = 1,
+     .fewest_steps = 1,
+     .stages = 1,
+     .combining = 8},
     {0},
 };

@@ -14,12 +14,16 @@ typedef enum {
     METHOD_SPLIT6,
     METHOD_DOP853,
     METHOD_ROSENBROCK,
+    METHOD_ITERATION,
     METHOD_COUNT
 } method_id;
 
 typedef struct method {
     const char *name;
     const struct method *fallback; /* where --method auto goes on to; it comes later in the table */
+    /* Its own loops in kernels/driver, or NULL. Such a method goes with a kind of model, and is not
+     * for --method to choose. */
+    const char *driver;
     int order;
     /* Each point chooses its own steps as it goes. Of the rest, such a method has only a window, a
      * nominal number of steps for the progress bar, and its costs. */
@@ -44,3 +48,8 @@ typedef struct method {
 /* These end with a row without a name. */
 extern const method methods[METHOD_COUNT + 1];
 extern const char *const method_names[METHOD_COUNT + 1];
+
+/* Whether its kernels say why and when an orbit has ended early. */
+static inline bool method_tells_faults(const method *m) {
+    return m->adaptive || m->driver;
+}

@@ -5,6 +5,7 @@
 
 #include "analysis/error_bar.h"
 #include "solve/kink.h"
+#include "solve/landing.h"
 #include "solve/measuring.h"
 
 #define CLOSE 1e-4 /* of an orbit's size */
@@ -48,8 +49,9 @@ void outcome_read(outcome *o) {
     o->steps = o->attempts = e.steps;
     if (steps_are_all_checked(o->spec))
         read_roughness(o, &e);
-    if (o->spec->method->adaptive) {
+    if (method_tells_faults(o->spec->method))
         e.fault = (int)lane_cell(l, o->own->fault);
+    if (o->spec->method->adaptive) {
         o->steps = lane_cell(l, o->own->accepted) / o->spec->periods;
         o->attempts = lane_cell(l, o->own->attempts) / spec_length(o->spec);
     }
@@ -126,7 +128,8 @@ static double time_run(const outcome *o) {
     const run_spec *r = o->spec;
     if (o->settled->time_run > 0)
         return o->settled->time_run;
-    const double reached = r->method->adaptive      ? lane_cell(o->lane, o->own->reached)
+    const double reached = r->method->adaptive || o->evidence.fault
+                               ? lane_cell(o->lane, o->own->reached)
                            : o->evidence.overflowed ? NAN
                                                     : (double)spec_length(r);
     if (!r->model->kind->segmented)
@@ -165,7 +168,9 @@ static void find_multipliers(outcome *o, const double *state) {
         return;
     lane_get_rows(o->lane, o->lane.row->monodromy, n * n, matrix);
     const double damping = o->trial->forecast.damping;
-    const double rate = isnan(damping) ? o->evidence.exponent_sum : -damping;
+    const double rate = r->model->kind->iterated ? NAN
+                        : isnan(damping)         ? o->evidence.exponent_sum
+                                                 : -damping;
     stability_of_cycle(n, matrix,
                        rate * o->trial->forecast.period * (r->lap ? 1 : fmax(o->period, 1)),
                        &o->multipliers);
@@ -223,8 +228,12 @@ void outcome_judge(outcome *o, status verdict) {
     const orbit_end end = {state, e->mean_trace, is_standing(o, state) || is_settling(o, state)};
     r->model->rules->traits(r->model, o->trial->point, &o->trial->forecast, &end, &motion);
     const regime found = regime_of(&motion);
-    o->regime = verdict == STATUS_OK ? found : REGIME_UNCLEAR;
-    o->period = found == REGIME_PERIODIC ? motion.period : 0;
+    const bool landed = r->model->kind->iterated && found == REGIME_PERIODIC &&
+                        !(r->lyapunov && motion.late_growth < 0) && o->settled->time_run == 0 &&
+                        landing_is_unnatural(r, o->trial->point, state, motion.period);
+    o->status = landed ? STATUS_UNRESOLVED : o->status;
+    o->regime = o->status == STATUS_OK ? found : REGIME_UNCLEAR;
+    o->period = found == REGIME_PERIODIC && !landed ? motion.period : 0;
     if (o->regime == REGIME_PERIODIC)
         o->cycle_time = r->model->kind->segmented ? lane_cell(o->lane, o->lane.row->cycle_time)
                                                   : o->period * o->trial->forecast.period;

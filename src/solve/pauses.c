@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum { LEAST_SAVED = 2 * MAX_PERIOD }; /* periods of a forced run */
-enum { FLOW_PAUSES = 4, FEWEST_FIXED_STEPS = 8192 };
+enum { FLOW_PAUSES = 4, FEWEST_FIXED_STEPS = 8192, FIRST_MAP_PAUSE = 1024 };
 
 static int forced_pause(const run_spec *r, int part) {
     const long long periods = (long long)FIRST_PAUSE << part;
@@ -24,9 +24,15 @@ static int flow_pause(const run_spec *r, int part) {
     return spec_length(r);
 }
 
+/* To settle a point costs the host as much as some thousand iterations do. */
+static int map_pause(const run_spec *r, int part) {
+    const long long iterations = (long long)FIRST_MAP_PAUSE << 2 * part;
+    return 4 * iterations <= spec_length(r) ? (int)iterations : spec_length(r);
+}
+
 int part_end(const run_spec *r, int part) {
     static int (*const pause[MODEL_KINDS])(const run_spec *, int) = {
-        [MODEL_FORCED] = forced_pause, [MODEL_FLOW] = flow_pause};
+        [MODEL_FORCED] = forced_pause, [MODEL_FLOW] = flow_pause, [MODEL_MAP] = map_pause};
     if (part < 0)
         return 0;
     return r->settles ? pause[r->model->kind->id](r, part) : spec_length(r);

@@ -88,8 +88,8 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.marks = take(&next, j->features ? j->mark_count : 0);
     row.monodromy = take(&next, j->cycle > 0 ? matrix : 0);
     j->own.progress = take(&next, adaptive);
-    j->own.fault = take(&next, adaptive);
-    j->own.reached = take(&next, adaptive);
+    j->own.fault = take(&next, method_tells_faults(r->method));
+    j->own.reached = take(&next, method_tells_faults(r->method));
     j->own.held = take(&next, adaptive);
     j->own.sides = take(&next, adaptive);
     j->own.attempts = take(&next, adaptive);
@@ -155,7 +155,7 @@ job lane_job(const run_spec *r, const mark_list *marks) {
     }
     if (r->lap && !r->model->kind->segmented) {
         j.closing = j.watched = j.sections = length, j.cycle = j.cycle > 0 ? length : 0;
-        j.probes_all = true, j.window /= r->method->adaptive ? 1 : PROBES_IN_WINDOW;
+        j.probes_all = true, j.window /= r->method->nodes == 0 ? 1 : PROBES_IN_WINDOW;
     }
     j.row = lay_out_rows(&j, r);
     return j;

@@ -141,7 +141,8 @@ static size_t list_under_way(pass *p, size_t *lanes) {
 bool settle_batch(solver *s, pass *p, failure *why) {
     static settle_search *const searches[MODEL_KINDS][3] = {
         [MODEL_FORCED] = {settle_forced_cycles},
-        [MODEL_FLOW] = {settle_equilibria, settle_flow_cycles}};
+        [MODEL_FLOW] = {settle_equilibria, settle_flow_cycles},
+        [MODEL_MAP] = {settle_forced_cycles}};
     size_t *lanes = malloc(pass_lanes(p) * sizeof *lanes);
     bool ok = lanes || NO_MEMORY(why);
     for (settle_search *const *search = searches[p->spec.model->kind->id]; ok && *search; search++)

@@ -104,7 +104,7 @@ static bool is_bound_to_arrive(const view *v, const pass *p, const candidate *c)
     if (distance <= fmax(NEAR_A_SWITCH, settle_precision(&p->spec)))
         return true;
     settle_difference(m, c->image, lap_section(&v->lap, 0), v->size, image);
-    return m->code.switches == 0 &&
+    return m->code.switches == 0 && !(m->kind->iterated && m->has_kinks) &&
            approach_contracts(
                &(approach){m->dimension, v->radius, v->monodromy, v->offset, image, c->jacobian});
 }
@@ -177,7 +177,7 @@ static void try_to_end(view *v, pass *p, candidate *c) {
                  (settlement){.time_run = t->forecast.period * (whole->end + c->periods_run),
                               .error = growth_error(v, p, t, time) / time,
                               .lacks_detail = kept > measured && !has_arrived(v, p, kept)});
-    if (p->spec.lyapunov && !growth_is_known(v, t))
+    if (p->spec.lyapunov && !growth_is_known(v, t) && !p->spec.model->kind->iterated)
         c->period = l->period, c->round = 0, c->radius = v->radius;
 }
 

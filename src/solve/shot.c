@@ -13,12 +13,14 @@
 #define FIRST_STEP 0x1p-8        /* periods, or of a flow's span */
 
 bool shooter_open(shooter *s, const model *m, failure *why) {
+    const bool map = m->kind->iterated;
     const kernel_order order = {.model = m->code.header,
                                 .prebuilt = m->rules->prebuilt,
-                                .method = methods[METHOD_DOP853].name,
+                                .method = methods[map ? METHOD_ITERATION : METHOD_DOP853].name,
+                                .driver = map ? "map_shot" : NULL,
                                 .dimension = m->dimension,
                                 .features = WITH_JACOBIAN,
-                                .adaptive = true,
+                                .adaptive = !map,
                                 .shots = true};
     *s = (shooter){.model = m, .cpu = cpu_open(1, why)};
     return s->cpu && (s->kernels = cpu_kernels_for(s->cpu, &order, why));
@@ -109,7 +111,7 @@ static void pack(place p, const shot *s, const double *coefficients) {
     const job *j = &p.job->job;
     const bool flow = m->kind->segmented;
     const double unit = unit_of(m, s), from = s->from - floor(s->from);
-    *cell(p, j->row.step) = flow ? s->span : FULL_TURN / POINT_CONSTANTS(m, s->at)[m->frequency];
+    *cell(p, j->row.step) = flow ? s->span : model_period(m, s->at);
     *cell(p, p.job->from) = from;
     *cell(p, p.job->until) = from + s->span / unit;
     *cell(p, p.job->longest) = s->longest_step > 0 ? s->longest_step / unit

@@ -102,7 +102,7 @@ static bool form_groups(solver *s, pass *p, failure *why) {
     choose_batch(p);
     for (int steps = next_steps(p, INT32_MAX); steps > 0; steps = next_steps(p, steps)) {
         const job_group group = {steps,
-                                 p->spec.method->adaptive ? 0 : waves_find(&s->waves, steps)};
+                                 p->spec.method->nodes == 0 ? 0 : waves_find(&s->waves, steps)};
         if (group.table < 0)
             return NO_MEMORY(why);
         for (size_t i = 0; i < p->count; i++)
@@ -309,9 +309,10 @@ bool solver_run(solver *s, const run_spec *r, point_list points, size_t count, r
                                  .wave_count = r->model->lowered.wave_count,
                                  .method = r->method,
                                  .precision = r->precision};
-    p.batch = (batch){.pairs = !r->model->kind->segmented && !spec_is_tallied(r),
-                      .group_size = (int)width,
-                      .slice_limit = s->slice_limit};
+    p.batch =
+        (batch){.pairs = !r->model->kind->segmented && !spec_is_tallied(r) && !r->method->driver,
+                .group_size = (int)width,
+                .slice_limit = s->slice_limit};
     const bool ok = ((p.attempts && p.groups && p.owner && p.filled) || NO_MEMORY(why)) &&
                     solve_all(s, &p, out, why);
     free(p.attempts);

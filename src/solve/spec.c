@@ -68,9 +68,7 @@ run_spec spec_round_cycle(const run_spec *r, int periods) {
 double spec_period(const run_spec *r, const point *p) {
     if (r->lap)
         return p->duration;
-    return r->model->kind->segmented
-               ? r->time / r->periods
-               : FULL_TURN / POINT_CONSTANTS(r->model, p)[r->model->frequency];
+    return r->model->kind->segmented ? r->time / r->periods : model_period(r->model, p);
 }
 
 double spec_duration(const run_spec *r, const point *p) {
@@ -95,6 +93,7 @@ kernel_order spec_kernels(const run_spec *r, bool simplest, bool noisy) {
     return (kernel_order){.model = m->code.header,
                           .prebuilt = spec_is_tallied(r) ? NULL : prebuilt,
                           .method = r->method->name,
+                          .driver = r->method->driver,
                           .dimension = m->dimension,
                           .precision = r->precision,
                           .features = r->lyapunov | (noisy ? WITH_NOISE : 0),

@@ -31,7 +31,7 @@ int steps_window(const run_spec *r) {
      * there the first guess shortens the steps instead, where it must. */
     const bool halved = r->precision == PRECISION_SINGLE &&
                         !(r->model->rules->knows_rates && r->method->spares_floats);
-    return r->method->window / (halved ? 2 : 1);
+    return r->method->window / (halved && r->method->window > 1 ? 2 : 1);
 }
 
 bool steps_are_all_checked(const run_spec *r) {

@@ -76,10 +76,9 @@ static void describe_sweep(const plan *p, const listener *to) {
              "%-11s %zu point%s, measured over %sa time of %.10g after a transient of %.10g", "run",
              p->points, plural(p->points), most, p->spec.time, p->spec.early_time);
     else
-        tell(to, DUFFING_PLAN,
-             "%-11s %zu point%s, measured over %s%d period%s after a transient of %d", "run",
-             p->points, plural(p->points), most, p->spec.periods, plural((size_t)p->spec.periods),
-             p->spec.transient);
+        tell(to, DUFFING_PLAN, "%-11s %zu point%s, measured over %s%d %s%s after a transient of %d",
+             "run", p->points, plural(p->points), most, p->spec.periods, p->model.kind->period_name,
+             plural((size_t)p->spec.periods), p->spec.transient);
 }
 
 void notes_describe(const plan *p, const listener *to) {
@@ -126,7 +125,7 @@ void notes_advise(const plan *p, const listener *to) {
             tell(to, DUFFING_WARNING, "--%s: a range is FROM:TO:COUNT, so this one holds only %g",
                  s->names[id], v->from);
     }
-    if (p->model.jumps && p->spec.lyapunov)
+    if (p->model.jumps && p->spec.lyapunov && !p->model.kind->iterated)
         tell(to, DUFFING_WARNING,
              "the rates jump with a variable, as by sign() or if(), which neither fixed steps nor "
              "their Jacobian follow, so the exponents may be wrong%s",
@@ -147,7 +146,14 @@ void notes_advise(const plan *p, const listener *to) {
 
 void notes_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listener *to) {
     const size_t coarse = statuses[STATUS_UNRESOLVED], escaped = statuses[STATUS_ESCAPED];
-    if (coarse && p->spec.tolerance > 0)
+    if (coarse && p->model.kind->iterated)
+        tell(
+            to, DUFFING_WARNING,
+            "%zu of %zu point%s flagged as unresolved: the orbit has landed exactly on an unstable "
+            "cycle, or met an infinite slope. Binary arithmetic does that to every orbit of the "
+            "tent and doubling maps; try a slope of 1.999999, or else another start",
+            coarse, p->points, plural(p->points));
+    else if (coarse && p->spec.tolerance > 0)
         tell(to, DUFFING_WARNING,
              "%zu of %zu point%s flagged as unresolved: the steps shrank to nothing, at a "
              "singularity, %s",

@@ -27,3 +27,5 @@ CHAIN = typed(
     c0=-0.5,
     df0=0.7,
 )
+LOGISTIC = typed("x[n+1] = r*x[n]*(1 - x[n]); x0 = 0.3")
+HENON = typed("x[n+1] = 1 - a*x^2 + y; y[n+1] = 0.3*x; a = 1.4")

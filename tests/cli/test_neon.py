@@ -23,7 +23,7 @@ pytestmark = [
 ]
 
 # These are compiled at run time, which takes some seconds each.
-TYPED = {"cycles", "measures", "every-method"}
+TYPED = {"cycles", "measures", "henon"}
 PREBUILT = ("default", "general", "noisy", "split6", "single", "escapes", "refined", "settling")
 
 

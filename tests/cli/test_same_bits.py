@@ -2,7 +2,7 @@
 
 import pytest
 
-from equations import CHAIN, GENERAL, LORENZ, PENDULUM, TABLE
+from equations import CHAIN, GENERAL, HENON, LOGISTIC, LORENZ, PENDULUM, TABLE
 from harness import (
     DOUBLE_WELL,
     FIVE_BASINS,
@@ -22,6 +22,7 @@ VALVE = typed(
     "x'' = p - 1.25*x' - x - 10; p' = 20*(q - x*sqrt(p)); when x < 0: x' = -0.8*x'", x0=0.2
 )
 ENDINGS = typed("x' = a*x^2 - 1; y' = sqrt(x + 0.9)*sin(y)/y; when y > 2.5: stop")
+CIRCLE = typed("x[n+1] = x + w - sin(x)*(1 + 0.1*white(1)) + cos(n)/9") + " --angle x"
 TARGET = f"--omega 1.2 {GENERAL} --gamma 0:9:19"
 MODES = ("both", "twin", "jacobian", "none")
 
@@ -73,6 +74,10 @@ STUDIES = {
     "settling-dop853": f"--omega 0.7:3:43 {GENERAL} --periods 100 --method dop853 --settle on",
     "settling-flow": f"{LORENZ} --set rho=0:200:37 --time 100 --method dop853 --settle on",
     "target": f"{TARGET} --periods 600 --target-error 0.01 --settle on",
+    "henon": f"{HENON} --set a=0:1.5:151 --periods 4500",
+    "henon-orbits": f"{HENON} --set a=0:1.5:151 --lyapunov none --precision single",
+    "noisy-circle": f"{CIRCLE} --set w=0:3:37 --periods 300 --power x --indicators megno",
+    "logistic-measures": f"{LOGISTIC} --set r=2:4.1:37 --measure 'a = std(x); b = first(x > 1)'",
     "endings": f"{ENDINGS} --set a=-2:2:37 --x0 1 --time 9",
 }
 
@@ -83,6 +88,7 @@ WAYS = other_ways()
 THOROUGH = {"dop853-escapes", "rosenbrock", "rosenbrock-flow", "typed-chain", "every-method"}
 THOROUGH |= {"cycles", "cycles-rk4", "chatter", "endings", "dop853-flow"}
 THOROUGH |= {"friction", "pendulum", "lorenz", "settling-dop853", "settling-flow"}
+THOROUGH |= {"henon-orbits", "noisy-circle", "logistic-measures"}
 
 
 @pytest.fixture(

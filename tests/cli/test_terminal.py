@@ -34,7 +34,8 @@ def test_the_full_help_explains_every_flag_and_stored_setting(duffing):
 
 
 def test_devices_lists_the_cpu_and_each_gpu_or_why_there_is_none(duffing):
-    cpu, *gpus = duffing.call("devices", env={"DUFFING_ISA": ""}).stdout.splitlines()
+    cpu, *gpus, opencl = duffing.call("devices", env={"DUFFING_ISA": ""}).stdout.splitlines()
+    assert opencl.startswith("no opencl: ")
     assert re.fullmatch(rf"cpu: .+, \d+ cores?, .*instruction set {instruction_sets()[-1]}", cpu)
     gpu = r"gpu \d+: .+ GiB .+ \d+ multiprocessors, compute capability \d+\.\d, driver .+"
     assert gpus

@@ -226,8 +226,6 @@ def test_files_as_they_are_saved(duffing, encoding, ending):
         ("special k=conv(even,3,1,w,x)", "special functions"),
         ("export {x} {y}", "compiled libraries"),
         ("#include other.ode", "included files"),
-        ("y(t+1)=y/2", "maps are not supported"),
-        ("@ meth=discrete", "maps are not supported"),
         ("y'=delay(y,1)\ny(0)=sin(t)", "delays are not supported"),
         ("y'=ran(1)", "(ran)"),
         ("y'=besselj(0,x)", "Bessel"),

@@ -13,6 +13,7 @@
 
 /* The Jacobians of a slice then stay in the first-level cache on their way to the matmul. */
 enum { SLICE_WINDOWS = 32 };
+enum { SLICE_ITERATIONS = 1 << 16 }; /* a map passes none */
 
 #define DECLARED(name) extern const cpu_kernels kernels_##name;
 #define LISTED(name) {#name, &kernels_##name},
@@ -130,8 +131,8 @@ static bool run(backend *self, const batch *b, monitor *m, failure *why) {
         return false;
     const int wide = kernels->interleaved(b->job.features);
     const int threads = self->host_threads < b->group_count ? self->host_threads : b->group_count;
-    const int windows =
-        b->slice_limit > 0 && b->slice_limit < SLICE_WINDOWS ? b->slice_limit : SLICE_WINDOWS;
+    const int usual = b->kernels.driver && b->job.window == 1 ? SLICE_ITERATIONS : SLICE_WINDOWS;
+    const int windows = b->slice_limit > 0 && b->slice_limit < usual ? b->slice_limit : usual;
     if (b->kernels.adaptive)
         return refill_run(kernels, b, threads, m, why);
     const int stride = wide * self->group_size[b->kernels.precision];

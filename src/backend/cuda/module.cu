@@ -68,7 +68,8 @@ static void *load_product(void *user, const char *product, failure *why) {
     gpu_module *m = (gpu_module *)allocated(calloc(1, sizeof *m), why);
     bool ok = m && (bytes || FAIL(why, "cannot read %s", product));
     for (int stage = 0; ok && stage < GPU_STAGES; stage++)
-        ok = (c->order.adaptive && (stage == SPREAD_STAGE || stage == PROPAGATE_STAGE)) ||
+        ok = ((c->order.adaptive || c->order.driver) &&
+              (stage == SPREAD_STAGE || stage == PROPAGATE_STAGE)) ||
              load_stage(c, bytes, stage, m, why);
     free(bytes);
     if (m && !ok)

@@ -9,13 +9,9 @@
 #define SLICE_SECONDS 0.03
 #define WORTH_REGROUPING 0.95 /* of the warps, at most, are then left */
 
-static bool passes_jacobians(const kernel_order *k) {
-    return k->features & WITH_JACOBIAN && !k->adaptive && !k->thin;
-}
-
 unsigned gpu_stages(const gpu *g, const kernel_order *order) {
-    const bool passes = passes_jacobians(order),
-               pairs = order->features == WITH_TWIN && !order->adaptive;
+    const bool passes = order_passes_jacobians(order),
+               pairs = order->features == WITH_TWIN && !order->adaptive && !order->driver;
     const bool must_spread = passes && order->dimension > LARGEST_DIM_IN_ONE_THREAD;
     const bool may_spread = must_spread || (g->spreads && (passes || pairs));
     return 1U << START_STAGE | (unsigned)!must_spread << INTEGRATE_STAGE |
@@ -38,7 +34,7 @@ static int slice_windows(const gpu *g, const batch *b, const gpu_launch *l) {
     const double lanes = fmax(l->groups, g->schedulers) * g->width;
     double windows =
         SLICE_SECONDS * g->rate[b->kernels.precision] / (lanes * b->job.window * b->instructions);
-    if (passes_jacobians(&b->kernels))
+    if (order_passes_jacobians(&b->kernels))
         windows = fmin(windows, (double)g->buffers[BUFFER_JACOBIANS].size /
                                     transfer_window_bytes(b, l->groups));
     if (b->slice_limit > 0)
@@ -54,7 +50,7 @@ static bool launch_slice(gpu *g, const batch *b, const gpu_launch *l, failure *w
     const int rows = 1 + b->kernels.dimension, spare = g->spreads ? g->schedulers : 0;
     if (l->j.features == WITH_TWIN && b->pairs && 2 * l->groups <= spare)
         return g->calls->launch(g, SPREAD_STAGE, l, 2 * l->groups, 1, why);
-    if (!passes_jacobians(&b->kernels))
+    if (!order_passes_jacobians(&b->kernels))
         return launch(g, INTEGRATE_STAGE, l, why);
     const bool spread =
         b->kernels.dimension > LARGEST_DIM_IN_ONE_THREAD || rows * l->groups <= spare;

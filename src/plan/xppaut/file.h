@@ -63,6 +63,7 @@ typedef struct {
     ode_item items[MAX_ITEMS];
     int item_count, variable_count, noise_count;
     ode_option total, trans, t0, dt, method, fold_period;
+    bool has_next; /* an equation has the form x(t+1)= */
     bool surveyed; /* the uses are known */
     char out[MAX_EQUATION_BYTES + 1];
     size_t length;
@@ -114,6 +115,7 @@ bool ode_read_starts(ode_file *f);
 bool ode_read_options(ode_file *f, const ode_line *line);
 bool ode_choose_times(ode_file *f, double *total, double *transient);
 bool ode_is_euler(const ode_file *f);
+bool ode_is_map(const ode_file *f);
 
 /* Where an option folds the variable onto a circle; else without a line. */
 ode_place ode_find_fold(const ode_file *f, const ode_item *variable);

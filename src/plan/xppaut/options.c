@@ -74,6 +74,10 @@ bool ode_is_euler(const ode_file *f) {
     return method_is(f, 'e');
 }
 
+bool ode_is_map(const ode_file *f) {
+    return f->method.place.line ? method_is(f, 'd') : f->has_next;
+}
+
 static bool check_positive(ode_file *f, const ode_option *o, const char *cause) {
     return !o->place.line || o->value > 0 ||
            ODE_MISTAKE(f, o->place.line, o->place.at, "%s", cause);
@@ -85,8 +89,12 @@ bool ode_choose_times(ode_file *f, double *total, double *transient) {
     const double early = f->trans.value - f->t0.value;
     *total = f->total.place.line ? f->total.value : USUAL_TOTAL;
     *transient = fabs(f->t0.value) < f->trans.value && early < *total ? early : 0;
-    if (method_is(f, 'd'))
-        return ODE_LACKS(f, f->method.place.line, f->method.place.at, "maps");
+    if (f->has_next && !ode_is_map(f))
+        return ODE_MISTAKE(
+            f, f->method.place.line, f->method.place.at,
+            "XPPAUT would integrate x(t+1) as a derivative by this method; write meth=discrete");
+    if (ode_is_map(f))
+        *total = floor(*total), *transient = ceil(*transient);
     return check_positive(f, &f->total, "total must be positive") &&
            check_positive(f, &f->fold_period, "tor_per must be positive") &&
            check_positive(f, &f->dt, "dt must be positive: runs backwards are not supported");

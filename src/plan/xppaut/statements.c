@@ -177,7 +177,6 @@ static bool is_start_of_one_element(const char *text) {
 bool ode_check_kind(ode_file *f, const ode_line *line) {
     const char *text = ode_skip(line->text), *integral = find_integral(text);
     const struct command *command = after_command(text) ? find_command(text) : NULL;
-    const char *bracket = text + strcspn(text, "(=");
     if (*text == '@' || *text == '%')
         return true;
     if (command && command->lack)
@@ -188,8 +187,6 @@ bool ode_check_kind(ode_file *f, const ode_line *line) {
         return ODE_LACKS(f, line, text, "algebraic equations (0=)");
     if (isdigit((unsigned char)*text) && line->number == 1)
         return ODE_LACKS(f, line, text, "files of the old style, which begin with a count,");
-    if (!command && after_form(bracket, "(t+1)="))
-        return ODE_LACKS(f, line, text, "maps");
     return !is_start_of_one_element(text) ||
            ODE_MISTAKE(f, line, text, "XPPAUT ignores this start; write it as x3(0)=1");
 }
@@ -230,6 +227,8 @@ static bool read_assignment(ode_file *f, const ode_line *line) {
         return ODE_MISTAKE(f, line, rest, "a derived parameter has the form !a=2*b");
     if ((body = after_form(rest, "'=")))
         return declare(f, ITEM_VARIABLE, name, length, body);
+    if ((body = after_form(rest, "(t+1)=")))
+        return f->has_next = true, declare(f, ITEM_VARIABLE, name, length, body);
     if (tolower((unsigned char)*name.at) == 'd' && (body = after_leibniz(rest)))
         return declare(f, ITEM_VARIABLE, (ode_place){line, name.at + 1},
                        ode_name_length(name.at + 1), body);

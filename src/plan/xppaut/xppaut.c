@@ -87,11 +87,16 @@ static bool write_variable(draft *d, ode_item *item) {
     const char *name = item->spelt.text;
     const int stem = stem_of(f, item);
     const ode_place fold = ode_find_fold(f, item);
-    return (stem ? ode_write(f, item->place, "%.*s[%s]'", stem, name, name + stem)
-                 : ode_write(f, item->place, "%s'", name)) &&
-           write_body(f, item) && end_statement(d, item->place) &&
+    const bool map = ode_is_map(f), wraps = map && fold.line;
+    ode_place body = {item->place.line, item->body};
+    return (stem ? ode_write(f, item->place, "%.*s[%s]", stem, name, name + stem)
+                 : ode_write(f, item->place, "%s", name)) &&
+           ode_write(f, body, "%s = %s", map ? "[t+1]" : "'", wraps ? "mod(" : "") &&
+           ode_write_formula(f, item, &body, "") &&
+           (!wraps || ode_write(f, body, ", %s)", text_number(fold_period(f)).text)) &&
+           end_statement(d, item->place) &&
            (!item->start.line || write_start(d, item, fold.line)) &&
-           (!fold.line || write_fold(d, name, fold));
+           (!fold.line || map || write_fold(d, name, fold));
 }
 
 static bool write_function(ode_file *f, ode_item *item) {

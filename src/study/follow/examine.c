@@ -56,10 +56,9 @@ static void find_measures(const linearisation *l) {
         }
     }
     f->period = (s->periods > 0 && f->period == 0) || is_flat(l->problem, s) ? 1 : f->period;
-    f->time = s->periods == 0 ? NAN
-              : m->kind->segmented
-                  ? solution_span(s)
-                  : s->periods * (FULL_TURN / POINT_CONSTANTS(m, &l->points[0][0])[m->frequency]);
+    f->time = s->periods == 0      ? NAN
+              : m->kind->segmented ? solution_span(s)
+                                   : s->periods * model_period(m, &l->points[0][0]);
 }
 
 /* A forced cycle's sections keep their order as its first node moves on. */

@@ -126,7 +126,8 @@ static solution *prepare_onward(const problem *p, const solution *a, solution *b
         b->bend[k] = bends ? (b->tangent[k] - a->tangent[k]) / (2 * a->reach) : 0;
     if (b->periods == 0 && b->curve == ROW_REGULAR)
         examine_renew_rate(a, b);
-    solution *renewed = !b->reason && mesh_is_due(b) ? mesh_renew(p, b) : NULL;
+    solution *renewed =
+        !b->reason && !p->model->kind->iterated && mesh_is_due(b) ? mesh_renew(p, b) : NULL;
     if (!renewed)
         return b;
     free(b);
