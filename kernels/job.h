@@ -19,6 +19,8 @@ enum {
     MAX_COEFFICIENTS = 1024,
     MAX_SWITCHES = 32, /* the events included */
     MAX_EVENTS = 16,
+    MAX_DELAYS = 8,
+    MAX_LAGGED = 64,  /* delayed values */
     FIRST_PAUSE = 16, /* a forced run's parts end at powers of two, from this many periods on */
     START_BLOCKS = 16 /* Philox blocks kept for a member's start; its noise comes after them */
 };
@@ -219,6 +221,17 @@ typedef struct {
     int samples; /* of the signal for a spectrum; these are among the closing rows */
 } measure_rows;
 
+/* The further rows of an equation with delays. */
+typedef struct {
+    int fault;   /* from the host, for a point that cannot be run */
+    int samples; /* of a history that a chain hands on, n rows each; or 0 */
+    int given;   /* those, from the host: NaN where the model's history holds */
+    int left;    /* and those that the run leaves */
+    int nodes;   /* 3 n rows for each delay */
+    int ring;    /* the last rows of all */
+    int length;  /* of that, in entries: a power of two */
+} delay_rows;
+
 typedef struct {
     IN_MEMORY void *data; /* [group][row][point] */
     const IN_MEMORY job_group *groups;
@@ -244,6 +257,7 @@ typedef struct {
     job_rows row;
     adaptive_rows own;
     measure_rows tally;
+    delay_rows past;
     int earlier_periods;         /* before a forced run, as its measures count the time */
     int signal_samples;          /* which end with the run, */
     double signal_interval WIDE; /* and lie this far apart in time */

@@ -151,7 +151,7 @@ double batch_progress(const batch *b);
 
 /* The period from which the closing rows are in use. */
 static inline int job_closes_from(const job *j) {
-    if (j->signal_samples > 0)
+    if (j->signal_samples > 0 || j->past.length > 0)
         return 0;
     return j->periods - (int)fmax(fmax(j->sections, j->cycle), fmax(j->trajectory, j->watched));
 }

@@ -250,7 +250,7 @@ bool parse_is_reserved(const char *name, bool is_function) {
 
 static bool call(parser *p, const symbol *s, term *result) {
     const char *opening = p->at - 1;
-    if (p->extension && p->extension->knows_call(p, s->name))
+    if (p->extension && p->extension->knows_call(p, s))
         return open_bracket(p) && p->extension->take_call(p, s, &result->node) &&
                close_bracket(p, opening);
     const function_of_two *of_two = find_of_two(s->name);
@@ -324,12 +324,22 @@ bool parse_name(parser *p, symbol *s) {
                    s->name);
 }
 
+/* Takes the bracket if so. */
+static bool is_known_call(parser *p, const symbol *s) {
+    p->at++;
+    const bool known = p->extension && p->extension->knows_call(p, s);
+    p->at -= !known;
+    return known;
+}
+
 static bool named(parser *p, term *result) {
     const char *start = p->at;
     symbol s;
     if (!parse_name(p, &s))
         return false;
     if (s.primes == 0 && (p->graph || strcmp(s.name, "pi") != 0) && parse_accept(p, "("))
+        return call(p, &s, result);
+    if (s.primes > 0 && *p->at == '(' && is_known_call(p, &s))
         return call(p, &s, result);
     if (s.primes > 0 && *p->at == '(')
         return MISTAKE(

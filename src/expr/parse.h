@@ -22,7 +22,7 @@ typedef struct parser parser;
 typedef struct {
     bool (*take_iteration)(parser *p, symbol *s); /* this one after a name, with the brackets */
     bool (*take_index)(parser *p, symbol *s);
-    bool (*knows_call)(parser *p, const char *name);
+    bool (*knows_call)(parser *p, const symbol *s);
     bool (*take_call)(parser *p, const symbol *s, expression *result);
 } parser_extension;
 

@@ -5,6 +5,7 @@
 #include "expr/derive.h"
 #include "expr/emit.h"
 #include "expr/functions.h"
+#include "model/delay_code.h"
 #include "model/measures.h"
 #include "model/noise.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     expression resets[MAX_EVENTS * MAX_DIM], reset_changes[MAX_EVENTS * MAX_DIM];
     expression contacts[MAX_EVENTS * (CONTACT_VECTORS + 3 * MAX_DIM)];
     noise_code noise;
+    delay_code delays;
 } program;
 
 static expression without_velocities(ode_system *s, expression e) {
@@ -39,6 +41,12 @@ static void lower_rate(const emit_request *request, lowering *l, int i, program 
         lower(l, request->splitting ? without_velocities(s, s->rates[row]) : s->rates[row]);
     p->damping[i] = request->splitting ? lower(l, graph_negate(g, s->jacobian[row][row])) : ZERO;
     p->tangents[i] = graph_leaf(g, OP_SUM, i);
+    for (int k = s->dimension; k < s->dimension + s->lagged_count; k++) {
+        g->literal = false;
+        const expression slope = derive(g, s->rates[row], graph_leaf(g, OP_STATE, k));
+        g->literal = true;
+        p->tangents[i] = graph_fma(g, lower(l, slope), graph_leaf(g, OP_CHANGE, k), p->tangents[i]);
+    }
     for (int k = s->dimension - 1; k >= 0; k--)
         if (!request->splitting || k % 2 == 0)
             p->tangents[i] = graph_fma(g, lower(l, s->jacobian[row][k]),
@@ -129,6 +137,7 @@ static void lower_all(const emit_request *request, lowering *l, program *p) {
     p->gauge[0] = lower(l, s->trace);
     for (int i = 0; i < s->dimension; i++)
         p->gauge[1 + i] = row_stiffness(s, l, i);
+    delay_code_lower(s, l, &p->delays);
     noise_lower(s, l, &p->noise);
     p->gauge[1] = graph_add(&s->graph, p->gauge[1], p->noise.stiffness);
     p->section = lower(l, request->section);
@@ -255,6 +264,7 @@ static bool write_model(const emit_request *request, lowering *l, program *p, em
     write_waves(l, text);
     write_functions(&s->graph, l, p, s->dimension, out, text);
     noise_write(s, &p->noise, text);
+    delay_code_write(s, &p->delays, text);
     if (request->measures)
         out->measure_instructions = measure_code_write(s, request->measures, text);
     write_traits(request, l, p, out->rate_instructions, text);

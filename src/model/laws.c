@@ -55,6 +55,7 @@ static bool declare_variables(ode_system *s, const outline *from) {
             if (!add_variable(s, from, &e->defined, order == 1))
                 return false;
     }
+    n->dimension = s->dimension;
     return true;
 }
 

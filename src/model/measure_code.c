@@ -65,9 +65,9 @@ static expression scaled(graph *g, double factor, int entry, int power, expressi
     return graph_multiply(g, graph_multiply(g, graph_number(g, factor), step), e);
 }
 
-/* Between two iterations of a map there is nothing to interpolate. */
+/* A map has nothing to interpolate, and the kernels for delays go by values alone. */
 static expression rate_of(ode_system *s, expression e) {
-    return s->iterated ? ZERO : switches_rate(s, e);
+    return s->iterated || s->delay_count > 0 ? ZERO : switches_rate(s, e);
 }
 
 /* Euler and Maclaurin's. Where a slope is infinite, they do without it. */

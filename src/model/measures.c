@@ -9,7 +9,7 @@
 #include "expr/derive.h"
 #include "expr/functions.h"
 #include "expr/logic.h"
-#include "model/reading.h"
+#include "model/delays.h"
 
 #define MISTAKE READING_MISTAKE
 
@@ -218,6 +218,9 @@ static bool take_measure(reader *r, measure_list *list) {
         !(ends_statement(parse_peek(p)) || parse_refuse_leftover(p)) ||
         !resolve(s, start, &m->value))
         return false;
+    for (int k = 0; k < s->statistics.count[OF_LAST]; k++)
+        if (!delays_check_present(s, start, s->statistics.of[OF_LAST][k]))
+            return false;
     snprintf(m->text, sizeof m->text, "%.*s", names_place(n) - start, n->text + start);
     m->has_mean = has_statistic(&s->graph, m->value, OF_MEAN + 1), list->count++;
     const bool is_free = system_find_variable(s, m->name.name) < 0 &&
@@ -284,7 +287,8 @@ static expression wrap_angle(void *user, expression old, expression e) {
         blind = graph_is_number(g, multiple) &&
                 g->nodes[multiple].number == floor(g->nodes[multiple].number);
     }
-    if (g->nodes[old].op != OP_STATE || !(w->angles >> g->nodes[old].index & 1))
+    if (g->nodes[old].op != OP_STATE || g->nodes[old].index >= MAX_DIM ||
+        !(w->angles >> g->nodes[old].index & 1))
         return blind ? old : e;
     const expression turn = graph_number(g, FULL_TURN);
     const expression turns = graph_add(g, graph_divide(g, e, turn), graph_number(g, 0.5));

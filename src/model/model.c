@@ -8,17 +8,33 @@
 #include "expr/derive.h"
 #include "expr/functions.h"
 
-static const model_kind kinds[MODEL_KINDS] = {
-    {MODEL_FORCED, false, false,
-     "a typed equation with t and omega, which is counted in forcing periods", "--periods",
-     "period", "time", "t", "per unit time", " periods", " (forcing periods)", "forcing periods",
-     "after period"},
-    {MODEL_FLOW, true, false, "an equation without a forcing period, which takes --time and --dt",
-     "--time", "period", "time", "t", "per unit time", "", "", "crossings of the section",
-     "at crossing"},
-    {MODEL_MAP, false, true, "a map, whose iterations --transient and --periods count", "--periods",
-     "iteration", "iteration", "n", "per iteration", "", "", "iterations", "at iteration"},
+#define FORCED_WORDS                                                                               \
+    "--periods", "period", "time", "t", "per unit time", " periods", " (forcing periods)",         \
+        "forcing periods", "after period"
+#define FLOW_WORDS                                                                                 \
+    "--time", "period", "time", "t", "per unit time", "", "", "crossings of the section",          \
+        "at crossing"
+
+static const model_kind kinds[] = {
+    {MODEL_FORCED, false, false, false,
+     "a typed equation with t and omega, which is counted in forcing periods", FORCED_WORDS},
+    {MODEL_FLOW, true, false, false,
+     "an equation without a forcing period, which takes --time and --dt", FLOW_WORDS},
+    {MODEL_MAP, false, true, false, "a map, whose iterations --transient and --periods count",
+     "--periods", "iteration", "iteration", "n", "per iteration", "", "", "iterations",
+     "at iteration"},
+    {MODEL_FORCED, false, false, true,
+     "a delay equation with t and omega, which is counted in forcing periods", FORCED_WORDS},
+    {MODEL_FLOW, true, false, true,
+     "a delay equation without a forcing period, which takes --time and --dt", FLOW_WORDS},
 };
+
+static const model_kind *find_kind(model_kind_id id, bool delayed) {
+    const model_kind *k = kinds;
+    while (k->id != id || k->delayed != delayed)
+        k++;
+    return k;
+}
 
 static void find_constant_leaves(model *m) {
     for (int k = 0; k < m->system->constant_count; k++)
@@ -43,11 +59,18 @@ bool model_parse(model *m, const char *equations, const given_values *given, fai
     *m = (model){.rules = &typed_rules, .system = s};
     if (!s)
         return false;
-    m->dimension = s->dimension, m->rules = s->iterated ? &map_rules : m->rules;
+    m->dimension = s->dimension, m->rules = s->iterated          ? &map_rules
+                                            : s->delay_count > 0 ? &delayed_rules
+                                                                 : m->rules;
     m->frequency = s->time_place < 0 || s->iterated || (given && given->xppaut)
                        ? -1
                        : system_find_constant(s, "omega");
-    m->kind = &kinds[s->iterated ? MODEL_MAP : m->frequency < 0 ? MODEL_FLOW : MODEL_FORCED];
+    m->kind = find_kind(s->iterated        ? MODEL_MAP
+                        : m->frequency < 0 ? MODEL_FLOW
+                                           : MODEL_FORCED,
+                        s->delay_count > 0);
+    for (int k = 0; k < s->lagged_count; k++)
+        m->lagged[k] = graph_leaf(&s->graph, OP_STATE, s->dimension + k);
     m->drifts = m->frequency < 0 && s->time_place >= 0;
     find_constant_leaves(m);
     m->time = graph_leaf(&s->graph, OP_TIME, 0);
@@ -80,6 +103,7 @@ void model_free(model *m) {
     free(m->coefficient_schedule);
     free(m->rate_schedule);
     free(m->start_schedule);
+    free(m->delay_schedule);
     *m = (model){0};
 }
 
@@ -139,6 +163,10 @@ static bool check_splitting(const model *m, const char *method, failure *why) {
 
 static bool count_exponents(model *m, const model_options *o, failure *why) {
     const int n = m->dimension;
+    if (m->kind->delayed) { /* which has exponents without end */
+        m->tangents = m->exponents = o->exponents > 0 ? o->exponents : 1, m->thin = true;
+        return true;
+    }
     if (o->follows && n > MAX_MATRIX_DIM)
         return REFUSE(why, "follow takes at most %d variables, and this equation has %d",
                       MAX_MATRIX_DIM, n);

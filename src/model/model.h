@@ -21,6 +21,8 @@ typedef struct {
      * the sections are where the orbit crosses a surface. */
     bool segmented;
     bool iterated; /* a period is one iteration, and there is no time between two */
+    bool delayed;  /* its state is a history. It has the id of the kind that it counts its time like
+                    */
     const char *description;
     const char *length_option; /* that makes a run longer */
     const char *period_name;
@@ -41,6 +43,7 @@ typedef struct {
     double stiffest;   /* a guess at the largest squared rate along the orbit */
     double mean_cube;  /* and at the mean of its cube */
     double damping;    /* minus the Jacobian's trace, or NaN if that varies */
+    double delay;      /* the longest; NaN if any is negative or no number */
     bool driven, can_escape;
 } forecast;
 
@@ -59,6 +62,7 @@ typedef struct {
     int exponents;                /* or 0 for as many as is usual */
     bool noisy;
     bool skips_measures;
+    bool chained; /* each point goes on from another */
     bool follows; /* cycles are sought by their crossings */
     bool locates; /* the method brings the orbit onto its switches */
 } model_options;
@@ -107,6 +111,9 @@ struct model {
     emitted_model code;
     expression time, state[MAX_DIM], constants[MAX_CONSTANTS]; /* the leaves */
     expression *coefficient_schedule, *rate_schedule;
+    /* With delays. */
+    expression lagged[MAX_LAGGED], delayed_rates[MAX_DIM], *delay_schedule;
+    int past_samples;           /* of the history that one point hands to the next; or 0 */
     expression *start_schedule; /* NULL if nothing is derived */
 };
 
@@ -154,14 +161,15 @@ bool model_jacobian(const model *m, const point *p, double *matrix, double *rate
 /* Brings the angles of a state into [-pi, pi]. */
 void model_wrap(const model *m, double *state);
 
-extern const model_rules typed_rules, map_rules;
+extern const model_rules typed_rules, map_rules, delayed_rules;
 
 /* The time that a period takes, unless the model's kind is segmented. */
 double model_period(const model *m, const point *p);
 
 static inline size_t point_bytes(const model *m) {
     return offsetof(point, start) +
-           (size_t)(m->dimension + m->system->constant_count) * sizeof(double);
+           (size_t)(m->dimension * (1 + m->past_samples) + m->system->constant_count) *
+               sizeof(double);
 }
 
 static inline void point_copy(const model *m, point *to, const point *from) {
@@ -180,4 +188,20 @@ static inline bool point_is_noisy(const model *m, const point *p) {
 static inline void point_start_at(point *p, const model *m, const double *state) {
     for (int i = 0; i < m->dimension; i++)
         p->start[i] = state[i];
+}
+
+/* Whether an orbit can go on from its state alone. */
+static inline bool model_goes_on(const model *m) {
+    return !m->drifts && !m->kind->delayed;
+}
+
+/* The numbers that a point hands to the next of its chain: the samples of its history, which end
+ * with its state, or else only that. */
+static inline int model_handed_on(const model *m) {
+    return m->dimension * (m->past_samples > 0 ? m->past_samples : 1);
+}
+
+static inline void point_go_on_from(point *p, const model *m, const double *end) {
+    point_start_at(p, m, end + model_handed_on(m) - m->dimension);
+    memcpy(POINT_PAST(m, p), end, (size_t)m->dimension * (size_t)m->past_samples * sizeof *end);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "model/delays.h"
 #include "model/iteration.h"
 
 #define MISTAKE NAMES_MISTAKE
@@ -159,11 +160,16 @@ static int find_derivative(const names *n, const char *name) {
     return i;
 }
 
-static bool is_moving(const names *n, const symbol *s) {
-    const int position = *s->name == 'd' ? find_derivative(n, s->name + 1) : n->derivative_count;
-    return s->primes > 0 || strcmp(s->name, "t") == 0 ||
-           find_derivative(n, s->name) < n->derivative_count ||
+bool names_is_variable(const names *n, const char *name) {
+    const int position = *name == 'd' ? find_derivative(n, name + 1) : n->derivative_count;
+    return find_derivative(n, name) < n->derivative_count ||
            (position < n->derivative_count && n->derivatives[position].primes == 2);
+}
+
+/* With delays a start may use the time, and is then the history. */
+static bool is_moving(const names *n, const symbol *s) {
+    return s->primes > 0 || names_is_variable(n, s->name) ||
+           (strcmp(s->name, "t") == 0 && !(n->has_laws && n->delayed_count > 0));
 }
 
 static bool skim(names *n, const symbol *s) {
@@ -378,14 +384,18 @@ static bool is_further(const names *n, const char *name) {
     return n->further.knows && n->parser.at >= n->further_text && n->further.knows(name);
 }
 
-static bool knows_call(parser *p, const char *name) {
-    return is_further((names *)p, name) || names_find((names *)p, name, true) ||
-           strcmp(name, "sum") == 0 || strcmp(name, "white") == 0;
+static bool knows_call(parser *p, const symbol *s) {
+    const char *name = s->name;
+    return delays_knows((names *)p, name) ||
+           (s->primes == 0 && (is_further((names *)p, name) || names_find((names *)p, name, true) ||
+                               strcmp(name, "sum") == 0 || strcmp(name, "white") == 0));
 }
 
 static bool take_call(parser *p, const symbol *s, expression *result) {
     names *n = (names *)p;
     definition *d = names_find(n, s->name, true);
+    if ((!d || s->primes > 0) && delays_knows(n, s->name))
+        return delays_take(n, s, result);
     if (is_further(n, s->name))
         return n->further.take(n->further.user, s, result);
     return d                             ? take_function(n, s, d, result)

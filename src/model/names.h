@@ -96,7 +96,13 @@ typedef struct {
     bool counted; /* an index or a bound has used a name, so the text may hang on given values */
     bool has_derivatives;       /* on a left side */
     char counter[MAX_NAME + 1]; /* of a map's iterations, as the n of x[n+1]; or else empty */
-    expression usual_omega;     /* its default, or NO_NODE */
+    struct {
+        symbol name;
+        expression when;
+    } delayed[MAX_LAGGED]; /* as in x(t - tau) */
+    int delayed_count, dimension;
+    bool has_laws;          /* they have been read */
+    expression usual_omega; /* its default, or NO_NODE */
 } names;
 
 /* `n` is all zeros. */
@@ -114,6 +120,9 @@ static inline int names_place(names *n) {
     parse_peek(&n->parser);
     return (int)(n->parser.at - n->parser.text);
 }
+
+/* Once the left sides have been skimmed. */
+bool names_is_variable(const names *n, const char *name);
 
 bool names_is_given(const names *n, const char *name);
 

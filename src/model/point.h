@@ -22,6 +22,9 @@ typedef struct {
 /* In the order of the model's system. */
 #define POINT_CONSTANTS(m, p) ((p)->start + (m)->dimension)
 
+/* After those, if the model has `past_samples`. The first is NaN where its own history holds. */
+#define POINT_PAST(m, p) (POINT_CONSTANTS(m, p) + (m)->system->constant_count)
+
 typedef struct {
     char *first;
     size_t stride; /* in bytes */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "expr/derive.h"
-#include "model/reading.h"
+#include "model/delays.h"
 
 static bool is_called(const ode_system *s, const char *own, const char *name) {
     return names_match(&s->reading->names, own, name);
@@ -128,6 +128,11 @@ void system_differentiate(ode_system *s) {
             s->linear = s->linear && !graph_uses(g, s->jacobian[i][k], USES_STATE) &&
                         !derive_misses(g, s->rates[i], variable);
         }
+        for (int k = 0; k < s->lagged_count; k++) {
+            const expression lagged = graph_leaf(g, OP_STATE, s->dimension + k);
+            s->linear = s->linear && !graph_uses(g, derive(g, s->rates[i], lagged), USES_STATE) &&
+                        !derive_misses(g, s->rates[i], lagged);
+        }
         s->trace = graph_add(g, s->trace, s->jacobian[i][i]);
     }
 }
@@ -153,7 +158,7 @@ ode_system *system_create(const char *text, const given_values *given, bool *cou
     names *n = &s->reading->names;
     s->time_place = -1, s->text = n->text;
     const bool ok = names_begin(n, text, &s->graph, given ? given : &(given_values){0}, why) &&
-                    laws_read(s) && starts_read(s);
+                    laws_read(s) && delays_read(s) && starts_read(s);
     if (ok)
         system_differentiate(s);
     if (counted)

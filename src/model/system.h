@@ -56,10 +56,15 @@ typedef struct {
     expression jacobian[MAX_DIM][MAX_DIM];
     expression trace;
     statistic_set statistics;
+    int delay_count, lagged_count;
+    expression delays[MAX_DELAYS];
+    struct {
+        int variable, delay;
+    } lagged[MAX_LAGGED]; /* see delays.h */
     int event_count;
     event events[MAX_EVENTS];
     /* Those that the text defines and the run does not set, or NO_NODE. They are in terms of the
-     * constants, and of the other starts as OP_STATE. */
+     * constants, and of the other starts as OP_STATE. With delays they may use the time. */
     expression starts[MAX_DIM], usual_omega;
     const char *start_names[MAX_DIM];
     int time_place;    /* where t is first used, or -1 */

@@ -33,6 +33,7 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     if (!s)
         return false;
     *s = *m->system;
+    s->second_order = s->second_order && !m->kind->delayed;
     m->lowered =
         (lowering){.graph = &s->graph,
                    .fixed = o->fixed,
@@ -73,6 +74,8 @@ static double *leaf_values(const model *m, const point *p, double time) {
         values[m->constants[k]] = POINT_CONSTANTS(m, p)[k];
     for (int i = 0; i < m->dimension; i++)
         values[m->state[i]] = p->start[i];
+    for (int k = 0; k < m->system->lagged_count; k++) /* as if the history were constant */
+        values[m->lagged[k]] = p->start[m->system->lagged[k].variable];
     for (int k = 0; k < m->system->noise_count; k++) /* in ratios that cancel nothing */
         values[m->system->noises[k]] = 1 / sqrt(1 + k * M_LN2);
     values[m->time] = time;

@@ -184,7 +184,7 @@ static bool check_periods(const plan *p, failure *why) {
 
 static bool check_measures(const plan *p, failure *why) {
     point at;
-    return p->model.frequency < 0 || p->spec.tolerance == 0 ||
+    return p->model.frequency < 0 || p->spec.tolerance == 0 || p->model.kind->delayed ||
            !measures_have_switches(p->model.system) || repeats(p, THE_TIME_OF_MEASURES, &at) ||
            REFUSE(why, "--measure: under a periodic force, what has a jump or a kink in t must "
                        "repeat with the force; to leave the first periods out, use --transient");
@@ -221,7 +221,8 @@ bool binding_prepare(plan *p, failure *why) {
                        .follows = s->follow,
                        .skips_measures = s->follow || s->skips_measures,
                        .exponents = s->exponents,
-                       .locates = p->spec.tolerance > 0,
+                       .locates = p->spec.tolerance > 0 && !by->driver,
+                       .chained = p->chained != NULL,
                        .noisy = s->parameters[PARAMETER_NOISE].to > 0};
     for (int k = 0; k < p->model.system->constant_count; k++) {
         const value *v =

@@ -7,10 +7,12 @@
 #include "base/portable.h"
 #include "plan/binding.h"
 #include "plan/config.h"
+#include "plan/delaying.h"
 #include "plan/design_axes.h"
 #include "plan/length.h"
 #include "plan/measuring.h"
 #include "plan/table.h"
+#include "solve/delaying.h"
 
 enum { HISTORY = 16, CHEAP_RATES = 64 /* instructions */ };
 
@@ -154,13 +156,16 @@ static const char *fixing_option(const plan *p) {
 static bool choose_method(const plan *p, run_spec *r, failure *why) {
     const settings *s = p->settings;
     const char *fixing = fixing_option(p);
+    const bool delayed = p->model.kind->delayed;
     if (p->model.kind->iterated)
         return r->method = &methods[METHOD_ITERATION], true;
-    r->automatic = s->method == METHOD_AUTO && !fixing &&
+    r->automatic = s->method == METHOD_AUTO && !fixing && !delayed &&
                    (!p->model.built_in || settings_given(s, "method") || s->tolerance > 0 ||
                     measures_have_switches(p->model.system));
-    r->method = &methods[s->method == METHOD_AUTO ? METHOD_RK4 : s->method - 1];
-    if (r->automatic || r->method->adaptive)
+    r->method = &methods[delayed                    ? METHOD_RK4_DELAY
+                         : s->method == METHOD_AUTO ? METHOD_RK4
+                                                    : s->method - 1];
+    if (r->automatic || r->method->adaptive || (delayed && !fixing))
         r->tolerance = s->tolerance > 0 ? s->tolerance : USUAL_TOLERANCE;
     if (s->tolerance > 0 && r->tolerance == 0)
         return REFUSE(why, "--tol does not apply to %s%s, whose steps are fixed; leave one out",
@@ -200,7 +205,9 @@ static bool write_spec(plan *p, failure *why) {
         r->poincare = s->poincare == AUTOMATIC ? default_detail[tier].poincare : s->poincare;
     r->trajectory =
         kept(s->trajectory, p->model.kind->iterated ? 0 : default_detail[tier].trajectory, r);
-    r->samples = spec_samples(r->steps, MAX_SAMPLES);
+    r->samples = spec_samples(r->steps, p->model.kind->delayed && p->model.kind->segmented
+                                            ? FEWEST_DELAYED_STEPS
+                                            : MAX_SAMPLES);
     p->thinned = tier > 0 && (s->poincare == AUTOMATIC || s->trajectory == AUTOMATIC);
     return true;
 }
@@ -233,7 +240,8 @@ static bool suits_rk4(const model *m) {
 
 static void fit_to_model(plan *p) {
     const settings *s = p->settings;
-    const bool attractors = !p->model.code.conservative && !p->model.drifts && !plan_is_noisy(p);
+    const bool attractors =
+        !p->model.code.conservative && model_goes_on(&p->model) && !plan_is_noisy(p);
     if (p->spec.automatic && !suits_rk4(&p->model))
         p->spec.method = p->spec.method->fallback;
     p->spec.settles = s->settle && attractors && s->precision == PRECISION_DOUBLE && !p->model.thin;
@@ -246,12 +254,13 @@ bool plan_make(plan *p, const settings *s, failure *why) {
     *p = (plan){.settings = s};
     bool ok = design_bind(p, why);
     s = p->settings;
-    ok = ok && binding_make(p, why) && check_options(p, why) && lay_out_axes(p, why) &&
-         (!is_chained(s) || choose_chain(p, why)) && write_spec(p, why) && binding_prepare(p, why);
+    ok = ok && binding_make(p, why) && check_options(p, why) && plan_check_delays(p, why) &&
+         lay_out_axes(p, why) && (!is_chained(s) || choose_chain(p, why)) && write_spec(p, why) &&
+         binding_prepare(p, why);
     if (ok)
         fit_to_model(p);
-    ok = ok && plan_list_columns(p, why) && plan_check_measure_names(p, why) &&
-         (!s->follow || table_plan(p, why));
+    ok = ok && plan_size_ring(p, why) && plan_list_columns(p, why) &&
+         plan_check_measure_names(p, why) && (!s->follow || table_plan(p, why));
     if (!ok)
         plan_free(p);
     return ok;
@@ -267,7 +276,9 @@ char *plan_config(const plan *p) {
     if (!resolved.follow) {
         resolved.poincare = p->spec.poincare;
         resolved.trajectory = p->spec.trajectory;
-        resolved.method = p->spec.automatic ? METHOD_AUTO : 1 + (int)(p->spec.method - methods);
+        resolved.method = p->spec.automatic || p->spec.method->driver
+                              ? METHOD_AUTO
+                              : 1 + (int)(p->spec.method - methods);
     }
     if (p->spec.highest_frequency > 0)
         resolved.power_limit = p->spec.highest_frequency,
@@ -332,6 +343,8 @@ void plan_point(const plan *p, size_t index, point *out) {
     out->noise = values[PARAMETER_NOISE], out->member = (uint32_t)values[AXIS_MEMBER];
     out->index = index, out->steps = p->spec.steps;
     out->method = (int)(p->spec.method - methods), out->duration = out->scale = 0;
+    if (p->model.past_samples > 0)
+        *POINT_PAST(&p->model, out) = NAN;
 }
 
 /* Moves a member's start by the first blocks of its random stream. */
@@ -352,7 +365,7 @@ static void scatter(const plan *p, point *member) {
 void plan_point_after(const plan *p, size_t index, const double *end, point *out) {
     plan_point(p, index, out);
     if (end && !isnan(*end))
-        point_start_at(out, &p->model, end);
+        point_go_on_from(out, &p->model, end);
     else
         scatter(p, out);
 }

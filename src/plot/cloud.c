@@ -126,7 +126,7 @@ cloud *cloud_gather(const subject *s, const profile *p, int variable, failure *w
         return NULL;
     k->subject = s, k->profile = p, k->variable = variable, k->range = EMPTY_SPAN;
     if (read_rests(k, why) &&
-        (has_sections(sweep) || sweep->model.drifts || replay_sections(k, s, p, why)) &&
+        (has_sections(sweep) || !model_goes_on(&sweep->model) || replay_sections(k, s, p, why)) &&
         visit_all(k, widen, why))
         return k;
     free(k);

@@ -37,7 +37,7 @@ static void draw_separation(canvas *c, const run_spec *r, const results *pair, d
     const size_t count = extent_size(r, EXTENT_TRAJECTORY);
     const double duration = r->periods * orbit_period(r);
     const phrase label =
-        notation_time(r->model, !r->model->drifts ? " since the end of the run" : "");
+        notation_time(r->model, model_goes_on(r->model) ? " since the end of the run" : "");
     span gaps = {first_gap, first_gap};
     CANVAS_ROW(c, 0, first_gap);
     for (size_t i = 0; i < count; i++) {
@@ -67,8 +67,8 @@ static void draw_separation(canvas *c, const run_spec *r, const results *pair, d
 bool figure_separation(canvas *c, const subject *s, failure *why) {
     const run_spec *sweep = &s->file->plan.spec;
     point pair[2];
-    if (!(!sweep->model->drifts ? replay_point_onward : replay_point)(s->file, s->at.index,
-                                                                      &pair[0], why))
+    if (!(model_goes_on(sweep->model) ? replay_point_onward : replay_point)(s->file, s->at.index,
+                                                                            &pair[0], why))
         return false;
     const double gap = TWIN_GAP * fmax(1, s->point.amplitude);
     pair[1] = pair[0];

@@ -45,12 +45,17 @@ static plane named_plane(const naming *n, track t, int usual, int barred) {
     return plane_of(t.model, across, up != NO_VARIABLE ? up : plane_partner(t, across, barred));
 }
 
-/* A lone variable is drawn against its own value a quarter of a lap earlier. */
+/* A lone variable is drawn against its own value a delay earlier, or else a quarter of a lap. */
 static plane path_plane(const orbit *o, const naming *n) {
     const model *m = o->spec.model;
     plane p = named_plane(n, o->path, 0, NO_VARIABLE);
     if (m->dimension == 1) {
-        p.lag = (size_t)ceil(fmin(o->lap, o->spec.trajectory) * o->spec.samples / 4);
+        const double delay =
+            spec_forecast(&o->spec, &o->point).delay / spec_period(&o->spec, &o->point);
+        const double lag = delay > 0 && delay < o->spec.trajectory / 2.0
+                               ? round(delay * o->spec.samples)
+                               : ceil(fmin(o->lap, o->spec.trajectory) * o->spec.samples / 4);
+        p.lag = (size_t)fmax(lag, 1);
         phrase_add(&p.across_label, "(t - %.3g%s)",
                    (double)p.lag / o->spec.samples * orbit_period(&o->spec), m->kind->time_unit);
         phrase_add(&p.up_label, "(t)");

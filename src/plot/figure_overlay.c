@@ -67,7 +67,7 @@ static int first_non_angle(const model *m) {
 bool figure_hysteresis(canvas *c, const subject *s, failure *why) {
     const plan *p = &s->file->plan;
     const bool named = s->named->y->kind == QUANTITY_VARIABLE;
-    const bool by_amplitude = p->model.drifts || (p->model.built_in && !named);
+    const bool by_amplitude = !model_goes_on(&p->model) || (p->model.built_in && !named);
     const quantity y = by_amplitude ? quantity_of_column(p, COLUMN_AMPLITUDE)
                        : named      ? *s->named->y
                                     : quantity_of_variable(p, first_non_angle(&p->model));

@@ -78,7 +78,7 @@ static bool run_either_way(orbit *o, const reader *file, const finding *f, orbit
                            failure *why) {
     const size_t index = f->index;
     const run_spec own = replay_spec(file, index, f->time_run), *sweep = &own;
-    const bool can_go_on = !sweep->model->drifts;
+    const bool can_go_on = model_goes_on(sweep->model);
     point start, end;
     if (!replay_point(file, index, &start, why) || !replay_point_onward(file, index, &end, why) ||
         (sweep->model->kind->segmented && !measure_lap(o, sweep, can_go_on ? &end : &start, why)))

@@ -84,7 +84,7 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
     phrase_add(&line, "Lyapunov time %.4g", 1 / largest);
     const double dimension =
         isnan(spectrum[0]) ? NAN : kaplan_yorke_dimension(spectrum, m->exponents);
-    const bool known = dimension < m->exponents || dimension == m->dimension;
+    const bool known = dimension < m->exponents || (dimension == m->dimension && !m->kind->delayed);
     if (known)
         phrase_add(&line, ", Kaplan-Yorke dimension %.4f", dimension);
     if (known && m->frequency >= 0)
@@ -151,7 +151,7 @@ static void print_status(const facts *f, const plan *p, size_t index, FILE *out)
     phrase_add(&line, "%s", status_names[verdict]);
     const model_kind *kind = p->model.kind;
     const bool lost =
-        kind->iterated ? isnan(*f->of[COLUMN_STATE]) : verdict != STATUS_OK && by->adaptive;
+        by->driver ? isnan(*f->of[COLUMN_STATE]) : verdict != STATUS_OK && by->adaptive;
     if (lost && verdict != STATUS_PENDING)
         phrase_add(&line, " at %s = %.9g", kind->time_symbol, *f->of[COLUMN_TIME_RUN]);
     else if (verdict != STATUS_PENDING && plan_width(p, COLUMN_DT))

@@ -78,6 +78,17 @@ static void fill_trajectory(const outcome *o, double *to) {
                 to);
 }
 
+/* Each angle is wrapped as a whole, by the turns of its last sample. */
+static void fill_past(const outcome *o, double *to) {
+    const int n = o->spec->model->dimension, count = o->past->samples * n;
+    double state[MAX_DIM];
+    fill_state(o, state);
+    lane_get_rows(o->lane, o->past->left, count, to);
+    for (int k = 0; k < count; k++)
+        to[k] = k < count - n ? to[k] + (state[k % n] - lane_cell(o->lane, ROW(state) + k % n))
+                              : state[k % n];
+}
+
 static void fill_sali(const outcome *o, double *to) {
     measuring_indicators(o, to, &(double){0});
 }
@@ -261,6 +272,11 @@ static const column table[] = {
                       fill_megno,
                       .role = ROLE_MEGNO},
     [COLUMN_STATISTICS] = {.fill = measuring_raw, .extents = {EXTENT_STATISTIC}},
+    [COLUMN_PAST] = {"past",
+                     {"state over the longest delay before the end of the run"},
+                     fill_past,
+                     .extents = {EXTENT_PAST, EXTENT_VARIABLE},
+                     .essential = true},
 };
 
 static const column scales[EXTENT_COUNT] = {
@@ -283,6 +299,7 @@ static const column scales[EXTENT_COUNT] = {
                                          "iterations since the start"}},
     [EXTENT_ATTRACTOR] = {"attractor_index", {"index of the attractor"}, .type = TYPE_INT32},
     [EXTENT_FREQUENCY] = {.long_name = {"angular frequency"}},
+    [EXTENT_PAST] = {.long_name = {"time since the end of the run, in units of the longest delay"}},
 };
 
 static column as_named_in(const model *m, column c) {
@@ -305,7 +322,7 @@ void columns_resize(column_list *list, extent_id e, size_t size) {
 static void list_measures(column_list *list, const run_spec *r) {
     const measure_list *asked = &r->model->measures;
     const bool wanted[] = {r->highest_frequency > 0, r->measures && asked->sali,
-                           r->measures && asked->megno, r->raw};
+                           r->measures && asked->megno, r->raw, r->model->past_samples > 0};
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         if (!wanted[i])
             list->at[COLUMN_POWER + i] = (column){0};
@@ -356,6 +373,8 @@ column extent_scale(const run_spec *r, extent_id e) {
     column c = as_named_in(r->model, scales[e]);
     if (e == EXTENT_FREQUENCY && r->highest_frequency > 0)
         snprintf(c.name, sizeof c.name, "frequency%s", r->frequency_is_taken ? "_" : "");
+    if (e == EXTENT_PAST && r->model->past_samples > 0)
+        snprintf(c.name, sizeof c.name, "past_time");
     c.flags = e == EXTENT_VARIABLE || e == EXTENT_EARLIER_VARIABLE ? r->model->variables : NULL;
     return c;
 }
@@ -371,6 +390,8 @@ size_t extent_size(const run_spec *r, extent_id e) {
         return (size_t)r->model->exponents;
     case EXTENT_FREQUENCY:
         return r->highest_frequency > 0 ? SPECTRUM_BINS : 0;
+    case EXTENT_PAST:
+        return (size_t)r->model->past_samples;
     case EXTENT_STATISTIC:
         return RAW_STATISTICS;
     case EXTENT_POINCARE:
@@ -390,6 +411,8 @@ double extent_value(const run_spec *r, extent_id e, size_t i) {
         return spec_moment(r, spec_length(r) - from_end / r->samples);
     if (e == EXTENT_FREQUENCY)
         return r->highest_frequency * (double)i / (SPECTRUM_BINS - 1);
+    if (e == EXTENT_PAST)
+        return 0 - from_end / (r->model->past_samples - 1);
     if (e != EXTENT_HISTORY)
         return (double)i;
     mark_list marks;

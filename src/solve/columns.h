@@ -36,7 +36,8 @@ typedef enum {
     COLUMN_POWER,
     COLUMN_SALI,
     COLUMN_MEGNO,
-    COLUMN_STATISTICS,                  /* of a raw run; it has no name */
+    COLUMN_STATISTICS, /* of a raw run; it has no name */
+    COLUMN_PAST,
     FIRST_NEWER_COLUMN = COLUMN_METHOD, /* than release 0.1.0 */
     MAX_COLUMNS = 64
 } column_id;
@@ -59,6 +60,7 @@ typedef enum {
     EXTENT_ATTRACTOR,
     EXTENT_FREQUENCY,
     EXTENT_STATISTIC,
+    EXTENT_PAST,
     EXTENT_COUNT
 } extent_id;
 
@@ -125,3 +127,8 @@ bool columns_cede_name(column_list *list, const char *name);
 column extent_scale(const run_spec *r, extent_id e);
 size_t extent_size(const run_spec *r, extent_id e);
 double extent_value(const run_spec *r, extent_id e, size_t i);
+
+/* What a point hands to the next of its chain. */
+static inline column_id column_handed_on(const model *m) {
+    return m->past_samples > 0 ? COLUMN_PAST : COLUMN_STATE;
+}

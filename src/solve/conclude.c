@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "solve/delaying.h"
 #include "solve/ladder.h"
 #include "solve/measuring.h"
 #include "solve/pauses.h"
@@ -19,8 +20,8 @@ typedef struct {
 /* Once round a flow's cycle, for its multipliers, or for a peak that the run's close has missed. */
 static bool needs_lap(const outcome *o) {
     const run_spec *r = o->spec;
-    return r->model->kind->segmented && !r->model->drifts && !r->lap && outcome_affords_lap(o) &&
-           o->regime == REGIME_PERIODIC &&
+    return r->model->kind->segmented && model_goes_on(r->model) && !r->lap &&
+           outcome_affords_lap(o) && o->regime == REGIME_PERIODIC &&
            ((spec_has_monodromy(r) && !r->trusted) || o->cycle_time > r->time / 16);
 }
 
@@ -56,7 +57,7 @@ static void learn_from_lap(outcome *o, const results *found, size_t i) {
 static bool needs_diagnosis(const outcome *o) {
     const run_spec *r = o->spec;
     return o->status == STATUS_ESCAPED && r->model->can_fail && !r->trusted &&
-           r->method->guesses_end && r->precision == PRECISION_DOUBLE &&
+           r->method->guesses_end && r->method->fallback && r->precision == PRECISION_DOUBLE &&
            !point_is_noisy(r->model, o->trial->point);
 }
 
@@ -142,6 +143,7 @@ static step_verdict judge(const pass *p, size_t k, outcome *o) {
                    .marks = &p->marks,
                    .own = &p->batch.job.own,
                    .tally = &p->batch.job.tally,
+                   .past = &p->batch.job.past,
                    .settled = &a->settled};
     outcome_read(o);
     const step_verdict verdict = ladder_judge(&p->spec, &a->next, &o->evidence, a->overflows);
@@ -167,6 +169,7 @@ static double conclude_lane(pass *p, size_t k, results *out) {
         results_fill(out, p->owner[k], &o);
     if (!a->further) {
         a->next.steps = verdict.next;
+        a->next.ring = verdict.next > 0 ? delaying_ring(p->whole, &a->next) : 0;
         a->next.method = verdict.by ? verdict.by : a->next.method;
         a->overflows += verdict.status == STATUS_ESCAPED;
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/portable.h"
+#include "solve/delaying.h"
 
 enum { MOST_CHEAP_STEPS = 2048 }; /* of RK4 in a period */
 
@@ -20,7 +21,12 @@ static bool has_noisy_kinks(const run_spec *r, const point *p) {
 }
 
 trial ladder_first(const run_spec *r, const point *p) {
-    trial t = {p, spec_forecast(r, p), p->steps, r->method, 0};
+    trial t = {p, spec_forecast(r, p), p->steps, r->method, 0, 0};
+    if (r->model->kind->delayed) {
+        t.steps = t.steps == AUTOMATIC ? delaying_first_steps(r, &t.forecast) : t.steps;
+        t.ring = delaying_ring(r, &t);
+        return t;
+    }
     if (r->automatic && p->steps != AUTOMATIC) {
         t.method = &methods[p->method];
     } else if (r->automatic && !r->method->adaptive) {
@@ -88,6 +94,8 @@ step_verdict ladder_judge(const run_spec *r, const trial *t, const step_evidence
     for (int i = 0; e->overflowed && !r->trusted && i < r->model->dimension; i++)
         if (!isfinite(t->point->start[i])) /* as it was derived */
             return (step_verdict){.status = STATUS_UNDEFINED};
+    if (r->model->kind->delayed)
+        return delaying_judge(r, t, e, overflows);
     if (r->model->kind->iterated)
         return (step_verdict){.status = judge_map(r, e)};
     if (r->method->adaptive)

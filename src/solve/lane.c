@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "solve/delaying.h"
+
 #define LEAST_SIZE 0x1p-7 /* of a variable's greatest, as the adaptive kernels have it */
 
 void lane_set(lane l, int row, double x) {
@@ -44,6 +46,13 @@ bool lane_pack(lane l, const trial *t, const run_spec *r) {
     for (int i = 0; i < m->dimension; i++)
         lane_set(l, l.row->state + i, p->start[i]);
     return simplest;
+}
+
+void lane_pack_past(lane l, const delay_rows *past, const trial *t, const run_spec *r) {
+    const double *samples = POINT_PAST(r->model, t->point);
+    lane_set(l, past->fault, delaying_fault(r, t));
+    for (int k = 0; k < past->samples * r->model->dimension; k++)
+        lane_set(l, past->given + k, isnan(*samples) ? NAN : samples[k]);
 }
 
 void lane_states(lane l, const model *m, int first, int stride, size_t count, double *to) {

@@ -21,6 +21,7 @@ typedef struct {
     int steps;
     const method *method;
     int cuts; /* of its length: see target.h */
+    int ring; /* that its steps need: see delaying.h */
 } trial;
 
 double trial_step(const trial *t, const run_spec *r);
@@ -28,6 +29,9 @@ double trial_measured_time(const trial *t, const run_spec *r);
 
 /* Returns whether the model's simplest form can run the point. */
 bool lane_pack(lane l, const trial *t, const run_spec *r);
+
+/* And the further rows of an equation with delays. */
+void lane_pack_past(lane l, const delay_rows *past, const trial *t, const run_spec *r);
 
 static inline size_t lane_place(lane l, int row) {
     return l.first + (size_t)row * l.stride;

@@ -180,7 +180,7 @@ bool measuring_needs_lap(const outcome *o) {
         return true;
     if (o->regime != REGIME_PERIODIC || m->system->statistics.count[OF_MEAN] == 0)
         return false;
-    const bool attracts = !m->code.conservative && !m->drifts;
+    const bool attracts = !m->code.conservative && model_goes_on(m);
     return attracts && (m->kind->segmented ? outcome_affords_lap(o) : r->periods % o->period != 0);
 }
 

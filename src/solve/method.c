@@ -4,7 +4,8 @@
 
 #include "kernels/method/nodes.h"
 
-const char *const method_names[] = {"rk4", "split6", "dop853", "rosenbrock", "iteration", NULL};
+const char *const method_names[] = {"rk4",       "split6",    "dop853", "rosenbrock",
+                                    "iteration", "rk4_delay", NULL};
 
 const method methods[] = {
     {.name = "rk4",
@@ -63,5 +64,12 @@ const method methods[] = {
      .fewest_steps = 1,
      .stages = 1,
      .combining = 8},
+    {.name = "rk4_delay",
+     .driver = "delay",
+     .order = 4,
+     .guesses_end = true,
+     .window = RK4_WINDOW,
+     .stages = 5,
+     .combining = 100},
     {0},
 };

@@ -15,6 +15,7 @@ typedef enum {
     METHOD_DOP853,
     METHOD_ROSENBROCK,
     METHOD_ITERATION,
+    METHOD_RK4_DELAY,
     METHOD_COUNT
 } method_id;
 

@@ -113,7 +113,8 @@ static bool is_settling(const outcome *o, const double *state) {
     multiplier_list found;
     point_copy(m, &at, o->trial->point);
     point_start_at(&at, m, state);
-    if (at.scale == 0 || m->system->time_place >= 0 || !model_jacobian(m, &at, jacobian, rates))
+    if (at.scale == 0 || m->kind->delayed || m->system->time_place >= 0 ||
+        !model_jacobian(m, &at, jacobian, rates))
         return false;
     stability_of_equilibrium(m->dimension, jacobian, &found);
     for (int i = 0; i < m->dimension; i++)
@@ -199,7 +200,7 @@ void outcome_judge(outcome *o, status verdict) {
     o->lost = e->overflowed || verdict == STATUS_ESCAPED || verdict == STATUS_STOPPED;
     o->time_run = time_run(o), o->cycle_time = NAN;
     o->amplitude = lane_cell(o->lane, o->lane.row->amplitude);
-    stability_unknown(r->model->dimension, &o->multipliers);
+    stability_unknown((int)fmax(r->model->dimension, r->model->exponents), &o->multipliers);
     if (r->measures && r->model->measures.count > 0)
         measuring_judge(o);
     if (o->lost)
@@ -241,6 +242,8 @@ void outcome_judge(outcome *o, status verdict) {
     if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
         !r->model->drifts)
         o->error = fmax(o->error, -o->growth / o->time);
+    if (r->model->kind->delayed) /* whose multipliers are without end */
+        return;
     const bool on_kink = r->lyapunov && o->regime == REGIME_EQUILIBRIUM && judge_kink(o, state);
     if (r->lyapunov & WITH_JACOBIAN && !on_kink)
         find_multipliers(o, state);

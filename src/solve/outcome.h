@@ -11,7 +11,7 @@ typedef struct {
     bool lacks_detail; /* the sections or samples that are kept reach back into its approach */
 } settlement;
 
-/* Set the first seven fields. */
+/* Set the first eight fields. */
 typedef struct {
     lane lane;
     const trial *trial;
@@ -19,6 +19,7 @@ typedef struct {
     const mark_list *marks;
     const adaptive_rows *own;
     const measure_rows *tally;
+    const delay_rows *past;
     const settlement *settled;
     double steps, attempts; /* in a measured period, and in any, on average */
     double time;            /* that was measured */

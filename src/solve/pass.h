@@ -53,7 +53,7 @@ typedef struct {
 
 static inline run_spec attempt_spec(const pass *p, const attempt *a) {
     run_spec r = target_spec(p->whole, a->next.cuts);
-    r.method = a->next.method;
+    r.method = a->next.method, r.ring = a->next.ring;
     return r;
 }
 

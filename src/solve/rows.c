@@ -1,7 +1,7 @@
 /* Everything in a job that follows from the spec alone: its counts, and the rows of its blocks. */
 #include "analysis/spectrum.h"
 #include "base/portable.h"
-#include "solve/lane.h"
+#include "solve/delaying.h"
 
 enum { PROBES_IN_WINDOW = 4 }; /* of a lap: at each place where a longer run may have one */
 
@@ -61,6 +61,8 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     const bool checked = steps_are_all_checked(r);
     const bool flow = r->model->kind->segmented;
     const int n = r->model->dimension, matrix = spec_has_monodromy(r) ? n * n : 0;
+    const bool delayed = r->model->kind->delayed;
+    const int columns = most(n, r->model->tangents);
     job_rows row;
     int next = 0;
     row.step = take(&next, 1);
@@ -69,6 +71,8 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.member = take(&next, 1);
     row.scale = take(&next, 1);
     row.coefficients = take(&next, r->model->lowered.coefficient_count);
+    j->past.fault = take(&next, delayed);
+    j->past.given = take(&next, j->past.samples * n);
     row.state = take(&next, n);
     row.inputs_end = next;
     row.error = take(&next, 1);
@@ -84,7 +88,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.period = take(&next, 1);
     row.cycle_time = take(&next, flow);
     row.twin_growth = take(&next, 1);
-    row.growth = take(&next, n);
+    row.growth = take(&next, columns);
     row.marks = take(&next, j->features ? j->mark_count : 0);
     row.monodromy = take(&next, j->cycle > 0 ? matrix : 0);
     j->own.progress = take(&next, adaptive);
@@ -94,6 +98,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     j->own.sides = take(&next, adaptive);
     j->own.attempts = take(&next, adaptive);
     j->own.accepted = take(&next, adaptive);
+    j->past.left = take(&next, j->past.samples * n);
     if (spec_is_tallied(r))
         lay_out_measure_rows(&j->tally, r->model, &next);
     row.carried = next;
@@ -106,8 +111,8 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.late_crossings = take(&next, 1);
     row.echo = take(&next, n);
     row.basis = take(&next, j->features & WITH_JACOBIAN ? n * r->model->tangents : 0);
-    row.doublings = take(&next, n);
-    row.origin = take(&next, n);
+    row.doublings = take(&next, columns);
+    row.origin = take(&next, columns);
     if (adaptive)
         lay_out_adaptive_rows(&j->own, n, matrix, r->model->code.switches, &next);
     row.closing = next;
@@ -118,6 +123,8 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.ring = take(&next, flow ? j->sections * (n + (adaptive ? KEPT_STATE : 2)) : 0);
     row.cycle = take(&next, j->cycle * matrix);
     j->own.sample_times = take(&next, adaptive ? SAMPLE_ROWS * j->trajectory * j->samples : 0);
+    j->past.nodes = take(&next, 3 * n * r->model->system->delay_count);
+    j->past.ring = take(&next, j->past.length * delaying_rows(r));
     row.count = next;
     return row;
 }
@@ -140,6 +147,7 @@ job lane_job(const run_spec *r, const mark_list *marks) {
              .cycle = spec_has_monodromy(r) ? least(MAX_PERIOD, most(1, length / 2)) : 0,
              .trajectory = r->trajectory,
              .samples = r->samples,
+             .past = {.samples = r->model->past_samples, .length = r->ring},
              .earlier_periods = r->earlier_periods,
              .signal_samples = r->highest_frequency > 0 ? SPECTRUM_SAMPLES : 0,
              .signal_interval = r->highest_frequency > 0 ? FULL_TURN / 2 / r->highest_frequency : 1,

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "solve/checkpoint.h"
+#include "solve/delaying.h"
 #include "solve/pass.h"
 
 enum { TRANSFER_BYTES = 4 << 20 };
@@ -81,6 +82,8 @@ bool saving_find_checkpoints(sink *d, pass *p, failure *why) {
         for (size_t k = 0; ok && k < 2 * count; k++)
             adopt_if_newer(&p->attempts[first + k / 2], d->format, transfer_record(&c, k), k % 2);
     }
+    for (attempt *a = p->attempts; a < p->attempts + p->count; a++)
+        a->next.ring = delaying_ring(p->whole, &a->next);
     transfer_free(&c);
     return ok;
 }

@@ -65,7 +65,7 @@ size_t solver_tile_in_time(const solver *s, const run_spec *r, double instructio
 static bool is_due(const pass *p, size_t i) {
     const attempt *a = &p->attempts[i];
     return a->next.steps > 0 && a->window == p->from && a->next.method == p->spec.method &&
-           a->next.cuts == p->cuts;
+           a->next.cuts == p->cuts && a->next.ring == p->spec.ring;
 }
 
 /* The most steps below `limit` that any point of the batch waits for, or 0. */
@@ -96,16 +96,24 @@ static void choose_batch(pass *p) {
     p->batch.steps = 0, p->from = first ? first->window : 0;
 }
 
+/* A tile is sized for the usual ring. Points that need a longer one go a few at a time. */
+static size_t lanes_with_room(const backend *b, const pass *p) {
+    const size_t bytes = (size_t)p->batch.job.row.count * sizeof(double);
+    const size_t most = (b->in_place ? TILE_BYTES : b->room) / bytes;
+    return p->spec.ring > p->whole->ring ? size_max(most / p->width, 1) * p->width : SIZE_MAX;
+}
+
 static bool form_groups(solver *s, pass *p, failure *why) {
     const size_t width = p->width;
     size_t lanes = 0;
     choose_batch(p);
+    const size_t room = lanes_with_room(s->backend, p);
     for (int steps = next_steps(p, INT32_MAX); steps > 0; steps = next_steps(p, steps)) {
         const job_group group = {steps,
                                  p->spec.method->nodes == 0 ? 0 : waves_find(&s->waves, steps)};
         if (group.table < 0)
             return NO_MEMORY(why);
-        for (size_t i = 0; i < p->count; i++)
+        for (size_t i = 0; i < p->count && lanes < room; i++)
             if (p->attempts[i].next.steps == steps && is_due(p, i)) {
                 p->groups[lanes / width] = group;
                 p->filled[lanes / width] = lanes % width + 1;
@@ -161,6 +169,8 @@ static void pack(const backend *on, pass *p) {
     for (size_t k = 0; k < lanes; k++) {
         const trial *own = &p->attempts[p->owner[k]].next;
         simplest = lane_pack(pass_lane(p, k), own, &p->spec) && simplest;
+        if (p->spec.ring > 0)
+            lane_pack_past(pass_lane(p, k), &p->batch.job.past, own, &p->spec);
         noisy = noisy || own->point->noise > 0;
     }
     choose_kernels(p, simplest, noisy);
@@ -179,7 +189,7 @@ static long long first_interval(const solver *s, pass *p) {
         pace_seconds(&s->backend->pace, b->kernels.precision, b->steps * b->instructions, serial);
     const bool fits =
         s->backend->in_place || block_bytes(p, b->job.row.count) <= 2 * (size_t)TILE_BYTES;
-    if (!s->sink || s->sink->format.cell_bytes == 0)
+    if (!s->sink || s->sink->format.cell_bytes == 0 || p->spec.ring > p->whole->ring)
         return 0;
     if (s->interval_limit > 0)
         return s->interval_limit;

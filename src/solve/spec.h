@@ -29,6 +29,7 @@ typedef struct {
     int history;      /* running estimates to keep: at most `periods` and MAX_HISTORY */
     int poincare, trajectory;
     int samples; /* of the trajectory in a period; divides every point's steps */
+    int ring;    /* entries of a delay's history: a batch's, or the most that a checkpoint holds */
     uint64_t seed;
     bool measures;            /* the model's are taken */
     bool raw;                 /* as statistics, in place of the measures themselves */

@@ -118,7 +118,7 @@ static bool find_gpus(const settings *s, resources *m, failure *why) {
                           m->gpus[i], present, present == 1 ? "is" : "are");
     for (; !s->gpus && m->gpu_count < present && m->gpu_count < MAX_GPUS; m->gpu_count++)
         m->gpus[m->gpu_count] = m->gpu_count;
-    const int first = m->others ? m->others->own.gpu_place % m->gpu_count : 0;
+    const int first = m->others && m->gpu_count > 0 ? m->others->own.gpu_place % m->gpu_count : 0;
     const int stride = m->others ? m->others->own.gpu_sharers : 1;
     for (int i = first; i < m->gpu_count; i += stride) {
         const int taken = m->gpus[i];

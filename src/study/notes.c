@@ -129,7 +129,7 @@ void notes_advise(const plan *p, const listener *to) {
         tell(to, DUFFING_WARNING,
              "the rates jump with a variable, as by sign() or if(), which neither fixed steps nor "
              "their Jacobian follow, so the exponents may be wrong%s",
-             plan_is_noisy(p) || s->parameters[PARAMETER_NOISE].to > 0
+             plan_is_noisy(p) || s->parameters[PARAMETER_NOISE].to > 0 || p->model.kind->delayed
                  ? ""
                  : "; --method auto follows both");
     if (p->model.code.overfull)
@@ -153,6 +153,11 @@ void notes_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listen
             "cycle, or met an infinite slope. Binary arithmetic does that to every orbit of the "
             "tent and doubling maps; try a slope of 1.999999, or else another start",
             coarse, p->points, plural(p->points));
+    else if (coarse && p->spec.tolerance > 0 && p->model.kind->delayed)
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s flagged as unresolved: the shortest step, or the longest history "
+             "that there is room for, does not meet the tolerance; try a looser --tol",
+             coarse, p->points, plural(p->points));
     else if (coarse && p->spec.tolerance > 0)
         tell(to, DUFFING_WARNING,
              "%zu of %zu point%s flagged as unresolved: the steps shrank to nothing, at a "

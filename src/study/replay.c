@@ -42,10 +42,10 @@ run_spec replay_spec(const reader *file, size_t index, double time_run) {
 bool replay_point(const reader *file, size_t index, point *out, failure *why) {
     const plan *p = &file->plan;
     size_t chain = 0, link = 0;
-    double end[MAX_DIM] = {NAN}, ending = STATUS_OK;
+    double end[MAX_DIM + MAX_CONSTANTS] = {NAN}, ending = STATUS_OK;
     plan_locate(p, index, &chain, &link);
     const size_t before = link > 0 ? plan_chain_index(p, chain, link - 1) : 0;
-    if (link > 0 && !(reader_range(file, COLUMN_STATE, before, 1, end, why) &&
+    if (link > 0 && !(reader_range(file, column_handed_on(&p->model), before, 1, end, why) &&
                       reader_range(file, COLUMN_STATUS, before, 1, &ending, why)))
         return false;
     plan_point_after(p, index, ending == STATUS_STOPPED ? NULL : end, out);

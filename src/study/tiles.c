@@ -51,17 +51,17 @@ static bool list_pending(worker *w, size_t first_chain, size_t link, size_t *cou
 }
 
 static double *end_of(const worker *w, size_t i) {
-    return w->ends + w->chains[i] * (size_t)w->plan->model.dimension;
+    return w->ends + w->chains[i] * (size_t)model_handed_on(&w->plan->model);
 }
 
 /* Notes the states among the results as the ends of the links before `next`. A chain starts afresh
  * after a link that has stopped, as after one that has no state. */
 static void keep_ends(worker *w, size_t next, size_t count) {
+    const column_id end = column_handed_on(&w->plan->model);
     for (size_t i = 0; i < count; i++) {
         if (w->reached[w->chains[i]] == next)
             continue;
-        memcpy(end_of(w, i), results_doubles(&w->results, COLUMN_STATE, i),
-               w->plan->columns.at[COLUMN_STATE].bytes);
+        memcpy(end_of(w, i), results_doubles(&w->results, end, i), w->plan->columns.at[end].bytes);
         if (*results_int8(&w->results, COLUMN_STATUS, i) == STATUS_STOPPED)
             *end_of(w, i) = NAN;
         w->reached[w->chains[i]] = next;
@@ -71,13 +71,14 @@ static void keep_ends(worker *w, size_t next, size_t count) {
 /* The end of a link that an earlier run has done comes from the sink. */
 static bool recall_ends(worker *w, size_t first_chain, size_t link, size_t count) {
     sink *d = w->solver.sink;
+    const column_id end = column_handed_on(&w->plan->model);
     bool at_hand = true;
     for (size_t i = 0; i < count; i++)
         at_hand = at_hand && w->reached[w->chains[i]] == link;
     if (!at_hand) {
         for (size_t i = 0; i < count; i++)
             w->indices[i] = plan_chain_index(w->plan, first_chain + w->chains[i], link - 1);
-        if (!d->get(d, COLUMN_STATE, w->indices, count, w->results.data[COLUMN_STATE], &w->why) ||
+        if (!d->get(d, end, w->indices, count, w->results.data[end], &w->why) ||
             !d->get(d, COLUMN_STATUS, w->indices, count, w->results.data[COLUMN_STATUS], &w->why))
             return false;
         keep_ends(w, link, count);
@@ -125,7 +126,7 @@ static void *work(void *own) {
     w->chains = malloc(w->tile * sizeof *w->chains);
     w->indices = malloc(w->tile * sizeof *w->indices);
     w->statuses = malloc(w->tile * sizeof *w->statuses);
-    w->ends = malloc(w->tile * (size_t)w->plan->model.dimension * sizeof *w->ends);
+    w->ends = malloc(w->tile * (size_t)model_handed_on(&w->plan->model) * sizeof *w->ends);
     w->points = points_create(&w->plan->model, w->tile);
     w->ok = ((w->reached && w->chains && w->indices && w->statuses && w->ends && w->points.first) ||
              NO_MEMORY(&w->why)) &&

@@ -13,7 +13,7 @@ except ImportError:  # before Python 3.11, pytest brings this
 
 CASES = {
     name: case
-    for file in ("hard", "regimes", "follow", "language", "measures", "maps")
+    for file in ("hard", "regimes", "follow", "language", "measures", "maps", "delays")
     for name, case in tomllib.loads((ROOT / f"tests/reference/{file}.toml").read_text()).items()
 }
 STIFF = {"stiff_van_der_pol", "stiff_van_der_pol_cycle", "oregonator"}

@@ -1,0 +1,98 @@
+/* docs/delays.md gives the reasons for these limits. */
+#include "solve/delaying.h"
+
+#include <math.h>
+
+#include "base/portable.h"
+
+#define LOOSEST_DEFECT 1e-4 /* where the steps are given, or the rates jump */
+#define KINKED_DEFECT 1e-6
+#define WIDEST_ANGLE 0.25
+#define MARGIN 1.15
+#define MOST_REFINEMENT 16
+
+enum { SHORTEST_RING = 16, SPARE_ENTRIES = 4, MOST_ROWS = 1 << 22 };
+
+static int round_up(const run_spec *r, double steps) {
+    static const int few[] = {FEWEST_DELAYED_STEPS, 16, 24, 32, 48};
+    for (size_t i = 0; r->model->kind->segmented && i < COUNT_OF(few); i++)
+        if (few[i] >= steps)
+            return few[i];
+    return steps_round_up(steps);
+}
+
+/* With z = h rate, the defect is z^4 / 128, and a step errs by about z times that. */
+static double most_defect(const run_spec *r) {
+    if (r->tolerance == 0 || r->model->jumps)
+        return LOOSEST_DEFECT;
+    const double smooth = r->tolerance / same_root(r->tolerance, 5);
+    return r->model->has_kinks ? fmax(smooth, KINKED_DEFECT) : smooth;
+}
+
+int delaying_rows(const run_spec *r) {
+    const int twin = r->lyapunov & WITH_TWIN,
+              tangents = r->lyapunov & WITH_JACOBIAN ? r->model->tangents : 0;
+    return 2 * r->model->dimension * (1 + twin + tangents);
+}
+
+static double entries_needed(const run_spec *r, const trial *t) {
+    const double h = trial_step(t, r);
+    const double early = r->model->kind->segmented && r->transient > 0
+                             ? r->early_time / ((double)r->transient * t->steps)
+                             : h;
+    return t->forecast.delay / fmin(h, early) + SPARE_ENTRIES;
+}
+
+int delaying_fault(const run_spec *r, const trial *t) {
+    if (isnan(t->forecast.delay))
+        return FAULT_UNDEFINED;
+    return 2 * entries_needed(r, t) * delaying_rows(r) <= MOST_ROWS ? FAULT_NONE : FAULT_STALLED;
+}
+
+int delaying_ring(const run_spec *r, const trial *t) {
+    if (!r->model->kind->delayed)
+        return 0;
+    const double needed = delaying_fault(r, t) == FAULT_NONE ? entries_needed(r, t) : 0;
+    int ring = SHORTEST_RING;
+    while (ring < needed)
+        ring *= 2;
+    return ring;
+}
+
+/* An orbit that starts at rest shows no defect, so the rates at the start have to hold its
+ * neighbours to the tolerance. */
+int delaying_first_steps(const run_spec *r, const forecast *o) {
+    const double angle = fmin(same_root(128 * most_defect(r), 4), WIDEST_ANGLE);
+    const double harmonics =
+        r->model->kind->segmented ? 0 : 4 * r->model->measures.highest_harmonic;
+    return round_up(r, fmax(o->period * o->start_rate / angle, harmonics));
+}
+
+static step_verdict refine(const run_spec *r, const trial *t, status now, double factor) {
+    trial finer = *t;
+    finer.steps = round_up(r, t->steps * fmin(factor, MOST_REFINEMENT));
+    const bool can = t->point->steps == AUTOMATIC && finer.steps > t->steps &&
+                     delaying_fault(r, &finer) == FAULT_NONE;
+    return (step_verdict){now, can ? finer.steps : 0, NULL};
+}
+
+step_verdict delaying_judge(const run_spec *r, const trial *t, const step_evidence *e,
+                            int overflows) {
+    const model *m = r->model;
+    const int fault = delaying_fault(r, t);
+    const double angle = t->forecast.start_rate * trial_step(t, r);
+    if (fault != FAULT_NONE || (e->overflowed && angle > 1))
+        return (step_verdict){.status =
+                                  fault == FAULT_UNDEFINED ? STATUS_UNDEFINED : STATUS_UNRESOLVED};
+    if (e->overflowed && overflows < m->rules->escape_repeats &&
+        refine(r, t, STATUS_ESCAPED, m->rules->escape_refinement).next)
+        return refine(r, t, STATUS_ESCAPED, m->rules->escape_refinement);
+    if (e->overflowed)
+        return (step_verdict){.status = e->fault == FAULT_UNDEFINED && m->can_fail
+                                            ? STATUS_UNDEFINED
+                                            : STATUS_ESCAPED};
+    const double excess = isfinite(e->local_error) ? e->roughness / most_defect(r) : INFINITY;
+    if (r->trusted || (excess <= 1 && angle <= 2 * WIDEST_ANGLE))
+        return (step_verdict){.status = STATUS_OK};
+    return refine(r, t, STATUS_UNRESOLVED, MARGIN * same_root(fmin(fmax(excess, 1), 1e6), 4));
+}
