@@ -44,7 +44,7 @@ has_header = $(shell $(CC) -E -xc -include $(1) /dev/null >/dev/null 2>&1 && ech
 HAS_CVODE := $(and $(call has_header,cvode/cvode.h),$(call has_header,sundials/sundials_context.h))
 CVODE_LIBS = -lsundials_cvode -lsundials_nvecserial \
     $(if $(call has_header,sundials/sundials_core.h),-lsundials_core)
-PEER_PROGRAMS = $(addprefix $(PEER_BUILD)/,vector_loop $(if $(HAS_ODEINT),odeint) \
+PEER_PROGRAMS = $(addprefix $(PEER_BUILD)/,vector_loop henon_loop $(if $(HAS_ODEINT),odeint) \
     $(if $(OPENBLAS_LIBS),openblas) $(if $(HAS_CUBLAS),cublas) $(if $(HAS_CVODE),cvode))
 
 # Without their headers, clang-tidy cannot read them.
@@ -54,7 +54,7 @@ peers: $(BUILD)/duffing python
 	@$(MAKE) --silent $< $(filter $(addprefix $(PEER_BUILD)/,$(or $(PEERS),%)),$(PEER_PROGRAMS))
 	@$(PYTHON) tests/peers/compare.py $(BUILD) $(PEERS)
 
-$(PEER_BUILD)/vector_loop: tests/peers/vector_loop.c $(STAMP)
+$(PEER_BUILD)/%_loop: tests/peers/%_loop.c $(STAMP)
 	@$(announce) && $(CC) $(C_OPTIONS) $(WARNINGS) -march=native $< -lm -o $@
 
 # With every liberty that a user of the library might take.

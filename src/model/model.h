@@ -201,7 +201,13 @@ static inline int model_handed_on(const model *m) {
     return m->dimension * (m->past_samples > 0 ? m->past_samples : 1);
 }
 
+/* A history may have come to rest to the last digit, and would never leave an equilibrium that has
+ * turned unstable. So the state after it leans a little towards the point's own start. */
 static inline void point_go_on_from(point *p, const model *m, const double *end) {
-    point_start_at(p, m, end + model_handed_on(m) - m->dimension);
+    double state[MAX_DIM];
+    memcpy(state, end + model_handed_on(m) - m->dimension, (size_t)m->dimension * sizeof *end);
+    for (int i = 0; m->past_samples > 0 && i < m->dimension; i++)
+        state[i] += 0x1p-36 * (p->start[i] - state[i]);
+    point_start_at(p, m, state);
     memcpy(POINT_PAST(m, p), end, (size_t)m->dimension * (size_t)m->past_samples * sizeof *end);
 }

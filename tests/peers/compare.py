@@ -10,6 +10,7 @@ from pathlib import Path
 
 import adaptive
 import from_python
+import maps_and_delays
 import with_diffrax
 import work_precision
 from command import (
@@ -95,6 +96,9 @@ COMPARISONS = {
     "bubble": adaptive.bubble,
     "valve": adaptive.valve,
     "cvode": adaptive.cvode,
+    "henon_loop": maps_and_delays.henon_loop,
+    "henon_spectrum": maps_and_delays.henon_spectrum,
+    "mackey_glass": maps_and_delays.mackey_glass,
     "python": from_python.compare,
 }
 

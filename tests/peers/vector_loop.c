@@ -7,14 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#if defined(__AVX512DQ__)
-#define TARGET "kernels/target/avx512.h"
-#elif defined(__AVX2__) && defined(__FMA__)
-#define TARGET "kernels/target/avx2.h"
-#else
-#define TARGET "kernels/target/scalar.h"
-#endif
-#include "kernels/target/target.h"
+#include "widest.h"
 
 enum { STEPS = 256, IN_FLIGHT = 3, TASK = IN_FLIGHT * LANES };
 

@@ -46,6 +46,7 @@ typedef struct {
     double value; /* of a parameter, or a start's number; the k of white(k); an event's sign */
     ode_place start;
     bool start_is_formula;
+    ode_place history;             /* the formula of x(0)=, in a file with delays */
     bool pinned;                   /* a parameter that counts terms, and so cannot be set */
     char *reset;                   /* what the event in hand has made of a variable so far */
     uint64_t uses[MAX_ITEMS / 64]; /* a bit for each item */
@@ -64,6 +65,7 @@ typedef struct {
     int item_count, variable_count, noise_count;
     ode_option total, trans, t0, dt, method, fold_period;
     bool has_next; /* an equation has the form x(t+1)= */
+    bool has_delays;
     bool surveyed; /* the uses are known */
     char out[MAX_EQUATION_BYTES + 1];
     size_t length;

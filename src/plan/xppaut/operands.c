@@ -102,20 +102,43 @@ static ode_item *find_shifted(ode_file *f, ode_item *from, int steps) {
     return NULL;
 }
 
-static bool read_shift(reader *r, part *p) {
+/* The first argument, moved on by the second if it is `shifted`. */
+static bool read_named(reader *r, bool shifted, bool delayed, part *p) {
     double steps = 0;
     if (!ode_expect(r, "("))
         return false;
     const char *at = ode_skip(r->place.at);
     ode_item *from = ode_find(r->file, at, ode_name_length(at));
+    if (delayed && (!from || from->kind != ITEM_VARIABLE))
+        return MISTAKE(r, at, "a delay needs the name of a variable here");
     if (!from || from->kind == ITEM_FUNCTION)
         return MISTAKE(r, at, "shift needs the name of a variable or a parameter here");
     r->place.at = at + ode_name_length(at);
-    if (!ode_expect(r, ",") || !read_count(r, &steps) || !ode_expect(r, ")"))
+    if (shifted && (!ode_expect(r, ",") || !read_count(r, &steps)))
         return false;
     ode_item *item = find_shifted(r->file, from, (int)steps);
     return item ? write_item(r, item, at, p)
                 : MISTAKE(r, at, "%s shifted by %g is out of range", from->name.text, steps);
+}
+
+static bool read_shift(reader *r, part *p) {
+    return read_named(r, true, false, p) && ode_expect(r, ")");
+}
+
+static bool read_earlier(reader *r, bool shifted, part *p) {
+    if (ode_is_map(r->file))
+        return ODE_LACKS(r->file, r->place.line, r->place.at, "delays in a difference equation");
+    r->file->has_delays = true;
+    return read_named(r, shifted, true, p) && ode_expect(r, ",") && WRITE(r, "(t - (") &&
+           read_inner(r, p) && ode_expect(r, ")") && WRITE(r, "))");
+}
+
+static bool read_delay(reader *r, part *p) {
+    return read_earlier(r, false, p);
+}
+
+static bool read_shifted_delay(reader *r, part *p) {
+    return read_earlier(r, true, p);
 }
 
 static bool read_arguments(reader *r, const char *at, int count, part *p) {
@@ -167,8 +190,8 @@ static const struct builtin {
     {"if", .read = read_if},
     {"sum", .read = read_sum},
     {"shift", .read = read_shift},
-    {"delay", .ours = "delays"},
-    {"del_shft", .ours = "delays"},
+    {"delay", .read = read_delay},
+    {"del_shft", .read = read_shifted_delay},
     {"ran", .ours = "random numbers other than wiener's (ran)"},
     {"normal", .ours = "random numbers other than wiener's (normal)"},
     {"poisson", .ours = "random numbers other than wiener's (poisson)"},

@@ -256,6 +256,12 @@ static bool read_declaration(ode_file *f, const ode_line *line) {
     return !command->read || command->read(f, line, rest);
 }
 
+/* The start that XPPAUT makes of a history: the number that it begins with, or else 0. */
+static double leading_number(const char *text) {
+    const char *digits = text + (*text == '-');
+    return ode_number_end(digits) > digits ? strtod(text, NULL) : 0;
+}
+
 /* Only an array's start is a formula. In any other, a formula is a delay's history. */
 static bool read_start(ode_file *f, const ode_line *line) {
     const ode_place name = {line, line->text};
@@ -266,11 +272,15 @@ static bool read_start(ode_file *f, const ode_line *line) {
         return tolower((unsigned char)*name.at) != 'i' || read_list(f, line, list, take_start);
     if (!body)
         return true;
-    if (line->has_range) {
-        ode_item *item = find_started(f, name, length);
-        return item && (item->start = (ode_place){line, body}, item->start_is_formula = true);
-    }
+    ode_item *item = find_started(f, name, length);
+    if (!item)
+        return false;
+    item->history = (ode_place){line, body};
+    if (line->has_range)
+        return item->start = item->history, item->start_is_formula = true;
     const char *end = body;
+    if (f->has_delays)
+        return take_start(f, name, length, leading_number(body));
     if (!take_number(f, line, &end, " \t\r,;", &number) || end[strspn(end, " \t\r,;")])
         return ODE_MISTAKE(f, line, body,
                            "a start must be a plain number: XPPAUT takes a formula here only as "

@@ -57,9 +57,26 @@ static double fold_period(const ode_file *f) {
     return f->fold_period.place.line ? f->fold_period.value : FULL_TURN;
 }
 
+/* XPPAUT's history is 0, whatever the start, unless x(0)= gives another. */
+static bool write_history(ode_file *f, const ode_item *variable) {
+    ode_place place = variable->history;
+    return ode_write(f, variable->start, "if(t < 0, ") &&
+           (place.line ? ode_write_formula(f, NULL, &place, "")
+                       : ode_write(f, variable->start, "0")) &&
+           ode_write(f, variable->start, ", ");
+}
+
+static bool history_is_start(const ode_file *f, const ode_item *variable) {
+    char *end = NULL;
+    if (!f->has_delays || !variable->history.line)
+        return !f->has_delays || (!variable->start_is_formula && variable->value == 0);
+    return strtod(variable->history.at, &end) == variable->value && !*ode_skip(end);
+}
+
 static bool write_start(draft *d, const ode_item *variable, bool folded) {
     ode_file *f = &d->file;
     ode_place place = variable->start;
+    const bool plain = history_is_start(f, variable);
     const char *name = variable->spelt.text;
     const bool taken = is_declared(f, variable, "_0");
     if (taken && (stem_of(f, variable) || is_declared(f, variable, "0")))
@@ -67,9 +84,11 @@ static bool write_start(draft *d, const ode_item *variable, bool folded) {
                            "the name %s_0 is needed for this start; call the other something else",
                            name);
     return ode_write(f, place, "%s%s = %s", name, taken ? "0" : "_0", folded ? "mod(" : "") &&
+           (plain || write_history(f, variable)) &&
            (variable->start_is_formula
                 ? ode_write_formula(f, NULL, &place, "")
                 : ode_write(f, place, "%s", text_number(variable->value).text)) &&
+           (plain || ode_write(f, place, ")")) &&
            (!folded || ode_write(f, place, ", %s)", text_number(fold_period(f)).text)) &&
            end_statement(d, place);
 }
@@ -169,15 +188,16 @@ static bool hand_over(const draft *d, xppaut_translation *out, failure *why) {
 /* A sum in one may pin a parameter. */
 static bool survey_starts(ode_file *f) {
     for (const ode_item *i = f->items; i < f->items + f->item_count; i++) {
-        ode_place place = i->start;
+        ode_place place = i->history;
         f->length = 0;
-        if (i->start_is_formula && !ode_write_formula(f, NULL, &place, ""))
+        if (place.line && (i->start_is_formula || f->has_delays) &&
+            !ode_write_formula(f, NULL, &place, ""))
             return false;
     }
     return true;
 }
 
-/* The starts are read after the first writing, so that a delay is refused before its history. */
+/* The starts are read after the first writing, which tells whether there are delays. */
 static bool translate(draft *d, const char *text, xppaut_translation *out) {
     ode_file *f = &d->file;
     f->items[f->item_count++] = (ode_item){.kind = ITEM_TIME, .name = {"t"}, .spelt = {"t"}};
