@@ -46,7 +46,7 @@ FN void put_copies(stored *entry, const copy_set *from, int moves, real h) {
 }
 
 FN void plan_course(const job *j, int group, stored *block, course *k, outlook *o) {
-    o->j = j, o->block = block, k->steps = j->groups[group].steps;
+    o->j = j, o->block = block, o->usual = 0, k->steps = j->groups[group].steps;
     get_rows(block, j->row.coefficients, COEFFICIENTS, k->c);
     if (READS_TIME)
         k->c[COEF_PERIOD % AT_LEAST_ONE(COEFFICIENTS)] = splat(1);
@@ -131,7 +131,7 @@ FN void observe(const outlook *o, const course *k, mask where, const piece *p, c
 
 /* From the ring's entry to the next. Lanes with fewer kinks wait for the others. */
 FN void take_pieces(const outlook *o, const course *k, int step, int in_earnest) {
-    const int starting = any_lane(o->starting);
+    const int starting = !o->usual && any_lane(o->starting);
     copy_set at, next;
     piece p = {splat(0), splat(1), o->h, FLOW ? o->t : splat((double)step / k->steps),
                FLOW ? o->h : splat(1.0 / k->steps)};
@@ -183,6 +183,11 @@ FN void keep_state(const outlook *o, int row) {
         put(o->block, row + i, wrapped(o->j, i, get(entry_at(o->j, o->block, o->step + 1), 2 * i)));
 }
 
+FN void find_usual(const outlook *o, reach *out) {
+    EACH_LINE (i, VIEWS * DELAYS)
+        find_reach(o, splat(view_share(i / DELAYS)) * o->h - o->delays[i % DELAYS], out + i);
+}
+
 /* Steps [from, to) of the period. */
 LONG_FN void advance(const outlook *given, const course *k, int from, int to) {
     outlook o = *given;
@@ -190,9 +195,12 @@ LONG_FN void advance(const outlook *given, const course *k, int from, int to) {
     const int rehearsals = any_lane(o.is_short) ? REHEARSALS : 0;
     const int kept = k->period - (j->periods - j->trajectory), spacing = k->steps / j->samples;
     const int renewal = j->past.length > LEAST_RENEWAL ? j->past.length : LEAST_RENEWAL;
+    reach usual[VIEWS * DELAYS];
     ROLLED
     for (int step = from; step < to; step++) {
         enter_step(k, step, &o);
+        if (RARELY(!o.usual) && !any_lane(o.starting) && !sees_early_steps(&o))
+            find_usual(&o, usual), o.usual = usual;
         if (rehearsals > 0) {
             copy_set at;
             get_copies(entry_at(j, o.block, o.step), &at);
@@ -273,7 +281,10 @@ FN void start(const job *j, int group, stored *block) {
 FN void sample_past(const course *k, const outlook *o) {
     const int last = o->j->past.samples - 1;
     for (int sample = 0; sample <= last; sample++) {
-        const moment_back m = look_back(o, o->longest * splat((double)(sample - last) / last));
+        const real after = o->longest * splat((double)(sample - last) / last);
+        reach r;
+        find_reach(o, after, &r);
+        const moment_back m = look_back(o, &r, after);
         EACH_LINE (i, DIM) {
             real value = recall(o, &m, 0, i);
             mend_early(o, k->c, &m, i, -1, &value);

@@ -12,10 +12,10 @@ enum { CROSSING_TIME = DIM, CROSSING_ROWS = DIM + 2 };
 
 FN arc_ends arc_of_views(const real *v) {
     real quarter = (v[AT_QUARTER] - v[AT_START]) * splat(32.0 / 3);
-    real half = v[AT_HALF] - v[AT_START], whole = v[AT_END] - v[AT_START];
+    real middle = v[AT_HALF] - v[AT_START], whole = v[AT_END] - v[AT_START];
     arc_ends e = {{v[AT_START], v[AT_END]},
-                  {FMA(half, splat(-4), FMA(whole, splat(1.0 / 3), quarter)),
-                   FMA(half, splat(-12), FMA(whole, splat(13.0 / 3), quarter))},
+                  {FMA(middle, splat(-4), FMA(whole, splat(1.0 / 3), quarter)),
+                   FMA(middle, splat(-12), FMA(whole, splat(13.0 / 3), quarter))},
                   {splat(0), splat(0)}};
     bend_as_cubic(&e);
     return e;

@@ -25,6 +25,19 @@ enum { WIDTH = DIM + LAGGED };
 #define EACH_COPY EACH
 #endif
 
+/* Where a moment lies in each lane: that many steps back, and at that share of the step there. */
+typedef struct {
+    long back[LANES];
+    real share, length;
+} reach;
+
+/* The moments of a piece at which the orbit is looked at. */
+enum { AT_START, AT_QUARTER, AT_HALF, AT_END, VIEWS };
+
+FN double view_share(int view) {
+    return view == AT_END ? 1 : view * 0.25;
+}
+
 /* The step under way, and what it takes to look back from it. */
 typedef struct {
     const job *j;
@@ -33,8 +46,9 @@ typedef struct {
     long measured; /* and those of them since a flow's step has changed from `early` to h; or -1 */
     real t, h, per_h, early;
     real delays[DELAYS], longest;
-    mask is_short; /* a delay reaches into the step itself */
-    mask starting; /* the start may be in sight */
+    mask is_short;      /* a delay reaches into the step itself */
+    mask starting;      /* the start may be in sight */
+    const reach *usual; /* for each view and delay, while all steps are whole and alike; or 0 */
 } outlook;
 
 FN stored *entry_at(const job *j, stored *block, long step) {
@@ -53,30 +67,42 @@ typedef struct {
     real time;
 } moment_back;
 
+FN int sees_early_steps(const outlook *o) {
+    return o->measured >= 0 && o->measured < o->j->past.length;
+}
+
 /* For the moment that long after the start of the step under way. */
-FN moment_back look_back(const outlook *o, real after) {
-    moment_back m;
+FN void find_reach(const outlook *o, real after, reach *out) {
     real steps = after * o->per_h;
-    m.length = o->h, m.time = o->t + after;
-    if (o->measured >= 0 && o->measured < o->j->past.length) {
+    out->length = o->h;
+    if (sees_early_steps(o)) {
         mask earlier = steps < splat((double)-o->measured);
         real since = FMA(splat((double)o->measured), o->h, after);
         steps = choose(earlier, since / o->early - splat((double)o->measured), steps);
-        m.length = choose(earlier, o->early, o->h);
+        out->length = choose(earlier, o->early, o->h);
     }
     real whole =
         smaller(nearest_whole(steps - splat(0.5)), choose(o->is_short, splat(0), splat(-1)));
-    m.share = steps - whole;
+    out->share = steps - whole;
     const word back = bits_of(splat(ALL_WHOLE) - whole);
+    EACH_UNROLLED (lane, LANES, 8)
+        out->back[lane] = (long)(LANE(back, lane) & FRACTION_MASK);
+}
+
+FN moment_back look_back(const outlook *o, const reach *r, real after) {
+    const long places = o->j->past.length - 1;
+    moment_back m;
+    m.share = r->share, m.length = r->length, m.time = o->t + after;
     EACH_UNROLLED (lane, LANES, 8) {
-        const long step = o->step - (long)(LANE(back, lane) & FRACTION_MASK);
-        m.first[lane] = entry_at(o->j, o->block, step) - o->block + lane;
-        m.last[lane] = entry_at(o->j, o->block, step + 1) - o->block + lane;
+        const long step = o->step - r->back[lane];
+        m.first[lane] = (step & places) * ENTRY_ROWS * GROUP + lane;
+        m.last[lane] = ((step + 1) & places) * ENTRY_ROWS * GROUP + lane;
     }
     return m;
 }
 
-FN real gather(const stored *block, const long *places, int row) {
+FN real gather(const outlook *o, const long *places, int row) {
+    const stored *block = entry_at(o->j, o->block, 0);
     real found = splat(0);
     EACH_UNROLLED (lane, LANES, 8)
         LANE(found, lane) = block[places[lane] + (long)row * GROUP];
@@ -85,9 +111,8 @@ FN real gather(const stored *block, const long *places, int row) {
 
 FN real recall(const outlook *o, const moment_back *m, int copy, int variable) {
     const int row = 2 * (copy * DIM + variable);
-    return hermite(m->share, m->length, gather(o->block, m->first, row),
-                   gather(o->block, m->first, row + 1), gather(o->block, m->last, row),
-                   gather(o->block, m->last, row + 1));
+    return hermite(m->share, m->length, gather(o, m->first, row), gather(o, m->first, row + 1),
+                   gather(o, m->last, row), gather(o, m->last, row + 1));
 }
 
 /* By the cubic through the four nearest of the samples that an earlier run has left. */
@@ -117,10 +142,8 @@ FN real recall_early(const outlook *o, const real *c, const moment_back *m, int 
                      int side) {
     const real slack = m->length * splat(SAME_TIME);
     real from = FMA(-m->share, m->length, m->time), to = from + m->length;
-    real y0 = gather(o->block, m->first, 2 * variable),
-         f0 = gather(o->block, m->first, 2 * variable + 1);
-    real y1 = gather(o->block, m->last, 2 * variable),
-         f1 = gather(o->block, m->last, 2 * variable + 1);
+    real y0 = gather(o, m->first, 2 * variable), f0 = gather(o, m->first, 2 * variable + 1);
+    real y1 = gather(o, m->last, 2 * variable), f1 = gather(o, m->last, 2 * variable + 1);
     ROLLED
     for (int k = 0; k < DELAYS; k++) {
         const int row = node_row(o->j, k) + variable;
@@ -148,17 +171,22 @@ RARE_FN void mend_early(const outlook *o, const real *c, const moment_back *m, i
     *value = choose(o->starting, recall_early(o, c, m, variable, side), *value);
 }
 
-/* The delayed values of the first `copies`, for the moment that long into the step. */
-FN void take_delayed(const outlook *o, const real *c, real after, int side, int copies,
+/* The delayed values of the first `copies`, for a view at that share of the step. */
+FN void take_delayed(const outlook *o, const real *c, int view, real share, int copies,
                      real (*x)[WIDTH]) {
+    const int side = view == AT_START ? -1 : 1;
     EACH_UNROLLED (k, DELAYS, 8) {
-        const moment_back m = look_back(o, after - o->delays[k]);
+        const real after = share * o->h - o->delays[k];
+        reach own;
+        if (RARELY(!o->usual))
+            find_reach(o, after, &own);
+        const moment_back m = look_back(o, o->usual ? &o->usual[view * DELAYS + k] : &own, after);
         EACH (i, LAGGED) {
             if (model_delay_of(i) != k)
                 continue;
             EACH_COPY(copy, copies)
             x[copy][DIM + i] = recall(o, &m, copy, model_lagged(i));
-            if (RARELY(any_lane(o->starting))) {
+            if (RARELY(!o->usual && any_lane(o->starting))) {
                 const moment_back same = m;
                 real value = x[0][DIM + i];
                 mend_early(o, c, &same, model_lagged(i), side, &value);

@@ -18,13 +18,7 @@ typedef struct {
     real wave_time, wave_rate; /* at the step's start, and for each unit of its share */
 } piece;
 
-/* The orbit within a piece, with its delayed values: at these shares of it. */
-enum { AT_START, AT_QUARTER, AT_HALF, AT_END, VIEWS };
-
-FN double view_share(int view) {
-    return view == AT_END ? 1 : view * 0.25;
-}
-
+/* The orbit within a piece, with its delayed values. */
 typedef struct {
     real x[VIEWS][WIDTH];
     force_set force[VIEWS];
@@ -74,13 +68,16 @@ FN void lean(const copy_set *from, real h, real (*k)[DIM], real (*x)[WIDTH]) {
         x[copy][i] = FMA(h, k[copy][i], from->y[copy][i]);
 }
 
-/* Gives the piece's end with its slope, and the view of its half and its end. */
+/* Gives the piece's end with its slope, and the view of its half and its end. All the delayed
+ * values are sent for at once, the quarter's too, so that their latencies overlap. */
 FN void runge_kutta(const outlook *o, const real *c, word scale_exponent, const piece *p,
                     copy_set *from, copy_set *to, piece_view *view) {
-    real x[COPIES][WIDTH], k2[COPIES][DIM], k3[COPIES][DIM], k4[COPIES][DIM];
-    const real half = share_of(p, 0.5);
-    take_force(c, p, half, view->force[AT_HALF]);
-    take_delayed(o, c, half * o->h, 1, COPIES, x);
+    real x[COPIES][WIDTH], end[COPIES][WIDTH], k2[COPIES][DIM], k3[COPIES][DIM], k4[COPIES][DIM];
+    const real middle = share_of(p, 0.5);
+    take_force(c, p, middle, view->force[AT_HALF]);
+    take_delayed(o, c, AT_HALF, middle, COPIES, x);
+    take_delayed(o, c, AT_END, p->to, COPIES, end);
+    take_delayed(o, c, AT_QUARTER, share_of(p, 0.25), 1, view->x + AT_QUARTER);
     lean(from, p->h * splat(0.5), from->slope, x);
     take_slopes(c, view->force[AT_HALF], scale_exponent, x, k2);
     lean(from, p->h * splat(0.5), k2, x);
@@ -88,17 +85,16 @@ FN void runge_kutta(const outlook *o, const real *c, word scale_exponent, const 
     EACH (i, LAGGED)
         view->x[AT_HALF][DIM + i] = x[0][DIM + i];
     take_force(c, p, p->to, view->force[AT_END]);
-    take_delayed(o, c, p->to * o->h, 1, COPIES, x);
-    lean(from, p->h, k3, x);
-    take_slopes(c, view->force[AT_END], scale_exponent, x, k4);
+    lean(from, p->h, k3, end);
+    take_slopes(c, view->force[AT_END], scale_exponent, end, k4);
     EACH_COPY(copy, COPIES)
     EACH (i, DIM) {
         real sum = FMA(splat(2), k2[copy][i] + k3[copy][i], from->slope[copy][i] + k4[copy][i]);
-        x[copy][i] = to->y[copy][i] = FMA(p->h * splat(1.0 / 6), sum, from->y[copy][i]);
+        end[copy][i] = to->y[copy][i] = FMA(p->h * splat(1.0 / 6), sum, from->y[copy][i]);
     }
-    take_slopes(c, view->force[AT_END], scale_exponent, x, to->slope);
+    take_slopes(c, view->force[AT_END], scale_exponent, end, to->slope);
     EACH (i, WIDTH)
-        view->x[AT_END][i] = x[0][i];
+        view->x[AT_END][i] = end[0][i];
     EACH (i, DIM)
         view->x[AT_HALF][i] = hermite(splat(0.5), p->h, from->y[0][i], from->slope[0][i],
                                       to->y[0][i], to->slope[0][i]);
@@ -109,7 +105,8 @@ FN void take_view(const outlook *o, const real *c, const piece *p, const copy_se
                   const copy_set *to, int at, piece_view *view) {
     const real share = share_of(p, view_share(at));
     take_force(c, p, share, view->force[at]);
-    take_delayed(o, c, share * o->h, at == AT_START ? -1 : 1, 1, view->x + at);
+    if (at == AT_START)
+        take_delayed(o, c, at, share, 1, view->x + at);
     EACH (i, DIM)
         view->x[at][i] = at == AT_START ? from->y[0][i]
                                         : hermite(splat(0.25), p->h, from->y[0][i],
@@ -148,7 +145,7 @@ RARE_FN void begin_piece(const outlook *o, const real *c, word scale_exponent, c
     real x[COPIES][WIDTH], slope[COPIES][DIM];
     force_set force;
     take_force(c, p, p->from, force);
-    take_delayed(o, c, p->from * o->h, -1, COPIES, x);
+    take_delayed(o, c, AT_START, p->from, COPIES, x);
     lean(at, splat(0), at->slope, x);
     take_slopes(c, force, scale_exponent, x, slope);
     ROLLED

@@ -29,3 +29,4 @@ CHAIN = typed(
 )
 LOGISTIC = typed("x[n+1] = r*x[n]*(1 - x[n]); x0 = 0.3")
 HENON = typed("x[n+1] = 1 - a*x^2 + y; y[n+1] = 0.3*x; a = 1.4")
+MACKEY_GLASS = typed("x' = 0.2*x(t - tau)/(1 + x(t - tau)^10) - 0.1*x; x0 = 1.2")

@@ -23,7 +23,7 @@ pytestmark = [
 ]
 
 # These are compiled at run time, which takes some seconds each.
-TYPED = {"cycles", "measures", "henon"}
+TYPED = {"cycles", "measures", "henon", "mackey-glass"}
 PREBUILT = ("default", "general", "noisy", "split6", "single", "escapes", "refined", "settling")
 
 

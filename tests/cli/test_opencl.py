@@ -39,8 +39,9 @@ DEFAULT = LINES["default-both"]
 # A driver takes seconds to compile each kind of kernel.
 QUICK = {"default-both"}
 THOROUGH = {"default-twin", "settling", "single-noisy", "cycles", "measures", "ring", "henon"}
+THOROUGH |= {"mackey-glass"}
 SPECIFIED = ["default-twin", "single-split6", "chatter", "rosenbrock", "measures-dop853", "white"]
-SPECIFIED += ["measures", "ring", "thin-ring", "friction", "noisy-circle"]
+SPECIFIED += ["measures", "ring", "thin-ring", "friction", "noisy-circle", "lagging"]
 NO_DOUBLES = "-DNO_DOUBLES -cl-single-precision-constant -Xclang -cl-ext=-cl_khr_fp64"
 
 

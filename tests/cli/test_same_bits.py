@@ -2,7 +2,7 @@
 
 import pytest
 
-from equations import CHAIN, GENERAL, HENON, LOGISTIC, LORENZ, PENDULUM, TABLE
+from equations import CHAIN, GENERAL, HENON, LOGISTIC, LORENZ, MACKEY_GLASS, PENDULUM, TABLE
 from harness import (
     DOUBLE_WELL,
     FIVE_BASINS,
@@ -23,6 +23,7 @@ VALVE = typed(
 )
 ENDINGS = typed("x' = a*x^2 - 1; y' = sqrt(x + 0.9)*sin(y)/y; when y > 2.5: stop")
 CIRCLE = typed("x[n+1] = x + w - sin(x)*(1 + 0.1*white(1)) + cos(n)/9") + " --angle x"
+LAGGING = typed("x'' = cos(omega*t) - x^3 - 0.2*x'(t - a) + 0.3*sin(x(t - 1)); x0 = 1 + t")
 TARGET = f"--omega 1.2 {GENERAL} --gamma 0:9:19"
 MODES = ("both", "twin", "jacobian", "none")
 
@@ -78,6 +79,9 @@ STUDIES = {
     "henon-orbits": f"{HENON} --set a=0:1.5:151 --lyapunov none --precision single",
     "noisy-circle": f"{CIRCLE} --set w=0:3:37 --periods 300 --power x --indicators megno",
     "logistic-measures": f"{LOGISTIC} --set r=2:4.1:37 --measure 'a = std(x); b = first(x > 1)'",
+    "mackey-glass": f"{MACKEY_GLASS} --set tau=0:30:37 --time 900",
+    "lagging": f"{LAGGING} --omega 1.3 --set a=0:2:19 --periods 30 --exponents 3 --power x",
+    "delay-chain": f"{MACKEY_GLASS} --set tau=3:20:5 --x0 0.5:1:9 --time 300 --continue tau",
     "endings": f"{ENDINGS} --set a=-2:2:37 --x0 1 --time 9",
 }
 
@@ -88,7 +92,7 @@ WAYS = other_ways()
 THOROUGH = {"dop853-escapes", "rosenbrock", "rosenbrock-flow", "typed-chain", "every-method"}
 THOROUGH |= {"cycles", "cycles-rk4", "chatter", "endings", "dop853-flow"}
 THOROUGH |= {"friction", "pendulum", "lorenz", "settling-dop853", "settling-flow"}
-THOROUGH |= {"henon-orbits", "noisy-circle", "logistic-measures"}
+THOROUGH |= {"henon-orbits", "noisy-circle", "logistic-measures", "lagging", "delay-chain"}
 
 
 @pytest.fixture(

@@ -226,7 +226,7 @@ def test_files_as_they_are_saved(duffing, encoding, ending):
         ("special k=conv(even,3,1,w,x)", "special functions"),
         ("export {x} {y}", "compiled libraries"),
         ("#include other.ode", "included files"),
-        ("y'=delay(y,1)\ny(0)=sin(t)", "delays are not supported"),
+        ("y'=delay(2*y,1)", "a delay needs the name of a variable"),
         ("y'=ran(1)", "(ran)"),
         ("y'=besselj(0,x)", "Bessel"),
         ("y'=x*f\nf=2*w\nwiener w", "meth=euler"),

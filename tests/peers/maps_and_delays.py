@@ -66,7 +66,7 @@ def mackey_glass(programs):
     due = np.array([by_jitcdde(tau, early, rtol=1e-11, atol=1e-13)[1] for tau in delays])
     allowed = np.abs([by_jitcdde(tau, early)[1] for tau in delays] - due).max()
     common = f"{MACKEY_GLASS} --transient 0 --lyapunov none"
-    for step in (0.75, 0.6, 0.5, 0.375, 0.3, 0.25, 0.125):
+    for step in (1, 0.75, 0.6, 0.5, 0.375, 0.3, 0.25, 0.125):
         line = f"{common} --dt {step} --set tau=17:30:{len(delays)} --time {early} {BARE}"
         if (error := np.abs(programs.ours(line).state[:, 0] - due).max()) <= allowed:
             break
@@ -75,7 +75,9 @@ def mackey_glass(programs):
     for label, flags in {"equal error": f"--dt {step}", "our default tolerance": ""}.items():
         line = f"{common} {flags} --set tau=17:30:256 --time 1e5 {ONE_CORE}"
         ours = fastest(programs, line).seconds / 256
-        print(f"  {label:<22} ours {ours:.4f}  peer {theirs:.3f} s a point  ratio {theirs / ours:.0f}")
+        print(
+            f"  {label:<22} ours {ours:.4f}  peer {theirs:.3f} s a point  ratio {theirs / ours:.0f}"
+        )
     if programs.has_gpu():
         line = f"{common} --dt {step} --set tau=17:30:1024 --x0 0.5:1.2:1024 --time 1e5 {BARE}"
         seconds = programs.ours(line.replace(" --x0 1.2", ""), "gpu").seconds

@@ -1,0 +1,169 @@
+"""Delay equations, against the closed forms of linear ones and the roots of their spectra."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from desk import needs_gnuplot
+from equations import MACKEY_GLASS
+from harness import assert_same_bits, typed
+
+LINEAR = typed("x' = -x(t - tau); x0 = 1")
+JUMPING = typed("x' = -x(t - 0.7071) - x(t - 1.13); x0 = if(t < 0, 0, 1)")
+ORBIT = "--transient 0 --lyapunov none"
+
+
+def from_constant(t, tau):
+    """x' = -x(t - tau) with the history 1, by the method of steps."""
+    terms = range(min(int(t / tau) + 2, 60) if tau else 60)
+    t, tau = Fraction(t), Fraction(tau)
+    return float(sum((-1) ** k * (t - (k - 1) * tau) ** k / math.factorial(k) for k in terms))
+
+
+def from_jump(t, first, second):
+    """x' = -x(t - first) - x(t - second), from 1 after the history 0."""
+    spans = {(i, j): t - i * first - j * second for i in range(20) for j in range(20)}
+    return sum(
+        (-span) ** (i + j) / math.factorial(i) / math.factorial(j)
+        for (i, j), span in spans.items()
+        if span > 0
+    )
+
+
+def root(tau, branch):
+    """Of s + exp(-s tau) = 0, by Newton's method."""
+    s = complex(-0.3, 1.3 + 2 * math.pi * branch) / tau
+    for _ in range(50):
+        s -= (s * tau + np.log(s) - 1j * math.pi * (2 * branch + 1)) / (tau + 1 / s)
+    return s
+
+
+def test_any_delay_is_right_down_to_none_at_all(run):
+    delays = [0, 1e-9, 1e-4, 0.003, 0.02, 0.3, 0.7071, 1, 2.9, 50]
+    result = run(f"{LINEAR} --set tau={','.join(map(str, delays))} --time 3 {ORBIT}")
+    assert set(result.status) == {"ok"}
+    assert_allclose(result["state"][:, 0], [from_constant(3, tau) for tau in delays], atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("line", "exact", "order"),
+    [
+        (f"{LINEAR} --set tau=0.7071", from_constant(8, 0.7071), 4),
+        (f"{LINEAR} --set tau=0.001", from_constant(8, 0.001), 4),
+        (JUMPING, from_jump(8, 0.7071, 1.13), 3),
+    ],
+    ids=["long", "short", "jumping"],
+)
+def test_the_order_holds_although_no_step_ends_on_a_kink(run, line, exact, order):
+    ends = [run(f"{line} --time 8 --dt {1 / n} {ORBIT}")["state"][0] for n in (16, 128)]
+    coarse, fine = np.abs(np.array(ends) - exact)
+    assert coarse < 1e-4
+    assert fine < coarse / 8 ** (order - 0.4)
+
+
+def test_a_history_that_jumps_is_held_to_the_tolerance(run):
+    result = run(f"{JUMPING} --time 8 {ORBIT}")
+    assert result["state"][0] == pytest.approx(from_jump(8, 0.7071, 1.13), abs=1e-7)
+
+
+def test_a_flows_step_may_change_after_the_transient(run):
+    result = run(f"{LINEAR} --set tau=1.3 --transient 2.718 --time 3.3 --lyapunov none")
+    assert result["state"][0] == pytest.approx(from_constant(6.018, 1.3), abs=1e-7)
+
+
+def test_the_exponents_are_the_real_parts_of_the_rightmost_roots(run):
+    result = run(f"{LINEAR} --set tau=1.0,2.0 --time 2000 --exponents 4")
+    due = [[root(tau, branch).real for branch in (0, 0, 1, 1)] for tau in (1, 2)]
+    assert_allclose(result["spectrum"], due, atol=3e-3)
+    assert (np.abs(result["lyapunov"] - np.array(due)[:, 0]) < 3 * result["lyapunov_error"]).all()
+
+
+def test_mackey_glass_goes_from_rest_through_a_cycle_to_chaos(run):
+    hopf = math.acos(-1 / 4) / math.sqrt(0.4**2 - 0.1**2)
+    result = run(f"{MACKEY_GLASS} --set tau={hopf - 0.2},{hopf + 0.2},17 --time 30000")
+    assert list(result.regime) == ["equilibrium", "periodic", "chaotic"]
+
+
+def test_a_chain_hands_its_history_on(run):
+    line = f"{MACKEY_GLASS} --transient 0 --lyapunov none"
+    chain = run(f"{line} --set tau=10,10.000000001 --continue tau --time 60")
+    whole = run(f"{line} --set tau=10 --time 120")
+    assert chain["state"][1, 0] == pytest.approx(whole["state"], abs=1e-5)
+
+
+def test_a_chain_leaves_a_rest_that_has_turned_unstable(run):
+    result = run(f"{MACKEY_GLASS} --set tau=3.0,8.0 --continue tau --transient 5000 --time 2000")
+    assert sorted(result.regime.ravel()) == ["equilibrium"] * 2 + ["periodic"] * 2
+
+
+def test_measures_may_hold_the_delayed_values(run):
+    named = "a = mean(x*x(t - pi/2)); b = max(x); c = rms(x); d = count(x > 0.5); e = first(x < 0)"
+    line = typed("x' = -x(t - pi/2); x0 = cos(t)") + f' --measure "{named}"'
+    result = run(f"{line} --time {20 * math.pi} {ORBIT}")
+    assert_allclose([result[k] for k in "abcde"], [0, 1, 0.5**0.5, 10, math.pi / 2], atol=1e-6)
+
+
+def test_a_velocity_may_be_delayed(run):
+    line = typed("x'' = cos(omega*t) - x - 0.5*x' - 0.2*x'(t - 0.9)")
+    gain = 1 / (1 - 1.2**2 + 1.2j * (0.5 + 0.2 * np.exp(-1.2j * 0.9)))
+    result = run(f"{line} --omega 1.2 --periods 50")
+    assert_allclose(result["state"], [gain.real, (1.2j * gain).real], atol=1e-6)
+
+
+def test_lost_orbits_and_coarse_steps_are_flagged(run):
+    line = typed("x' = a*x^2 + sqrt(x(t - 1)) - 2") + f" --x0 1 --time 30 {ORBIT}"
+    assert list(run(f"{line} --set a=0.0,3.0").status) == ["undefined", "escaped"]
+    assert run(f"{LINEAR} --set tau=1.5 --time 64 --dt 1 {ORBIT}").status == "unresolved"
+
+
+def test_checkpoints_and_tiles_change_no_bit(run):
+    line = f"{MACKEY_GLASS} --set tau=0:30:21 --time 900"
+    assert_same_bits(run(line, DUFFING_LEG=7, DUFFING_TILE=4), run(line))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (typed("x' = -x(t - x)"), "delays that depend on the state are not supported"),
+        (typed("x' = -x(t/2)"), "delays that change with the time are not supported"),
+        (typed("x' = -x'(t - 1)"), "neutral equation"),
+        (typed("x' = -x(t + 1)"), "lies in the future"),
+        (typed("x' = -x(t - 1) + white(1)"), "noise is not supported together with delays"),
+        (typed("x' = -x(t - 1); when x < 0: stop"), "events are not supported"),
+        (f"{LINEAR} --set tau=-1:1:3", "a delay is negative"),
+        (f"{LINEAR} --set tau=1:2:3 --follow", "follow is not supported"),
+        (f"{LINEAR} --set tau=1 --method dop853", "any --method but rk4"),
+        (f"{LINEAR} --set tau=1 --precision single", "--precision single is not supported"),
+    ],
+)
+def test_what_is_not_covered_is_refused_by_name(duffing, flags, cause):
+    assert cause in duffing.call(f"{flags} --time 5 --no-plot", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("x(0)=1", from_constant(3, 0.7)),
+        ("init x=1", from_constant(2.3, 0.7)),
+        ("x(0)=2-1\ninit x=1", from_constant(3, 0.7)),
+    ],
+)
+def test_xppauts_history_is_0_unless_the_file_gives_one(duffing, start, end):
+    (duffing.folder / "m.ode").write_text(f"par d=.7\nx'=-delay(x,d)\n{start}\n@ total=3,delay=1\n")
+    assert duffing.run("--model m.ode --lyapunov none")["state"][0] == pytest.approx(end, abs=1e-6)
+
+
+@needs_gnuplot
+@pytest.mark.parametrize(
+    ("delays", "figures"),
+    [
+        ("17", "convergence portrait section separation series"),
+        ("2:20:9", "bifurcation extremes lyapunov"),
+    ],
+)
+def test_the_figures_are_drawn(duffing, delays, figures):
+    duffing.call(f"{MACKEY_GLASS} --set tau={delays} --time 3000 --output a.h5")
+    assert duffing.files() == ["a.h5", *(f"plots/a-{name}.png" for name in figures.split())]
