@@ -32,6 +32,9 @@ SMALLER = {
     "bubble": "--set f=120e3,150e3",
     "ball": "--set shaking=1.5,1.55",
     "lorenz96": "--set F=0.5,8.0",
+    "logistic": "--set r=2.9,3.2,3.5,3.835,3.9",
+    "standard_map": "--set K=0.5,4.9 --set p0=0.5,3.0",
+    "mackey_glass": "--set tau=10,17,30",
 }
 
 
@@ -154,3 +157,16 @@ def test_the_ball_doubles_its_period(study):
 @pytest.mark.heavy
 def test_lorenz96_rests_or_has_the_published_exponent(study):
     assert study("lorenz96")["lyapunov"] == pytest.approx([-0.44, 1.69], abs=0.1)
+
+
+def test_the_logistic_map_doubles_its_period_and_has_a_window(study):
+    assert list(study("logistic")["period"]) == [1, 2, 4, 3, 0]
+
+
+def test_the_standard_map_has_an_island_and_a_sea(study):
+    regimes = study("standard_map").regime
+    assert (regimes[0, 0], regimes[1, 1]) == ("quasiperiodic", "chaotic")
+
+
+def test_mackey_glass_turns_chaotic_with_its_delay(study):
+    assert list(study("mackey_glass").regime) == ["periodic", "chaotic", "chaotic"]
