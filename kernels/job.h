@@ -221,12 +221,15 @@ typedef struct {
     int samples; /* of the signal for a spectrum; these are among the closing rows */
 } measure_rows;
 
+enum { LEAST_RENEWAL = 64 }; /* steps between two renewals of a delay equation's neighbours */
+
 /* The further rows of an equation with delays. */
 typedef struct {
     int fault;   /* from the host, for a point that cannot be run */
     int samples; /* of a history that a chain hands on, n rows each; or 0 */
     int given;   /* those, from the host: NaN where the model's history holds */
     int left;    /* and those that the run leaves */
+    int blur;    /* by how much those miss the history, as a share of its variation */
     int nodes;   /* 3 n rows for each delay */
     int ring;    /* the last rows of all */
     int length;  /* of that, in entries: a power of two */

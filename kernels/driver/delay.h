@@ -5,6 +5,7 @@
 
 #include "kernels/measure/clock.h"
 #include "kernels/measure/delay_growth.h"
+#include "kernels/measure/delay_past.h"
 #include "kernels/measure/delay_records.h"
 
 enum { INTERLEAVED = 1 };
@@ -12,8 +13,6 @@ enum { INTERLEAVED = 1 };
 /* A delay that is shorter than the step reads the step's own end. That is guessed, and each time
  * that the step is taken gains an order. */
 enum { REHEARSALS = 4 };
-
-enum { LEAST_RENEWAL = 64 }; /* steps */
 
 #define NEGLIGIBLE 0x1p-900 /* an orbit that comes to rest is kept from subnormal numbers */
 #define BLOWING_UP 1e6      /* times the start's size: a NaN from there on is an overflow's */
@@ -84,14 +83,23 @@ FN void enter_step(const course *k, int step, outlook *o) {
     o->starting = o->t < (o->longest + o->h) * splat(2);
 }
 
+/* A variable that rises or falls exponentially, as a population does, matters however small it is.
+ * So its relative defect counts, which is z^4 / 128 for z e-folds in a step. */
 FN void check_piece(const outlook *o, const course *k, mask where, const piece *p,
                     const copy_set *from, const copy_set *to, const piece_view *view) {
     const job_rows *row = &o->j->row;
-    real defects[DIM];
+    real defects[DIM], rates[DIM];
     take_defects(k->c, p, from, to, view, defects);
+    model_own_slopes(k->c, view->force[AT_END], view->x[AT_END], rates);
     EACH (i, DIM) {
         real size =
             HAS_ANGLES && o->j->angles >> i & 1 ? splat(TWO_PI / 2) : magnitude(to->y[0][i]);
+        const real z = p->h * rates[i], exponential = rates[i] * to->y[0][i];
+        defects[i] =
+            choose(magnitude(to->slope[0][i] - exponential) < splat(0.5) * magnitude(exponential),
+                   larger(magnitude(defects[i]),
+                          (z * z) * (z * z) * splat(1.0 / 128) * get(o->block, row->greatest + i)),
+                   defects[i]);
         put_where(o->block, both(where, o->t >= k->unchecked), row->roughness + i,
                   larger(get(o->block, row->roughness + i), defects[i] * defects[i]));
         put(o->block, row->greatest + i,
@@ -277,47 +285,32 @@ FN void start(const job *j, int group, stored *block) {
     put(block, j->own.fault, get(block, j->past.fault));
 }
 
-/* Over the longest delay, oldest first, for a later run to go on from. */
-FN void sample_past(const course *k, const outlook *o) {
-    const int last = o->j->past.samples - 1;
-    for (int sample = 0; sample <= last; sample++) {
-        const real after = o->longest * splat((double)(sample - last) / last);
-        reach r;
-        find_reach(o, after, &r);
-        const moment_back m = look_back(o, &r, after);
-        EACH_LINE (i, DIM) {
-            real value = recall(o, &m, 0, i);
-            mend_early(o, k->c, &m, i, -1, &value);
-            put(o->block, o->j->past.left + sample * DIM + i, value);
-        }
-    }
-}
-
 FN void finish(const job *j, int group, stored *block) {
     course k;
     outlook o;
-    real speed = splat(0), none[DIM] = {0};
+    real none[DIM] = {0};
     plan_course(j, group, block, &k, &o);
     enter_period(j->periods, &k, &o);
     enter_step(&k, 0, &o);
     o.is_short = no_lanes();
-    sample_past(&k, &o);
+    if (j->past.samples > 0)
+        sample_past(&o, k.c);
+    survey_past(&o);
     EACH (i, DIM) {
         const stored *entry = entry_at(j, block, o.step);
         put(block, j->row.state + i, choose(is_sound(j, block), get(entry, 2 * i), not_a_number()));
-        for (int age = 0; age < j->past.length && age <= o.step; age++)
-            speed =
-                larger(speed, magnitude(get(entry_at(j, block, o.step - age), 2 * i + 1)) * o.h);
         put(block, j->row.error,
             larger(get(block, j->row.error), SQRT(get(block, j->row.roughness + i))));
     }
     for (int row = 0; FLOW && row < j->sections * DIM; row++)
         put(block, j->row.sections + row, crossing_entry(j, block, splat(row / DIM), row % DIM));
-    real travel = speed * splat((double)k.steps * j->closing);
+    real travel = get(block, j->row.speed) * splat((double)k.steps * j->closing);
     real amplitude = get(block, j->row.amplitude);
     amplitude = HAS_ANGLES && j->angles & 1 ? splat(TWO_PI / 2) : amplitude;
     real period = period_of(j, block, none, amplitude, get(block, j->row.late_crossings), travel);
-    put(block, j->row.speed, speed), put(block, j->row.period, period);
+    if (!FLOW)
+        period = choose(past_differs(&o, period * splat(k.steps)), splat(0), period);
+    put(block, j->row.period, period);
     if (FLOW)
         put(block, j->row.cycle_time,
             crossing_entry(j, block, splat(0), CROSSING_TIME) -

@@ -7,6 +7,10 @@
 #include "kernels/math/elementary.h"
 #include "kernels/math/matmul.h"
 
+/* The twin is kept 2^-27, about 1e-8, of the orbit's size away, or 2^-11 in floats. Half of the
+ * digits then go to the distance, and the flow is linear to the other half. */
+enum { TWIN_BITS = BY_PRECISION(27, 11) };
+
 FN word largest_exponent(int n, const real *vector, int step) {
     word largest = exponent_of(vector[0]);
     EACH (i, n - 1)

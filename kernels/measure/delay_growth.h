@@ -4,7 +4,7 @@
 #define DUFFING_KERNELS_MEASURE_DELAY_GROWTH_H
 
 #include "kernels/math/growth.h"
-#include "kernels/measure/history.h"
+#include "kernels/method/history.h"
 
 #define LEAST_SQUARE 1e-300
 

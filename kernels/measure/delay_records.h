@@ -30,6 +30,9 @@ FN void record_peak(const outlook *o, mask where, const piece *p, const copy_set
     real highest =
         larger(larger(get(o->block, o->j->row.amplitude), magnitude(x)), magnitude(to->y[0][0]));
     put_where(o->block, where, o->j->row.amplitude, highest);
+    EACH (i, DIM)
+        put_where(o->block, where, o->j->row.speed,
+                  larger(get(o->block, o->j->row.speed), magnitude(to->slope[0][i]) * o->h));
 }
 
 FN real wrapped(const job *j, int variable, real y) {

@@ -5,10 +5,6 @@
 #include "kernels/job.h"
 #include "kernels/math/growth.h"
 
-/* The twin is kept 2^-27, about 1e-8, of the orbit's size away, or 2^-11 in floats. Half of the
- * digits then go to the distance, and the flow is linear to the other half. */
-enum { TWIN_BITS = BY_PRECISION(27, 11) };
-
 FN word twin_exponent(const real *y, word scale_exponent) {
     return larger_word(largest_exponent(DIM, y, 1), scale_exponent) - TWIN_BITS;
 }

@@ -4,8 +4,7 @@
 #define DUFFING_KERNELS_METHOD_RK4_DELAY_H
 
 #include "kernels/math/growth.h"
-#include "kernels/measure/history.h"
-#include "kernels/measure/twin.h"
+#include "kernels/method/history.h"
 
 typedef struct {
     real y[COPIES][DIM], slope[COPIES][DIM];
@@ -35,7 +34,7 @@ FN void take_force(const real *c, const piece *p, real share, real *force) {
 }
 
 /* The twin is held as its distance from the orbit, at any scale. Its rates come from the equation
- * itself, with that distance brought to the size that twin.h has. */
+ * itself, with that distance brought to a twin's usual size. */
 FN void take_twin_slope(const real *c, const real *force, word scale_exponent, const real *x,
                         const real *slope, const real *gap, real *out) {
     const word size = larger_word(largest_exponent(WIDTH, x, 1), scale_exponent) - TWIN_BITS;

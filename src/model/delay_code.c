@@ -16,7 +16,7 @@ void delay_code_lower(ode_system *s, lowering *l, delay_code *out) {
             value = graph_add(g, graph_replace(g, own, t, earlier),
                               graph_subtract(g, value, graph_replace(g, own, t, ZERO)));
         g->literal = true;
-        out->history[i] = lower(l, value);
+        out->history[i] = lower(l, value), out->own_slopes[i] = lower(l, s->jacobian[i][i]);
     }
 }
 
@@ -38,4 +38,8 @@ void delay_code_write(ode_system *s, const delay_code *code, FILE *out) {
     emit_function(&s->graph,
                   "void model_history(const real *c, const real *moment, const real *y, real *out)",
                   code->history, s->dimension, out);
+    emit_function(
+        &s->graph,
+        "void model_own_slopes(const real *c, const real *force, const real *y, real *out)",
+        code->own_slopes, s->dimension, out);
 }

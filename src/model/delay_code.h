@@ -1,4 +1,4 @@
-/* What a model's header has for its delays: see kernels/measure/history.h. */
+/* What a model's header has for its delays: see kernels/method/history.h. */
 #pragma once
 
 #include <stdio.h>
@@ -8,7 +8,7 @@
 
 /* As instructions. */
 typedef struct {
-    expression delays[MAX_DELAYS], history[MAX_DIM];
+    expression delays[MAX_DELAYS], history[MAX_DIM], own_slopes[MAX_DIM];
 } delay_code;
 
 void delay_code_lower(ode_system *s, lowering *l, delay_code *out);

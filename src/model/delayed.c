@@ -1,11 +1,12 @@
 /* What the host works out from a delay equation, where that differs from an ordinary one's. */
 #include <math.h>
 
+#include "base/portable.h"
 #include "expr/derive.h"
 #include "expr/functions.h"
 #include "model/model.h"
 
-enum { FEWEST_SAMPLES = 4, MOST_SAMPLES = 64 };
+enum { FEWEST_SAMPLES = 4, MOST_SAMPLES = 256 };
 
 /* The samples of a history lie in the room that a point's constants leave. */
 static bool choose_samples(model *m, failure *why) {
@@ -35,6 +36,10 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     const bool ok = allocated(m->delay_schedule, why) && (!o->chained || choose_samples(m, why)) &&
                     typed_rules.write_code(m, o, why);
     m->code.conservative = false;
+    for (int i = 0; ok && i < m->dimension; i++)
+        m->can_fail =
+            m->can_fail || (m->system->starts[i] != NO_NODE &&
+                            graph_uses(&m->system->graph, m->system->starts[i], USES_TIME));
     return ok;
 }
 
@@ -62,13 +67,20 @@ static forecast foresee(const model *m, const point *p, double period, int perio
     return o;
 }
 
-/* Its state is a whole history, which has room for any motion. */
+/* Its state is a whole history, which has room for any motion. A neighbour also parts from an orbit
+ * that grows without bound, or that has underflowed onto an unstable rest. */
 static void find_traits(const model *m, const point *p, const forecast *o, const orbit_end *end,
                         motion_evidence *e) {
     const ode_system *s = m->system;
-    (void)p, (void)o;
-    e->flow = s->time_place < 0, e->dissipative = e->partial = e->can_repeat = true;
-    e->can_be_chaotic = !s->linear && !(m->kind->segmented && e->growth < 2 * e->growth_error);
+    double size = o->scale;
+    bool moved = false;
+    for (int i = 0; i < m->dimension; i++)
+        size = fmax(size, fabs(end->state[i])), moved = moved || end->state[i] != p->start[i];
+    const bool stranded = end->standing && moved && e->late_growth > 1;
+    e->flow = s->time_place < 0, e->dissipative = e->partial = true;
+    e->can_repeat = !stranded && o->period * e->periods >= o->delay;
+    e->can_be_chaotic = !s->linear && !stranded && e->growth > 2 * same_log(size / o->scale) &&
+                        !(m->kind->segmented && e->growth < 2 * e->growth_error);
     e->can_have_attracting_torus = !s->linear && !m->drifts;
     e->at_rest = end->standing;
     if (m->kind->segmented && end->standing)

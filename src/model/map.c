@@ -59,7 +59,7 @@ static void find_traits(const model *m, const point *p, const forecast *o, const
     const bool noisy = point_is_noisy(m, p);
     (void)o, (void)end;
     e->dissipative = e->neutral = !m->code.conservative;
-    e->can_be_chaotic = !m->system->linear || m->angles;
+    e->can_be_chaotic = (!m->system->linear || m->angles) && !(e->growth < e->growth_error);
     e->can_be_quasiperiodic = m->code.conservative && !noisy && !m->drifts &&
                               (!m->system->linear || m->angles || m->dimension > 1);
     e->can_have_attracting_torus =

@@ -268,6 +268,7 @@ bool measures_read_signal(ode_system *s, const char *text, failure *why) {
 typedef struct {
     graph *graph;
     variable_set angles;
+    const ode_system *system;
 } wrapping;
 
 static bool is_wave(const graph *g, expression e) {
@@ -275,7 +276,8 @@ static bool is_wave(const graph *g, expression e) {
            graph_is_call(g, e, FUNCTION_TAN);
 }
 
-/* A wave of whole multiples of the angles does not feel their turns. */
+/* A wave of whole multiples of the angles does not feel their turns. A delayed angle loses as many
+ * as the present one. */
 static expression wrap_angle(void *user, expression old, expression e) {
     const wrapping *w = user;
     graph *g = w->graph;
@@ -287,18 +289,22 @@ static expression wrap_angle(void *user, expression old, expression e) {
         blind = graph_is_number(g, multiple) &&
                 g->nodes[multiple].number == floor(g->nodes[multiple].number);
     }
-    if (g->nodes[old].op != OP_STATE || g->nodes[old].index >= MAX_DIM ||
-        !(w->angles >> g->nodes[old].index & 1))
+    const int lag = g->nodes[old].op == OP_STATE ? g->nodes[old].index - w->system->dimension : 0;
+    if (g->nodes[old].op != OP_STATE || lag >= w->system->lagged_count)
         return blind ? old : e;
+    const int variable = lag < 0 ? g->nodes[old].index : w->system->lagged[lag].variable;
+    if (!(w->angles >> variable & 1))
+        return e;
+    const expression present = graph_leaf(g, OP_STATE, variable);
     const expression turn = graph_number(g, FULL_TURN);
-    const expression turns = graph_add(g, graph_divide(g, e, turn), graph_number(g, 0.5));
+    const expression turns = graph_add(g, graph_divide(g, present, turn), graph_number(g, 0.5));
     return graph_subtract(g, e, graph_multiply(g, turn, logic_find("floor")->build(g, &turns)));
 }
 
 void measures_wrap_angles(ode_system *s, variable_set angles) {
     for (statistic_kind kind = 0; kind < OF_LAST; kind++)
         graph_rewrite(&s->graph, s->statistics.of[kind], (size_t)s->statistics.count[kind],
-                      wrap_angle, &(wrapping){&s->graph, angles});
+                      wrap_angle, &(wrapping){&s->graph, angles, s});
 }
 
 static expression drop_tone(void *user, expression old, expression e) {

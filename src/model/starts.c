@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "expr/derive.h"
 #include "model/reading.h"
 
 #define MISTAKE READING_MISTAKE
@@ -78,6 +79,15 @@ static bool claim(ode_system *s, definition *d, definition **starts) {
                     system_start_name(s, i == 0 ? s->dimension - 1 : 0).text));
 }
 
+/* A velocity without a start of its own has the slope of its position's history. */
+static void follow_history(ode_system *s, int i) {
+    graph *g = &s->graph;
+    const expression position = s->starts[i - 1];
+    if (s->variables[i].is_velocity && position != NO_NODE && graph_uses(g, position, USES_TIME))
+        s->starts[i] = derive(g, position, graph_leaf(g, OP_TIME, 0)),
+        s->start_names[i] = s->start_names[i - 1];
+}
+
 bool starts_read(ode_system *s) {
     names *n = &s->reading->names;
     definition *starts[MAX_DIM] = {0};
@@ -96,6 +106,9 @@ bool starts_read(ode_system *s) {
              reading_resolve(s, IN_A_START, starts[i]->name.place, &s->starts[i]) &&
              reading_check_numbers(s, starts[i]->name.place, s->starts[i]);
     }
+    for (int i = 1; ok && s->delay_count > 0 && i < s->dimension; i++)
+        if (!starts[i] && !is_given(s, i))
+            follow_history(s, i);
     s->usual_omega = n->usual_omega;
     return ok && (s->usual_omega == NO_NODE || reading_resolve(s, IN_A_START, 0, &s->usual_omega));
 }

@@ -26,8 +26,8 @@ static void draw_graph(canvas *c, const model *m, const point *p, span range) {
 
 static void add_web(canvas *c, double x, track path) {
     CANVAS_ROW(c, x, x);
-    for (size_t i = 0; i < path.count; x = path.states[i++]) {
-        CANVAS_ROW(c, x, path.states[i]);
+    for (size_t i = 0; i < path.count; i++) {
+        CANVAS_ROW(c, i > 0 ? path.states[i - 1] : x, path.states[i]);
         CANVAS_ROW(c, path.states[i], path.states[i]);
     }
 }

@@ -76,15 +76,18 @@ static void print_exponents(const facts *f, const model *m, FILE *out) {
                 report_estimate(largest, *f->of[COLUMN_LYAPUNOV_ERROR]).text, m->kind->rate_unit);
     if (!isnan(spectrum[0]) && !isnan(*f->of[COLUMN_LYAPUNOV_TWIN]))
         report_line(out, "twin", "%.6g", *f->of[COLUMN_LYAPUNOV_TWIN]);
-    if (!isnan(spectrum[0]))
-        print_spectrum(spectrum, m->exponents, out);
+    int count = 0;
+    while (count < m->exponents && !isnan(spectrum[count]))
+        count++;
+    print_spectrum(spectrum, count, out);
+    if (count > 0 && count < m->exponents && m->kind->delayed)
+        report_line(out, "", "the rest are too far below these for the step and the delay");
     if (*f->of[COLUMN_REGIME] != REGIME_CHAOTIC)
         return;
     phrase line = {0};
     phrase_add(&line, "Lyapunov time %.4g", 1 / largest);
-    const double dimension =
-        isnan(spectrum[0]) ? NAN : kaplan_yorke_dimension(spectrum, m->exponents);
-    const bool known = dimension < m->exponents || (dimension == m->dimension && !m->kind->delayed);
+    const double dimension = isnan(spectrum[0]) ? NAN : kaplan_yorke_dimension(spectrum, count);
+    const bool known = dimension < count || (dimension == m->dimension && !m->kind->delayed);
     if (known)
         phrase_add(&line, ", Kaplan-Yorke dimension %.4f", dimension);
     if (known && m->frequency >= 0)

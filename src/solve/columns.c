@@ -6,6 +6,7 @@
 
 #include "analysis/spectrum.h"
 #include "base/portable.h"
+#include "solve/delaying.h"
 #include "solve/measuring.h"
 
 const char *const status_names[] = {"ok",      "escaped",   "unresolved", "pending",
@@ -50,8 +51,12 @@ static void fill_history(const outcome *o, double *to) {
 }
 
 static void fill_spectrum(const outcome *o, double *to) {
-    for (int e = 0; e < o->spec->model->exponents; e++)
+    for (int e = 0; e < o->spec->model->exponents; e++) {
         to[e] = o->growths[e] / o->time;
+        if (o->spec->model->kind->delayed &&
+            !delaying_resolves(o->spec, o->trial, e, to[0] - to[e]))
+            to[e] = NAN;
+    }
 }
 
 static void fill_monodromy(const outcome *o, double *to) {

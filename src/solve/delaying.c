@@ -8,10 +8,11 @@
 #define LOOSEST_DEFECT 1e-4 /* where the steps are given, or the rates jump */
 #define KINKED_DEFECT 1e-6
 #define WIDEST_ANGLE 0.25
+#define WIDEST_GAP 24 /* e-folds, of the 36 that a double holds */
 #define MARGIN 1.15
 #define MOST_REFINEMENT 16
 
-enum { SHORTEST_RING = 16, SPARE_ENTRIES = 4, MOST_ROWS = 1 << 22 };
+enum { STEPS_FOR_A_MODE = 3, SHORTEST_RING = 16, SPARE_ENTRIES = 4, MOST_ROWS = 1 << 22 };
 
 static int round_up(const run_spec *r, double steps) {
     static const int few[] = {FEWEST_DELAYED_STEPS, 16, 24, 32, 48};
@@ -57,6 +58,13 @@ int delaying_ring(const run_spec *r, const trial *t) {
     while (ring < needed)
         ring *= 2;
     return ring;
+}
+
+/* The tangents part for as long as the ring lasts, or until they are renewed. */
+bool delaying_resolves(const run_spec *r, const trial *t, int place, double gap) {
+    const double h = trial_step(t, r);
+    return gap * h * fmax(t->ring, LEAST_RENEWAL) <= WIDEST_GAP &&
+           place < r->model->dimension * (1 + floor(t->forecast.delay / h / STEPS_FOR_A_MODE));
 }
 
 /* An orbit that starts at rest shows no defect, so the rates at the start have to hold its

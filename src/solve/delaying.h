@@ -14,6 +14,9 @@ step_verdict delaying_judge(const run_spec *r, const trial *t, const step_eviden
 /* A power of two, in entries. It is 0 for an equation without delays. */
 int delaying_ring(const run_spec *r, const trial *t);
 
+/* Whether the exponent at that place of the spectrum, and that far below the largest, is real. */
+bool delaying_resolves(const run_spec *r, const trial *t, int place, double gap);
+
 /* Of an entry. */
 int delaying_rows(const run_spec *r);
 

@@ -11,6 +11,7 @@
 #define CLOSE 1e-4 /* of an orbit's size */
 /* An orbit that moves by fewer roundings of its state in a step has ended its approach. */
 #define ROUNDINGS 1e3
+#define MOST_BLUR 0.1
 
 /* A variable that is next to nothing beside the others may be their rounding. */
 static void read_roughness(const outcome *o, step_evidence *e) {
@@ -193,6 +194,17 @@ static bool judge_kink(outcome *o, const double *state) {
     return true;
 }
 
+/* Its steps were sound, but what came of them is not the equation's. */
+static bool is_spoilt(const outcome *o, const motion_evidence *motion, regime found,
+                      const double *state) {
+    const run_spec *r = o->spec;
+    if (r->model->past_samples > 0 && !r->trusted)
+        return lane_cell(o->lane, o->past->blur) > MOST_BLUR;
+    return r->model->kind->iterated && found == REGIME_PERIODIC &&
+           !(r->lyapunov && motion->late_growth < 0) && o->settled->time_run == 0 &&
+           landing_is_unnatural(r, o->trial->point, state, motion->period);
+}
+
 void outcome_judge(outcome *o, status verdict) {
     const run_spec *r = o->spec;
     const step_evidence *e = &o->evidence;
@@ -229,12 +241,10 @@ void outcome_judge(outcome *o, status verdict) {
     const orbit_end end = {state, e->mean_trace, is_standing(o, state) || is_settling(o, state)};
     r->model->rules->traits(r->model, o->trial->point, &o->trial->forecast, &end, &motion);
     const regime found = regime_of(&motion);
-    const bool landed = r->model->kind->iterated && found == REGIME_PERIODIC &&
-                        !(r->lyapunov && motion.late_growth < 0) && o->settled->time_run == 0 &&
-                        landing_is_unnatural(r, o->trial->point, state, motion.period);
-    o->status = landed ? STATUS_UNRESOLVED : o->status;
+    const bool spoilt = is_spoilt(o, &motion, found, state);
+    o->status = spoilt ? STATUS_UNRESOLVED : o->status;
     o->regime = o->status == STATUS_OK ? found : REGIME_UNCLEAR;
-    o->period = found == REGIME_PERIODIC && !landed ? motion.period : 0;
+    o->period = found == REGIME_PERIODIC && !spoilt ? motion.period : 0;
     if (o->regime == REGIME_PERIODIC)
         o->cycle_time = r->model->kind->segmented ? lane_cell(o->lane, o->lane.row->cycle_time)
                                                   : o->period * o->trial->forecast.period;

@@ -99,6 +99,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     j->own.attempts = take(&next, adaptive);
     j->own.accepted = take(&next, adaptive);
     j->past.left = take(&next, j->past.samples * n);
+    j->past.blur = take(&next, j->past.samples > 0);
     if (spec_is_tallied(r))
         lay_out_measure_rows(&j->tally, r->model, &next);
     row.carried = next;

@@ -109,7 +109,7 @@ static bool find_gpus(const settings *s, resources *m, failure *why) {
         return false;
     const int present =
         is_named(m) && (s->gpus || found.gpus == 0) ? (s->gpus ? found.all : 1) : found.gpus;
-    if (present == 0)
+    if (present <= 0)
         return FAIL(why, "%s has no GPU", m->family->name);
     m->gpu_count = s->gpus ? m->gpu_count : 0, m->own = 0;
     for (int i = 0; i < m->gpu_count; i++)
@@ -118,7 +118,9 @@ static bool find_gpus(const settings *s, resources *m, failure *why) {
                           m->gpus[i], present, present == 1 ? "is" : "are");
     for (; !s->gpus && m->gpu_count < present && m->gpu_count < MAX_GPUS; m->gpu_count++)
         m->gpus[m->gpu_count] = m->gpu_count;
-    const int first = m->others && m->gpu_count > 0 ? m->others->own.gpu_place % m->gpu_count : 0;
+    if (m->gpu_count <= 0)
+        return FAIL(why, "no GPU is named");
+    const int first = m->others ? m->others->own.gpu_place % m->gpu_count : 0;
     const int stride = m->others ? m->others->own.gpu_sharers : 1;
     for (int i = first; i < m->gpu_count; i += stride) {
         const int taken = m->gpus[i];

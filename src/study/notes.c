@@ -147,16 +147,22 @@ void notes_advise(const plan *p, const listener *to) {
 void notes_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listener *to) {
     const size_t coarse = statuses[STATUS_UNRESOLVED], escaped = statuses[STATUS_ESCAPED];
     if (coarse && p->model.kind->iterated)
-        tell(
-            to, DUFFING_WARNING,
-            "%zu of %zu point%s flagged as unresolved: the orbit has landed exactly on an unstable "
-            "cycle, or met an infinite slope. Binary arithmetic does that to every orbit of the "
-            "tent and doubling maps; try a slope of 1.999999, or else another start",
-            coarse, p->points, plural(p->points));
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s flagged as unresolved: the orbit has come within rounding of an "
+             "unstable "
+             "cycle, or met an infinite slope. Binary arithmetic does that to every orbit of the "
+             "tent and doubling maps; try a slope of 1.999999, or else another start",
+             coarse, p->points, plural(p->points));
+    else if (coarse && p->model.past_samples > 0)
+        tell(to, DUFFING_WARNING,
+             "%zu of %zu point%s flagged as unresolved: the history has more detail than the %d "
+             "samples that --continue hands on, or else the steps are too coarse",
+             coarse, p->points, plural(p->points), p->model.past_samples);
     else if (coarse && p->spec.tolerance > 0 && p->model.kind->delayed)
         tell(to, DUFFING_WARNING,
              "%zu of %zu point%s flagged as unresolved: the shortest step, or the longest history "
-             "that there is room for, does not meet the tolerance; try a looser --tol",
+             "that there is room for, does not meet the tolerance; try a looser --tol, or "
+             "--lyapunov twin where a slope is infinite",
              coarse, p->points, plural(p->points));
     else if (coarse && p->spec.tolerance > 0)
         tell(to, DUFFING_WARNING,

@@ -7,6 +7,8 @@ from numpy.testing import assert_allclose
 from equations import LAG, LORENZ
 from harness import assert_same_bits, printed, typed
 
+pytestmark = pytest.mark.thorough
+
 HOPF = "x' = x*(a - x^2 - y^2) - w*y; y' = y*(a - x^2 - y^2) + w*x"
 
 

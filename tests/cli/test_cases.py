@@ -46,6 +46,7 @@ def check(result, case):
             assert np.all(value == due), f"{expression} is {value}"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", CASES)
 def test_a_case_is_right_with_nothing_chosen(run, name):
     for file, text in CASES[name].get("files", {}).items():

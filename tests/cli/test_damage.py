@@ -61,6 +61,7 @@ def test_a_pending_point_that_comes_to_read_ok_is_run(duffing, sound):
 
 
 @pytest.mark.usefixtures("_spoilt_headers")
+@pytest.mark.thorough
 def test_no_flipped_bit_of_a_partial_file_reaches_the_result(duffing, sound):
     partial, chance = duffing.folder / "a.h5.partial", random.Random(1)
     whole = unfinish(sound, partial).read_bytes()

@@ -167,3 +167,55 @@ def test_xppauts_history_is_0_unless_the_file_gives_one(duffing, start, end):
 def test_the_figures_are_drawn(duffing, delays, figures):
     duffing.call(f"{MACKEY_GLASS} --set tau={delays} --time 3000 --output a.h5")
     assert duffing.files() == ["a.h5", *(f"plots/a-{name}.png" for name in figures.split())]
+
+
+def test_an_exponent_that_rounding_hides_is_left_out(run):
+    line = typed("x' = -x + k*y(t - tau); y' = -9*y; x0 = 1; y0 = 1; k = 0")
+    short, long = run(f"{line} --set tau=0.1,30 --time 2000 --exponents 2")["spectrum"]
+    assert_allclose(short, [-1, -9], atol=0.01)
+    assert np.isnan(long[1])
+    assert np.isnan(run(f"{LINEAR} --set tau=0 --time 200 --exponents 2")["spectrum"][1])
+
+
+@pytest.mark.thorough
+def test_a_population_is_followed_through_its_collapse(run):
+    """Hutchinson's equation, against its form for the logarithm."""
+    flags = "--set r=5.0,5.5 --transient 200 --time 1200 --lyapunov none --tol 1e-6"
+    plain = run(typed("x' = r*x*(1 - x(t - 1)); x0 = 0.5") + f" {flags}")
+    logs = run(typed("y' = r*(1 - exp(y(t - 1))); y0 = log(0.5)") + f" {flags}")
+    assert list(plain.regime) == ["periodic", "periodic"]
+    assert_allclose(plain["cycle_time"], logs["cycle_time"], rtol=1e-4)
+
+
+def test_a_history_too_fine_to_hand_on_is_flagged(run):
+    text = "a' = (1 - a^2 - b^2)*a - w*b + 0.5*a(t - 50); b' = (1 - a^2 - b^2)*b + w*a; a0 = 1"
+    result = run(f"{typed(text)} --set w=1.0,19.4 --time 300 --continue w --lyapunov none")
+    assert list(result.status[:, 0]) == ["ok", "unresolved"]
+
+
+def test_a_delayed_angle_turns_with_the_present_one(run):
+    line = typed("x' = 2 - (x - x(t - 0.5))") + """ --angle x --measure "v = mean(x')" """
+    assert run(f"{line} --time 1000 --lyapunov none")["v"] == pytest.approx(4 / 3, abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        typed("x' = -x + 3*sin(x(t - 2000)) + 0.1*cos(omega*t); x0 = 0.5") + " --omega 5",
+        typed("x' = -x + 3*sin(x(t - 500)) + 0.1*cos(omega*t); x0 = 0.5") + " --omega 5",
+        typed("x'' = -0.1*x' - x + 0.5*max(0, 1 + x(t - 4.5) - x)") + " --time 2000",
+        typed("x' = x*(1 - x(t - 1)); x0 = 1e-200") + " --time 100",
+    ],
+    ids=["short run", "plateau", "growth", "unstable rest"],
+)
+def test_what_only_looks_like_a_regime_is_unclear(run, line):
+    assert run(line).regime == "unclear"
+
+
+def test_a_velocity_has_the_slope_of_its_positions_history(run):
+    result = run(typed("x'' = -x'(t - pi/2); x0 = sin(t)") + f" --time 2 {ORBIT}")
+    assert_allclose(result["state"], [math.sin(2), math.cos(2)], atol=1e-7)
+
+
+def test_an_undefined_history_is_no_escape(run):
+    assert run(typed("x' = -x(t - 1); x0 = sqrt(t + 0.5)") + " --time 10").status == "undefined"

@@ -6,6 +6,8 @@ import pytest
 
 from harness import BRIEF, assert_same_bits, typed
 
+pytestmark = pytest.mark.thorough
+
 
 def warnings(result):
     return [line for line in result.stderr.splitlines() if "warning" in line]

@@ -21,6 +21,7 @@ def resonance(duffing):
 
 
 @pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.thorough
 def test_the_bits_depend_on_neither_threads_nor_instructions(duffing, study):
     plain = duffing.run(f"--follow {STUDIES[study]} --threads 1")
     assert_same_bits(duffing.run(f"--follow {STUDIES[study]} --threads 5"), plain)

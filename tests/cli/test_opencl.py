@@ -141,6 +141,7 @@ def test_programs_are_cached_and_a_damaged_one_is_built_again(duffing, tmp_path_
 
 
 @needs_pocl
+@pytest.mark.thorough
 def test_pocl_is_taken_only_by_its_familys_name(duffing):
     slow = OPENCL | {"DUFFING_ISA": "scalar"}
     line = "--omega 1:2:1024 --periods 100 --backend auto --threads 1"

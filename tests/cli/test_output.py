@@ -232,6 +232,7 @@ def test_the_partial_file_itself_is_not_locked(duffing):
         assert "another run" in duffing.call(f"--omega 1 {QUICK} --output a.h5", status=1).stderr
 
 
+@pytest.mark.thorough
 def test_ctrl_c_ends_a_run_that_is_stuck(duffing):
     compiler = duffing.folder / "stuck"
     compiler.write_text("#!/bin/sh\ntouch began\nwhile [ -e began ]; do sleep 0.1; done\n")

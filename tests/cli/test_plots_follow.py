@@ -27,6 +27,7 @@ def test_the_figures_of_branches_explain_their_lines_and_marks(desk):
     assert (desk.image("branches") != 255).any()
 
 
+@pytest.mark.thorough
 def test_curves_lie_over_the_chart_of_periods(desk):
     desk.run(CUSP)
     assert desk.figures() == {"curves"}

@@ -206,6 +206,7 @@ def test_the_file_alone_repeats_the_run(duffing):
 
 
 @pytest.mark.heavy
+@pytest.mark.thorough
 def test_a_table_beyond_a_configs_limit_is_repeated_too(duffing):
     names = ["omega", "delta", "alpha", "beta", "gamma", "phase", "x0", "v0"]
     columns = dict(zip(names, np.random.default_rng(1).uniform(0.5, 1, (8, 120_000)), strict=True))

@@ -4,8 +4,8 @@
  * The copies are the orbit, its twin and its tangents. Before the start the orbit has the model's
  * history, whose slope, or even value, need not go on smoothly at t = 0. Each delay sends that kink
  * forward to t = tau, where a further node then parts the cubic. */
-#ifndef DUFFING_KERNELS_MEASURE_HISTORY_H
-#define DUFFING_KERNELS_MEASURE_HISTORY_H
+#ifndef DUFFING_KERNELS_METHOD_HISTORY_H
+#define DUFFING_KERNELS_METHOD_HISTORY_H
 
 #include "kernels/math/elementary.h"
 #include "kernels/method/step.h"
@@ -115,20 +115,26 @@ FN real recall(const outlook *o, const moment_back *m, int copy, int variable) {
                    gather(o, m->last, row), gather(o, m->last, row + 1));
 }
 
-/* By the cubic through the four nearest of the samples that an earlier run has left. */
-FN real sampled_history(const outlook *o, real time, int variable) {
+/* By the cubic through the four nearest of the samples that begin at that row. */
+FN real between_samples(const outlook *o, int first_row, real place) {
     const int last = o->j->past.samples - 1;
-    real place = larger(FMA(time / o->longest, splat(last), splat(last)), splat(0));
     real first = smaller(larger(nearest_whole(place - splat(1.5)), splat(0)), splat(last - 3));
     real s = place - first, sum = splat(0);
     EACH (k, 4) {
-        real row = FMA(first + splat(k), splat(DIM), splat(o->j->past.given + variable));
+        real row = FMA(first + splat(k), splat(DIM), splat(first_row));
         real term = get_each(o->block, is_number(row), row);
         EACH (other, 4)
             term *= other == k ? splat(1) : (s - splat(other)) / splat(k - other);
         sum += term;
     }
     return sum;
+}
+
+/* As an earlier run has left it. */
+FN real sampled_history(const outlook *o, real time, int variable) {
+    const real last = splat(o->j->past.samples - 1);
+    return between_samples(o, o->j->past.given + variable,
+                           larger(FMA(time / o->longest, last, last), splat(0)));
 }
 
 /* A node has the state, and the slopes before and after it. It is NaN until the orbit gets there.
