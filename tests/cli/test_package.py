@@ -112,7 +112,7 @@ def test_completion_offers_every_flag(prefix, flags):
 @pytest.mark.parametrize(
     ("words", "offered"),
     [
-        (["s"], {"show", "sweep.ini"}),
+        (["s"], {"show", "standard_map.ini", "sweep.ini"}),
         (["show", "--c"], {"--csv", "--config"}),
         (["follow", "--m"], {"--method", "--max-period", "--model", "--measure"}),
         (["plot", "--x"], {"--x", "--xrange", "--xlabel"}),
