@@ -266,7 +266,7 @@ def test_a_partial_file_that_the_machine_fails_to_read_is_kept(duffing, half_don
 
 
 def test_the_checkpoints_of_other_settings_are_not_used(duffing):
-    for name, flags in (("cut", ""), ("other", "--delta 0.1")):
+    for name, flags in (("cut", ""), ("other", "--delta 0.1 --settle off")):
         state = duffing.folder / f"{name}.h5.partial.state"
         line = f"{LONG} {flags} --output {name}.h5"
         cut_off(duffing, line, lambda state=state: has_checkpoints(state), DUFFING_LEG=3)
