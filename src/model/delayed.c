@@ -43,10 +43,6 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     return ok;
 }
 
-static bool find_coefficients(const model *m, const point *p, double *coefficients) {
-    return typed_rules.coefficients(m, p, coefficients);
-}
-
 /* In a second-order equation, the slope of an acceleration is the square of a rate. */
 static forecast foresee(const model *m, const point *p, double period, int periods) {
     const ode_system *s = m->system;
@@ -90,6 +86,6 @@ static void find_traits(const model *m, const point *p, const forecast *o, const
 const model_rules delayed_rules = {.escape_repeats = 2,
                                    .escape_refinement = 3.9,
                                    .write_code = write_code,
-                                   .coefficients = find_coefficients,
+                                   .coefficients = typed_coefficients,
                                    .foresee = foresee,
                                    .traits = find_traits};

@@ -37,10 +37,6 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     return ok;
 }
 
-static bool find_coefficients(const model *m, const point *p, double *coefficients) {
-    return typed_rules.coefficients(m, p, coefficients);
-}
-
 static forecast foresee(const model *m, const point *p, double period, int periods) {
     double scale = 0;
     (void)periods;
@@ -69,6 +65,6 @@ static void find_traits(const model *m, const point *p, const forecast *o, const
 }
 
 const model_rules map_rules = {.write_code = write_code,
-                               .coefficients = find_coefficients,
+                               .coefficients = typed_coefficients,
                                .foresee = foresee,
                                .traits = find_traits};

@@ -163,6 +163,9 @@ void model_wrap(const model *m, double *state);
 
 extern const model_rules typed_rules, map_rules, delayed_rules;
 
+/* The `coefficients` of all three. */
+bool typed_coefficients(const model *m, const point *p, double *coefficients);
+
 /* The time that a period takes, unless the model's kind is segmented. */
 double model_period(const model *m, const point *p);
 

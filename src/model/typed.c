@@ -114,7 +114,7 @@ void model_coefficients(const model *m, const point *p, int first, double *coeff
     free(values);
 }
 
-static bool find_coefficients(const model *m, const point *p, double *coefficients) {
+bool typed_coefficients(const model *m, const point *p, double *coefficients) {
     model_coefficients(m, p, 0, coefficients);
     return false;
 }
@@ -266,6 +266,6 @@ static void find_traits(const model *m, const point *p, const forecast *o, const
 const model_rules typed_rules = {.escape_repeats = 3,
                                  .escape_refinement = 3.9,
                                  .write_code = write_code,
-                                 .coefficients = find_coefficients,
+                                 .coefficients = typed_coefficients,
                                  .foresee = foresee,
                                  .traits = find_traits};

@@ -37,7 +37,7 @@ static bool add_point(waterfall *w, const subject *s, size_t index, failure *why
         !reader_range(s->file, COLUMN_POWER, index, 1, own, why))
         return false;
     if (verdict != STATUS_OK)
-        w->flags[bin] = KIND_ESCAPED + (kind)verdict - STATUS_ESCAPED;
+        w->flags[bin] = kind_of_status((status)verdict);
     if (verdict == STATUS_PENDING || !isfinite(*own))
         return true;
     w->counts[bin]++;

@@ -38,7 +38,7 @@ static void add_start(slice *s, const scan *batch, size_t i) {
         s->labels[s->seen / s->stride] = (int16_t)label;
     s->seen++;
     if (label < 0) {
-        s->lost[verdict == STATUS_OK ? 0 : KIND_ESCAPED + verdict - STATUS_ESCAPED]++;
+        s->lost[kind_of_status(verdict)]++;
         return;
     }
     s->rests[label] = batch->column[COLUMN_REGIME][i] == REGIME_EQUILIBRIUM;

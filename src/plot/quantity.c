@@ -251,7 +251,7 @@ static bool visit_batch(void *user, const scan *s) {
     for (size_t i = 0; w->ok && i < s->count; i++) {
         const status verdict = (status)s->column[COLUMN_STATUS][i];
         reading r = {.index = scan_index(s, i),
-                     .flag = verdict == STATUS_OK ? 0 : KIND_ESCAPED + verdict - STATUS_ESCAPED,
+                     .flag = kind_of_status(verdict),
                      .error = errors ? scan_value(s, w->wanted[0]->column + 1, i, 0) : NAN};
         for (side_id side = 0; side < SIDES; side++) {
             const quantity *q = w->wanted[side];

@@ -90,7 +90,7 @@ static ink class_ink(const shading *s, int number) {
         return palette_kind((kind)number);
     if (is_column(s, COLUMN_STATUS))
         return number == STATUS_OK ? palette_period(1)
-                                   : palette_kind((kind)(KIND_ESCAPED + number - STATUS_ESCAPED));
+                                   : palette_kind(kind_of_status((status)number));
     if (is_column(s, COLUMN_PERIOD))
         return number > 0 ? palette_period((unsigned)number) : INK_GREY;
     return number < 0 ? INK_GREY : palette_numbered((size_t)number, (char)('a' + number));

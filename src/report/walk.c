@@ -19,7 +19,7 @@ static finding finding_at(const scan *s, size_t i) {
     const status verdict = (status)s->column[COLUMN_STATUS][i];
     finding f = {.index = scan_index(s, i),
                  .kind = verdict == STATUS_OK ? (kind)s->column[COLUMN_REGIME][i]
-                                              : KIND_ESCAPED + verdict - STATUS_ESCAPED,
+                                              : kind_of_status(verdict),
                  .exponent = scan_value(s, COLUMN_LYAPUNOV, i, 0),
                  .error = scan_value(s, COLUMN_LYAPUNOV_ERROR, i, 0),
                  .amplitude = scan_value(s, COLUMN_AMPLITUDE, i, 0),

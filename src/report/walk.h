@@ -21,6 +21,11 @@ static inline bool kind_is_flag(kind k) {
     return k >= REGIME_COUNT;
 }
 
+/* 0 for the status ok. */
+static inline kind kind_of_status(status verdict) {
+    return verdict == STATUS_OK ? 0 : KIND_ESCAPED + verdict - STATUS_ESCAPED;
+}
+
 const char *kind_name(kind k);
 
 /* NaN stands for what the file does not have. */

@@ -144,40 +144,40 @@ void notes_advise(const plan *p, const listener *to) {
              "the members of the ensemble are all alike; add --spread S or --noise D");
 }
 
+/* Empty where the count of steps alone is to blame. */
+static phrase cause_of_unresolved(const plan *p) {
+    phrase out = {0};
+    if (p->model.kind->iterated)
+        phrase_add(&out, "the orbit has come within rounding of an unstable cycle, or met an "
+                         "infinite slope. Binary arithmetic does that to every orbit of the tent "
+                         "and doubling maps; try a slope of 1.999999, or else another start");
+    else if (p->model.past_samples > 0)
+        phrase_add(&out,
+                   "the history has more detail than the %d samples that --continue hands on, or "
+                   "else the steps are too coarse",
+                   p->model.past_samples);
+    else if (p->spec.tolerance > 0 && p->model.kind->delayed)
+        phrase_add(&out, "the shortest step, or the longest history that there is room for, does "
+                         "not meet the tolerance; try a looser --tol, or --lyapunov twin where a "
+                         "slope is infinite");
+    else if (p->spec.tolerance > 0)
+        phrase_add(&out, "the steps shrank to nothing, at a singularity, %s",
+                   p->spec.automatic || !p->spec.method->fallback
+                       ? "or where switches follow each other without end; --lyapunov none or a "
+                         "looser --tol may get through"
+                       : "a jump or a stiff stretch; for the last, try --method rosenbrock");
+    else if (p->spec.precision == PRECISION_SINGLE)
+        phrase_add(&out, "the step or single precision is too coarse; try --steps auto and "
+                         "--precision double");
+    return out;
+}
+
 void notes_warn(const plan *p, const size_t statuses[STATUS_COUNT], const listener *to) {
     const size_t coarse = statuses[STATUS_UNRESOLVED], escaped = statuses[STATUS_ESCAPED];
-    if (coarse && p->model.kind->iterated)
-        tell(to, DUFFING_WARNING,
-             "%zu of %zu point%s flagged as unresolved: the orbit has come within rounding of an "
-             "unstable "
-             "cycle, or met an infinite slope. Binary arithmetic does that to every orbit of the "
-             "tent and doubling maps; try a slope of 1.999999, or else another start",
-             coarse, p->points, plural(p->points));
-    else if (coarse && p->model.past_samples > 0)
-        tell(to, DUFFING_WARNING,
-             "%zu of %zu point%s flagged as unresolved: the history has more detail than the %d "
-             "samples that --continue hands on, or else the steps are too coarse",
-             coarse, p->points, plural(p->points), p->model.past_samples);
-    else if (coarse && p->spec.tolerance > 0 && p->model.kind->delayed)
-        tell(to, DUFFING_WARNING,
-             "%zu of %zu point%s flagged as unresolved: the shortest step, or the longest history "
-             "that there is room for, does not meet the tolerance; try a looser --tol, or "
-             "--lyapunov twin where a slope is infinite",
-             coarse, p->points, plural(p->points));
-    else if (coarse && p->spec.tolerance > 0)
-        tell(to, DUFFING_WARNING,
-             "%zu of %zu point%s flagged as unresolved: the steps shrank to nothing, at a "
-             "singularity, %s",
-             coarse, p->points, plural(p->points),
-             p->spec.automatic || !p->spec.method->fallback
-                 ? "or where switches follow each other without end; --lyapunov none or a looser "
-                   "--tol may get through"
-                 : "a jump or a stiff stretch; for the last, try --method rosenbrock");
-    else if (coarse && p->spec.precision == PRECISION_SINGLE)
-        tell(to, DUFFING_WARNING,
-             "%zu of %zu point%s flagged as unresolved: the step or single precision is too "
-             "coarse; try --steps auto and --precision double",
-             coarse, p->points, plural(p->points));
+    const phrase cause = cause_of_unresolved(p);
+    if (coarse && *cause.text)
+        tell(to, DUFFING_WARNING, "%zu of %zu point%s flagged as unresolved: %s", coarse, p->points,
+             plural(p->points), cause.text);
     else if (coarse && p->settings->dt > 0)
         tell(to, DUFFING_WARNING,
              "--dt %g is too coarse for %zu of %zu point%s, flagged as unresolved; use a shorter "

@@ -46,6 +46,10 @@ def typed(equation, **values):
     return f"--equation {shlex.quote(equation)}{settings}"
 
 
+def measures(**named):
+    return "".join(f' --measure "{name} = {text}"' for name, text in named.items())
+
+
 def environment(**settings):
     own = {key: str(value) for key, value in settings.items()}
     return ENVIRONMENT | os.environ | NO_OPENCL | own

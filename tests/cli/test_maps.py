@@ -6,15 +6,11 @@ from numpy.testing import assert_allclose
 
 from desk import needs_gnuplot
 from equations import HENON, LOGISTIC
-from harness import assert_same_bits, typed
+from harness import assert_same_bits, measures, typed
 from philox import block_of_stream
 
 FROM_0 = "--transient 0"
 STANDARD = typed("p[n+1] = p + K*sin(x); x[n+1] = x + p[n+1]") + " --angle x,p"
-
-
-def measures(**named):
-    return "".join(f' --measure "{name} = {text}"' for name, text in named.items())
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from harness import BRIEF, DOUBLE_WELL, UEDA, assert_same_bits, other_ways, printed, typed
-
-
-def measures(**named):
-    return "".join(f' --measure "{name} = {text}"' for name, text in named.items())
-
+from harness import BRIEF, DOUBLE_WELL, UEDA, assert_same_bits, measures, other_ways, printed, typed
 
 # Of x = cos t from 1 to 11, which is no whole number of its cycles.
 SWING = typed("x'' = -x", x0=1) + " --transient 1 --time 10 --lyapunov none"
