@@ -58,8 +58,10 @@ size_t solver_tile_in_time(const solver *s, const run_spec *r, double instructio
     const double timely = SAVING_SECONDS * b->pace.rate[r->precision] / instructions *
                           (r->settles ? SETTLING_GAIN : 1);
     const double fewest = (double)(FEWEST_ROUNDS * b->round);
-    return fitting_points(b, r, timely < fewest,
-                          (size_t)fmin(fmax(timely, fewest), (double)b->good_tile));
+    const size_t wanted = (size_t)fmin(fmax(timely, fewest), (double)b->good_tile);
+    /* Where checkpoints would leave most of a GPU idle, as long histories do, it goes without. */
+    return size_max(fitting_points(b, r, timely < fewest, wanted),
+                    fitting_points(b, r, false, size_min(wanted, b->round)));
 }
 
 static bool is_due(const pass *p, size_t i) {

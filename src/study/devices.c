@@ -167,9 +167,16 @@ static bool a_gpu_could_win(const resources *m) {
     return gpu_seconds(&m->work, &best, 1) + m->compiling < seconds_at(&cpu, &m->work, 1);
 }
 
-static bool gpu_wins(const resources *m, const pace *gpu) {
+/* So many points that a share for the CPU still leaves full the GPUs, which take `round` at once.
+ */
+static bool is_plenty(const resources *m, double round) {
+    return m->work.chains > 4 * round;
+}
+
+/* `round` is 0 as long as it is not known. */
+static bool gpu_wins(const resources *m, const pace *gpu, double round) {
     const pace cpu = own_cpu_pace(m);
-    const bool shareable = m->work.chains > SHARED_TILE &&
+    const bool shareable = m->work.chains > SHARED_TILE && is_plenty(m, round * m->wanted) &&
                            gpu->rate[m->work.precision] > WORTH_HELP * cpu.rate[m->work.precision];
     return shareable || gpu_seconds(&m->work, gpu, m->wanted) + m->compiling - start_seconds() / 2 <
                             seconds_at(&cpu, &m->work, 1);
@@ -185,11 +192,11 @@ static bool prepare(const resources *m, backend *gpu, failure *why) {
     return gpu->prepare(gpu, &most, why) && (!m->optional || gpu->prepare(gpu, &least, why));
 }
 
-static bool has_lost(resources *m, long card, const pace *speed) {
+static bool has_lost(resources *m, long card, const pace *speed, double round) {
     for (int i = 0; card && i < m->card_count; i++)
         if (m->cards[i] == card)
             return true;
-    if (!m->optional || gpu_wins(m, speed))
+    if (!m->optional || gpu_wins(m, speed, round))
         return false;
     if (m->card_count < MAX_GPUS)
         m->cards[m->card_count++] = card;
@@ -216,13 +223,14 @@ static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
         return false;
     if (gpu.pace.rate[m->work.precision] == 0)
         return REFUSE(why, "%s has no doubles; it can run --precision single", gpu.name);
-    if (has_lost(m, gpu.card, &gpu.pace))
+    if (has_lost(m, gpu.card, &gpu.pace, 0))
         return true;
     const int streams =
         (int)fmin(fmin(gpu.streams, MAX_STREAMS), ceil(m->work.chains / m->wanted / SHARED_TILE));
     const int first = out->count;
     bool ok = add_member(out, m->family->open(device, 1, why), m->work.precision, streams);
-    if (ok && has_lost(m, gpu.card, &out->members[first]->pace)) {
+    if (ok && has_lost(m, gpu.card, &out->members[first]->pace,
+                       (double)out->members[first]->round * streams)) {
         close_beyond(out, first);
         return true;
     }
@@ -290,7 +298,9 @@ static bool open_any_family(resources *m, device_set *out, bool *present, failur
             (find_gpus(s, m, &cause) && open_gpus(m, out, &cause)))
             continue;
         const bool has_devices = m->family->present(&absent);
-        if (!failed || (has_devices && !*present))
+        if (failed && !has_devices && !*present)
+            failure_prefix(&cause, "%s. Also, ", why->message);
+        if (!failed || !*present)
             *why = cause;
         failed = true, *present = *present || has_devices;
         if (is_named(m) || (s->gpus && has_devices)) /* whose numbers are not another's */
@@ -307,8 +317,7 @@ static bool cpu_helps(const resources *m, const device_set *gpus) {
     for (int i = 0; i < gpus->count; i++)
         speed += gpus->speed[i], round += (double)gpus->members[i]->round;
     return getenv("DUFFING_SHARE") ||
-           (own_cpu_pace(m).rate[m->work.precision] > WORTH_HELP * speed &&
-            m->work.chains > 4 * round);
+           (own_cpu_pace(m).rate[m->work.precision] > WORTH_HELP * speed && is_plenty(m, round));
 }
 
 static bool take_stock(const plan *p, const workload *w, const struct ranks *others, resources *m,

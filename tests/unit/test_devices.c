@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/cpu/cpu.h"
 #include "planned.h"
 #include "study/devices.h"
 
@@ -69,8 +70,8 @@ static double gpu_compile_seconds(const kernel_order *order) {
 const backend_driver cuda_driver = {"gpu",    gpu_driver_present,  gpu_count, gpu_describe,
                                     gpu_open, gpu_compile_seconds, false};
 
-/* The same for OpenCL: a good GPU, one that proves slow, has no doubles or gives other bits; the
- * card that is CUDA's first; or a processor. */
+/* The same for OpenCL: a good GPU, one that proves slow, or wide and half as fast as the CPU; one
+ * that has no doubles or gives other bits; the card that is CUDA's first; or a processor. */
 static const char *others = "";
 
 static bool other_count(device_count *count, failure *why) {
@@ -95,11 +96,13 @@ static bool other_prepare(backend *gpu, const kernel_order *order, failure *why)
 }
 
 static backend *other_open(int device, int host_threads, failure *why) {
-    const double rate = others[device] == 's' ? 1e6 : 1e13;
+    const bool wide = others[device] == 'w';
+    const double rate = wide ? cpu_pace(0, 1).rate[0] / 2 : others[device] == 's' ? 1e6 : 1e13;
     backend *gpu = allocated(malloc(sizeof *gpu), why);
     assert_non_null(gpu);
     *gpu = (backend){.name = {(char)('a' + device)},
                      .pace.rate = {rate, rate},
+                     .round = wide ? 50000 : 0,
                      .host_threads = host_threads,
                      .unlike = {others[device] == 'u' ? "it fuses" : NULL},
                      .prepare = other_prepare,
@@ -145,6 +148,13 @@ TEST(auto_is_silent_where_no_gpu_would_have_been_used) {
     assert_false(started);
 }
 
+TEST(a_slower_gpu_is_taken_only_where_the_cpu_works_beside_it) {
+    others = "w";
+    check("", LONG, CPU, "");
+    check("", "omega = 1:2:300000\nperiods = 1000\nthreads = 1", "a + " CPU, "");
+    others = "";
+}
+
 TEST(auto_counts_the_time_to_compile) {
     check("l", TYPED, CPU, "");
     assert_false(started);
@@ -159,7 +169,7 @@ TEST(auto_says_why_a_gpu_that_is_there_cannot_be_used) {
 }
 
 TEST(asking_for_a_gpu_fails_with_the_cause) {
-    check("", LONG "backend = gpu", "--backend gpu: no driver", "");
+    check("", LONG "backend = gpu", "--backend gpu: no driver. Also, no OpenCL", "");
     check("c", TYPED "backend = gpu", "--backend gpu: GPU 0: no NVRTC", "");
     check("go", LONG "gpus = 0,1", "--gpus 0,1: GPU 1: busy", "");
     check("go", LONG "gpus = 0", "0", "");
@@ -196,7 +206,8 @@ TEST(opencl_serves_where_cuda_does_not_and_no_card_counts_twice) {
 
 TEST(a_processor_behind_opencl_is_taken_only_by_name) {
     check_with("p", "", LONG, CPU, "");
-    check_with("p", "", LONG "backend = gpu", "--backend gpu: no driver", "");
+    check_with("p", "", LONG "backend = gpu", "--backend gpu: no driver. Also, opencl has no GPU",
+               "");
     check_with("pp", "", LONG "backend = opencl", "a", "");
     check_with("gp", "", LONG "backend = opencl", "a", "");
     check_with("gp", "", LONG "backend = opencl\ngpus = 1", "b", "");
@@ -229,6 +240,7 @@ int main(void) {
     setenv("DUFFING_ISA", "scalar", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_is_silent_where_no_gpu_would_have_been_used),
+        cmocka_unit_test(a_slower_gpu_is_taken_only_where_the_cpu_works_beside_it),
         cmocka_unit_test(auto_counts_the_time_to_compile),
         cmocka_unit_test(auto_says_why_a_gpu_that_is_there_cannot_be_used),
         cmocka_unit_test(asking_for_a_gpu_fails_with_the_cause),

@@ -7,7 +7,7 @@
 #include "backend/cuda/support.cuh"
 #include "built.h"
 
-static const size_t SPARE_BYTES = 128 << 20;
+static const size_t SPARE_BYTES = 128 << 20, LARGEST_STACK = 512 << 10;
 
 struct cuda_backend {
     gpu common;
@@ -87,12 +87,22 @@ static const struct {
     gpu_kernels (*with)(int features);
 } prebuilt[] = {EACH_GPU_SET(LISTED)};
 
-/* CUDA loads a kernel on first use. Asking about it does so now, outside the timed stretch. */
-static bool preload(const gpu_kernels &kernels, failure *why) {
-    cudaFuncAttributes attributes;
-    for (const void *kernel : kernels.entry)
+/* CUDA loads a kernel on first use. Asking about it does so now, outside the timed stretch. It
+ * reserves a stack for every thread that the chip can hold, however few are launched. */
+static bool preload(const cuda_backend *cuda, const gpu_kernels &kernels, failure *why) {
+    const size_t available = cuda->common.base.room * 2 * GPU_STREAMS;
+    for (const void *kernel : kernels.entry) {
+        cudaFuncAttributes attributes = {};
         if (kernel && !cuda_ok(cudaFuncGetAttributes(&attributes, kernel), why))
             return false;
+        const size_t stack = attributes.localSizeBytes;
+        if (stack > LARGEST_STACK || stack * cuda->info.resident_threads > available)
+            return FAIL(why,
+                        "the equation needs a stack of %zu kB for each thread, which this GPU has "
+                        "no room for; "
+                        "take fewer --exponents, or use --backend cpu",
+                        stack / 1000);
+    }
     return true;
 }
 
@@ -102,12 +112,12 @@ static bool prepare(backend *self, const kernel_order *order, failure *why) {
         return false;
     for (const auto &set : prebuilt)
         if (source_is_prebuilt_as(order, "cuda", set.name))
-            return preload(cuda->prepared = set.with(order->features), why);
+            return preload(cuda, cuda->prepared = set.with(order->features), why);
     const int i = module_place(cuda->modules, order);
     void **library = &cuda->modules[i].library;
     return (*library ||
             gpu_module_load(library, &cuda->compiled[i], *order, cuda->info.arch, why)) &&
-           preload(cuda->prepared = cuda->compiled[i], why);
+           preload(cuda, cuda->prepared = cuda->compiled[i], why);
 }
 
 static void destroy(cuda_backend *cuda) {
@@ -149,7 +159,7 @@ static bool take_device(cuda_backend *cuda, failure *why) {
         !cuda_ok(cudaMemGetInfo(&available, &total), why))
         return false;
     cuda->common.base.room = available / (2 * GPU_STREAMS), cuda->common.largest_buffer = total;
-    return preload(prebuilt[0].with(0), why);
+    return preload(cuda, prebuilt[0].with(0), why);
 }
 
 static bool create_stream(cuda_backend *cuda, failure *why) {

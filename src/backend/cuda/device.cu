@@ -88,6 +88,7 @@ static bool inquire(int device, gpu_info *info, failure *why) {
         return false;
     *info = {{"", {}, {}, GPU_STREAMS, card_at(card.pciDomainID, card.pciBusID, card.pciDeviceID)},
              card.multiProcessorCount,
+             (size_t)card.multiProcessorCount * (size_t)card.maxThreadsPerMultiProcessor,
              10 * card.major + card.minor,
              {}};
     snprintf(info->common.name, sizeof info->common.name, "%.90s", card.name);

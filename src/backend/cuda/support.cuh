@@ -11,6 +11,7 @@ extern "C" {
 struct gpu_info {
     device_info common;
     int multiprocessors;
+    size_t resident_threads;
     int arch;                     /* the compute capability: 10 major + minor */
     double rate[PRECISION_COUNT]; /* nominal instructions a second */
 };

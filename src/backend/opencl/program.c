@@ -90,8 +90,9 @@ static bool save_binary(handle program, const char *product, failure *why) {
     size_t size = 0;
     cl.GetProgramInfo(program, OCL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     char *bytes = allocated(malloc(size + 1), why);
-    const bool given = bytes && cl.GetProgramInfo(program, OCL_PROGRAM_BINARIES, sizeof bytes,
-                                                  (void *)&bytes, NULL) == 0;
+    const bool given =
+        bytes && size > 0 &&
+        cl.GetProgramInfo(program, OCL_PROGRAM_BINARIES, sizeof bytes, (void *)&bytes, NULL) == 0;
     const bool ok = bytes && cache_write_file(product, bytes, given ? size : 0, why);
     free(bytes);
     return ok;
