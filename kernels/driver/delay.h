@@ -220,7 +220,7 @@ LONG_FN void advance(const outlook *given, const course *k, int from, int to) {
         look_for_loss(&o, k, step);
         if (kept >= 0 && (step + 1) % spacing == 0)
             keep_state(&o, j->row.trajectory + (kept * j->samples + step / spacing) * DIM);
-        if (FEATURES && ((o.step + 1) & (renewal - 1)) == 0)
+        if (FEATURES != 0 && ((o.step + 1) & (renewal - 1)) == 0)
             renew_copies(j, o.block, o.step + 1);
     }
 }
@@ -239,7 +239,7 @@ FN void end_period(const course *k, run_clock *clock, outlook *o) {
             o->h * splat((double)k->steps * (clock->period - j->transient)));
         end_batch(j, o->block, all_lanes(), splat(clock->period), none);
     }
-    if (FEATURES && clock->period == clock->mark_period) {
+    if (FEATURES != 0 && clock->period == clock->mark_period) {
         renew_copies(j, o->block, o->step + 1);
         note_growth(j, o->block, clock->mark);
     }
@@ -302,8 +302,10 @@ FN void finish(const job *j, int group, stored *block) {
         put(block, j->row.error,
             larger(get(block, j->row.error), SQRT(get(block, j->row.roughness + i))));
     }
-    for (int row = 0; FLOW && row < j->sections * DIM; row++)
-        put(block, j->row.sections + row, crossing_entry(j, block, splat(row / DIM), row % DIM));
+    for (int row = 0; FLOW && row < j->sections * DIM; row++) {
+        const int age = row / DIM;
+        put(block, j->row.sections + row, crossing_entry(j, block, splat(age), row % DIM));
+    }
     real travel = get(block, j->row.speed) * splat((double)k.steps * j->closing);
     real amplitude = get(block, j->row.amplitude);
     amplitude = HAS_ANGLES && j->angles & 1 ? splat(TWO_PI / 2) : amplitude;

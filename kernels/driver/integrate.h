@@ -168,7 +168,7 @@ FN void end_period(int features, const integration *f, int u, orbit *o) {
         set_step(features, f, o);
     if (features & FOLLOWER)
         return;
-    if (CHECKED && j->roughest > 0)
+    if (CHECKED > 0 && j->roughest > 0)
         give_up_if_rough(j, &o->rough, o->y);
     if (!FLOW && age < j->sections)
         put_rows(o->block, j->row.sections + age * DIM, DIM, o->y);

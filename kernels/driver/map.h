@@ -213,7 +213,7 @@ FN int next_stop(const job *j, const run_clock *clock, int last) {
                       (n / CHECK_SPACING + 1) * CHECK_SPACING);
     if (MEASURING)
         stop = lesser(stop, n < j->transient ? j->transient : batch_end(j, batch_of(j, n)));
-    return FEATURES && clock->mark_period > 0 ? lesser(stop, clock->mark_period) : stop;
+    return FEATURES != 0 && clock->mark_period > 0 ? lesser(stop, clock->mark_period) : stop;
 }
 
 FN void integrate(const job *j, int group, stored *block, int count, const job_slice *slice) {
@@ -233,7 +233,7 @@ FN void integrate(const job *j, int group, stored *block, int count, const job_s
                 alive |= check_orbits(j, own, n);
             if (n >= first_watched(j))
                 keep_state(j, own, n);
-            if (FEATURES && n == clock.mark_period)
+            if (FEATURES != 0 && n == clock.mark_period)
                 note_mark(j, own, clock.mark);
         }
         aim_at_mark(j, &clock);
@@ -260,7 +260,7 @@ FN void finish(const job *j, int group, stored *block) {
         return;
     real period = period_of(j, block, none, get(block, j->row.amplitude), splat(0), splat(0));
     put(block, j->row.period, period);
-    if (!THIN && FEATURES & WITH_JACOBIAN && j->cycle > 0)
+    if (!THIN && (FEATURES & WITH_JACOBIAN) != 0 && j->cycle > 0)
         put_monodromy(j, block, period);
 }
 

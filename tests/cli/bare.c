@@ -1,6 +1,7 @@
 /* A sweep without HDF5, so that a cross compiler can link it.
  *
  *     bare solve  --NAME VALUE ...    prints each column's numbers, to the bit
+ *     bare cpu    --NAME VALUE ...    prints the source that the C compiler would be given
  *     bare opencl --NAME VALUE ...    prints the source that OpenCL would be given
  */
 #include <stdio.h>
@@ -47,9 +48,21 @@ static bool solve(const plan *p, failure *why) {
     return ok;
 }
 
-static bool print_source(const plan *p, failure *why) {
-    const kernel_order order = spec_kernels(&p->spec, workload_of(p).simplest,
-                                            p->settings->parameters[PARAMETER_NOISE].to > 0);
+static kernel_order order_of(const plan *p) {
+    return spec_kernels(&p->spec, workload_of(p).simplest,
+                        p->settings->parameters[PARAMETER_NOISE].to > 0);
+}
+
+static bool print_for_cpu(const plan *p, failure *why) {
+    const kernel_order order = order_of(p);
+    char *source = allocated(source_text(&order, "scalar", "cpu", "#define ENTRY typed\n"), why);
+    const bool ok = source && puts(source) >= 0;
+    free(source);
+    return ok;
+}
+
+static bool print_for_opencl(const plan *p, failure *why) {
+    const kernel_order order = order_of(p);
     char *source = allocated(source_text(&order, "opencl", "gpu", OPENCL_PROLOGUE), why);
     char *whole = source ? allocated(program_flatten(source), why) : NULL;
     const bool ok = whole && puts(whole) >= 0;
@@ -67,7 +80,9 @@ int main(int count, char **words) {
     for (int i = 2; ok && i < count; i += 2)
         ok = settings_set(&s, option_find(words[i] + strlen("--")), words[i + 1], &why);
     ok = ok && plan_make(&p, &s, &why) &&
-         (strcmp(words[1], "solve") == 0 ? solve : print_source)(&p, &why);
+         (strcmp(words[1], "solve") == 0 ? solve
+          : strcmp(words[1], "cpu") == 0 ? print_for_cpu
+                                         : print_for_opencl)(&p, &why);
     if (!ok)
         fprintf(stderr, "%s\n", why.message);
     plan_free(&p);
