@@ -84,6 +84,27 @@ static expression partial(graph *g, expression e, int i) {
     }
 }
 
+static bool is_clamped(const graph *g, expression e) {
+    expression *order = graph_schedule(g, &e, 1);
+    bool found = false;
+    for (const expression *at = order; at && *at != NO_NODE; at++)
+        found = found || graph_is_call(g, *at, FUNCTION_GATE);
+    free(order);
+    return found;
+}
+
+/* A root is infinitely steep at 0, but does not move while min or max holds its argument there. */
+static expression chain(graph *g, expression e, expression outer, expression inner) {
+    const node n = g->nodes[e];
+    const bool is_root = graph_is_call(g, e, FUNCTION_SQRT) ||
+                         (n.op == OP_POWER && !(graph_is_number(g, n.operand[1]) &&
+                                                g->nodes[n.operand[1]].number >= 1));
+    const expression product = graph_multiply(g, outer, inner);
+    if (!is_root || !is_clamped(g, n.operand[0]))
+        return product;
+    return graph_shield(g, graph_negate(g, graph_multiply(g, inner, inner)), product);
+}
+
 expression derive(graph *g, expression e, expression leaf) {
     expression *order = graph_schedule(g, &e, 1), *slope = calloc((size_t)e + 1, sizeof *slope);
     g->full = g->full || !order || !slope;
@@ -97,7 +118,7 @@ expression derive(graph *g, expression e, expression leaf) {
         for (int i = 0; i < 2 && operand[i] != NO_NODE; i++) {
             const expression outer = slope[operand[i]] == ZERO ? ZERO : partial(g, *at, i);
             if (outer != ZERO)
-                slope[*at] = graph_add(g, slope[*at], graph_multiply(g, outer, slope[operand[i]]));
+                slope[*at] = graph_add(g, slope[*at], chain(g, *at, outer, slope[operand[i]]));
         }
     }
     const expression result = slope ? slope[e] : ZERO;

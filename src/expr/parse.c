@@ -118,6 +118,9 @@ static bool refuse_non_number(const parser *p, const char *at) {
         return REFUSE(p->why, "a number is missing");
     if (strncasecmp(at, "nan", 3) == 0)
         return REFUSE(p->why, "NaN is not a number; give a finite value");
+    if (*at == 't' && !starts_name(at[1]) && !starts_number(at[1]))
+        return REFUSE(p->why,
+                      "a value cannot use t; define that in the equation, as in x0 = cos(t)");
     if (strncasecmp(at, "inf", 3) == 0)
         return REFUSE(p->why, "infinity is not a finite number");
     return REFUSE(
@@ -223,6 +226,8 @@ static int find_function(const char *name) {
 
 static bool refuse_function(parser *p, const char *name, const char *start) {
     suggestion meant = {.wrong = name};
+    if (p->graph && strcmp(name, "delay") == 0)
+        return MISTAKE(p, start, "unknown function delay; a delayed value is written x(t - 1)");
     for (int f = 0; f < TYPEABLE_FUNCTIONS; f++)
         suggest(&meant, functions[f].name);
     for (const function_of_two *f = functions_of_two; f->name; f++)

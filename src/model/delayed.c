@@ -17,6 +17,36 @@ static bool choose_samples(model *m, failure *why) {
                        "history on");
 }
 
+/* Of t itself, which in a history turns only where the steps begin. */
+static bool turns_at_start(const graph *g, expression call) {
+    expression e = g->nodes[call].operand[0];
+    while (g->nodes[e].op == OP_NEGATE || graph_is_call(g, e, FUNCTION_NUDGE))
+        e = g->nodes[e].operand[0];
+    return g->nodes[e].op == OP_TIME;
+}
+
+static bool find_breaks_in_time(model *m, failure *why) {
+    const ode_system *s = m->system;
+    const graph *g = &s->graph;
+    expression roots[2 * MAX_DIM];
+    size_t count = 0;
+    for (int i = 0; i < s->dimension; i++) {
+        roots[count++] = s->rates[i];
+        if (s->starts[i] != NO_NODE)
+            roots[count++] = s->starts[i];
+    }
+    expression *order = allocated(graph_schedule(g, roots, count), why);
+    for (const expression *e = order; e && *e != NO_NODE; e++) {
+        if (g->nodes[*e].op != OP_CALL || !graph_uses(g, *e, USES_TIME) || turns_at_start(g, *e))
+            continue;
+        m->jumps_in_time |= graph_is_call(g, *e, FUNCTION_SIGN);
+        m->kinks_in_time |=
+            graph_is_call(g, *e, FUNCTION_ABS) || graph_is_call(g, *e, FUNCTION_GATE);
+    }
+    free(order);
+    return order != NULL;
+}
+
 /* Each row's sum of the sizes of the slopes against delayed values is a rate too. */
 static bool write_code(model *m, const model_options *o, failure *why) {
     ode_system *s = m->system;
@@ -34,13 +64,20 @@ static bool write_code(model *m, const model_options *o, failure *why) {
     }
     m->delay_schedule = graph_schedule(g, roots, (size_t)s->delay_count + (size_t)s->dimension);
     const bool ok = allocated(m->delay_schedule, why) && (!o->chained || choose_samples(m, why)) &&
-                    typed_rules.write_code(m, o, why);
+                    typed_rules.write_code(m, o, why) && find_breaks_in_time(m, why);
     m->code.conservative = false;
     for (int i = 0; ok && i < m->dimension; i++)
         m->can_fail =
             m->can_fail || (m->system->starts[i] != NO_NODE &&
                             graph_uses(&m->system->graph, m->system->starts[i], USES_TIME));
     return ok;
+}
+
+double model_delayed_slope(const model *m, const point *p, int variable) {
+    double *values = model_evaluate(m, m->delay_schedule, p, 0);
+    const double slope = values ? values[m->delayed_rates[variable]] : NAN;
+    free(values);
+    return slope;
 }
 
 /* In a second-order equation, the slope of an acceleration is the square of a rate. */

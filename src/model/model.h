@@ -113,8 +113,9 @@ struct model {
     expression *coefficient_schedule, *rate_schedule;
     /* With delays. */
     expression lagged[MAX_LAGGED], delayed_rates[MAX_DIM], *delay_schedule;
-    int past_samples;           /* of the history that one point hands to the next; or 0 */
-    expression *start_schedule; /* NULL if nothing is derived */
+    bool jumps_in_time, kinks_in_time; /* of its rates or its history, other than at t = 0 */
+    int past_samples;                  /* of the history that one point hands to the next; or 0 */
+    expression *start_schedule;        /* NULL if nothing is derived */
 };
 
 /* The caller frees the model, whatever the outcome. */
@@ -157,6 +158,9 @@ bool model_repeats(const model *m, const point *p, int shifted, uint32_t trial);
 /* At the point's start, by rows, and the rates there. They are at the time 0, or NaN without
  * memory. False in that case, and if the Jacobian depends on the time. */
 bool model_jacobian(const model *m, const point *p, double *matrix, double *rates);
+
+/* The sum of the sizes of a rate's slopes against the delayed values, at the point's start. */
+double model_delayed_slope(const model *m, const point *p, int variable);
 
 /* Brings the angles of a state into [-pi, pi]. */
 void model_wrap(const model *m, double *state);

@@ -187,7 +187,11 @@ static bool skim(names *n, const symbol *s) {
 static bool count_with(names *n, const symbol *s, definition *d, expression *result) {
     double value = 0;
     n->counted = true;
-    if (s->primes > 0 || !n->given.find || !n->given.find(n->given.user, s->name, &value))
+    const bool given =
+        s->primes == 0 && n->given.find && n->given.find(n->given.user, s->name, &value);
+    if (!given && !d && strcmp(s->name, "t") == 0)
+        return MISTAKE(n, s->place, "a delayed value has round brackets, as in x(t - 1)");
+    if (!given)
         return d ? read_body(n, d, &d->locals, s->place, result)
                  : MISTAKE(n, s->place,
                            "an index or a bound needs a number, and %s has none; define it, as in "

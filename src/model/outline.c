@@ -245,6 +245,16 @@ static bool choose_derivatives(names *n, outline *out, matching *m) {
     return true;
 }
 
+/* It would stand in for the variable's delayed values. */
+static bool refuse_history(names *n) {
+    for (const definition *d = n->definitions; d < n->definitions + n->definition_count; d++)
+        if (d->is_function && names_is_variable(n, d->name.name))
+            return MISTAKE(n, d->name.place,
+                           "%s is a variable; its start or history is written %s0 = ...",
+                           d->name.name, d->name.name);
+    return true;
+}
+
 static bool refuse_empty(names *n) {
     if (n->definition_count == 0)
         return REFUSE(n->parser.why, "there is no equation; write one as x' = -x");
@@ -255,7 +265,8 @@ static bool refuse_empty(names *n) {
 bool outline_make(names *n, outline *out) {
     matching *m = allocated(calloc(1, sizeof *m), n->parser.why);
     const bool ok = m && take_all(n, out, take_if_plain) && take_all(n, out, take_statement) &&
-                    choose_derivatives(n, out, m) && (out->equation_count > 0 || refuse_empty(n));
+                    choose_derivatives(n, out, m) && (out->equation_count > 0 || refuse_empty(n)) &&
+                    refuse_history(n);
     free(m);
     if (ok)
         names_widen_families(n);

@@ -203,13 +203,22 @@ static bool enters_through_sines(ode_system *s, int variable) {
     return found;
 }
 
-int binding_likely_angle(const plan *p) {
+/* A ring's stem stands for all its members. */
+phrase binding_likely_angles(const plan *p) {
     const model *m = &p->model;
+    phrase list = {0};
+    const char *last = NULL;
     point at;
-    for (int i = 0; i < m->dimension && !m->built_in; i++)
-        if (!(m->angles >> i & 1) && enters_through_sines(m->system, i) && repeats(p, i, &at))
-            return i;
-    return -1;
+    for (int i = 0; i < m->dimension && !m->built_in; i++) {
+        const state_variable *v = &m->system->variables[i];
+        const size_t length = v->is_indexed ? strcspn(v->name, "0123456789") : strlen(v->name);
+        if (m->angles >> i & 1 || (last && v->is_indexed && strncmp(last, v->name, length) == 0) ||
+            !enters_through_sines(m->system, i) || !repeats(p, i, &at))
+            continue;
+        phrase_add(&list, "%s%.*s", last ? "," : "", (int)length, v->name);
+        last = v->name;
+    }
+    return list;
 }
 
 bool binding_prepare(plan *p, failure *why) {

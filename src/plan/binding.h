@@ -9,5 +9,6 @@ bool binding_make(plan *p, failure *why);
 /* Once the plan has its axes and its spec: writes the model's code, and checks its claims. */
 bool binding_prepare(plan *p, failure *why);
 
-/* A variable that enters only through sines and the like, and is not yet an angle; or -1. */
-int binding_likely_angle(const plan *p);
+/* The variables that enter only through sines and the like, and are not yet angles, as --angle
+ * takes them. */
+phrase binding_likely_angles(const plan *p);

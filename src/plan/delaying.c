@@ -12,7 +12,7 @@ bool plan_check_delays(const plan *p, failure *why) {
         const char *name;
     } lacking[] = {
         {s->follow, "follow"},
-        {s->method != METHOD_AUTO && s->method - 1 != METHOD_RK4, "any --method but rk4"},
+        {s->method != METHOD_AUTO && s->method - 1 != METHOD_RK4, "a --method other than rk4"},
         {s->precision == PRECISION_SINGLE, "--precision single"},
         {s->parameters[PARAMETER_NOISE].to > 0, "--noise"},
         {s->indicators != NULL, "--indicators"}};

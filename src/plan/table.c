@@ -48,6 +48,9 @@ static bool check_model(const plan *p, failure *why) {
                       "a noisy equation cannot be followed, as none of its orbits repeats; "
                       "leave %s out",
                       p->model.system->noise_count > 0 ? "white()" : "--noise");
+    if (p->model.drifts && p->model.kind->iterated)
+        return REFUSE(why, "a map that uses its counter cannot be followed; for a periodic force, "
+                           "write one map of a whole period");
     return !p->model.drifts ||
            REFUSE(why, "an equation that uses t can be followed only if it is periodic in "
                        "2 pi / omega; call its frequency omega, and leave --time out");

@@ -117,7 +117,7 @@ bool report_measures(const reader *file, const selection *at, FILE *out, failure
             print_one(&p->columns.at[id], &found.of[id], transient_hint(p), out);
         else if (is_listed(&p->columns.at[id]))
             print_range(p, at, &p->columns.at[id], &found.of[id], out);
-    if (found.too_fast + found.too_slow > 0)
+    if (found.too_fast + found.too_slow > 0 && !p->model.kind->iterated) /* which has them all */
         report_line(out, "power",
                     "%zu point%s too fast for these frequencies, and %zu too slow; raise or lower "
                     "--power-limit %.4g",

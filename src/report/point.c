@@ -25,7 +25,7 @@ static bool gather(const reader *file, size_t index, facts *f, failure *why) {
 }
 
 phrase report_advice(const plan *p) {
-    const int angle = binding_likely_angle(p);
+    const phrase angles = binding_likely_angles(p);
     phrase advice = {0};
     if (plan_is_noisy(p) && p->spec.lyapunov)
         phrase_add(&advice, "noise leaves no cycle or torus, so read the sign of the exponent");
@@ -34,9 +34,8 @@ phrase report_advice(const plan *p) {
     else
         phrase_add(&advice, "more %s or --lyapunov both may settle it",
                    p->model.kind->length_option);
-    if (angle >= 0)
-        phrase_add(&advice, "; if %s rotates, add --angle %s", p->model.variables[angle],
-                   p->model.variables[angle]);
+    if (*angles.text)
+        phrase_add(&advice, "; if an angle rotates, add --angle %s", angles.text);
     return advice;
 }
 
@@ -115,6 +114,7 @@ static multiplier_list multipliers_of(const facts *f, const plan *p, size_t inde
 
 phrase report_multipliers(const multiplier_list *m, int n, bool steady) {
     phrase line = {0};
+    n += n == 1 && m->imaginary[0] != 0; /* which brings its conjugate */
     phrase_add(&line, "%s%s", steady ? "eigenvalue" : "Floquet multiplier", plural((size_t)n));
     for (int i = 0; i < n; i += 1 + (m->imaginary[i] != 0)) {
         const bool last = i + 1 + (m->imaginary[i] != 0) >= n;

@@ -6,7 +6,6 @@
 
 #include "analysis/spectrum.h"
 #include "base/portable.h"
-#include "solve/delaying.h"
 #include "solve/measuring.h"
 
 const char *const status_names[] = {"ok",      "escaped",   "unresolved", "pending",
@@ -20,7 +19,7 @@ const char *const status_names[] = {"ok",      "escaped",   "unresolved", "pendi
 
 SCALAR(lyapunov, o->growth / o->time)
 SCALAR(error, o->error)
-SCALAR(twin, lane_cell(o->lane, ROW(twin_growth)) / o->time)
+SCALAR(twin, o->twin_growth / o->time)
 SCALAR(regime, o->regime)
 SCALAR(period, o->period)
 SCALAR(steps, fmin(fmax(round(o->steps), 1), MAX_STEPS))
@@ -46,17 +45,13 @@ static void fill_history(const outcome *o, double *to) {
         const int mark = o->marks->history[h];
         const double share =
             (double)(o->marks->period[mark] - o->spec->transient) / o->spec->periods;
-        to[h] = lane_cell(o->lane, ROW(marks) + mark) / (o->time * share);
+        to[h] = isnan(o->growth) ? NAN : lane_cell(o->lane, ROW(marks) + mark) / (o->time * share);
     }
 }
 
 static void fill_spectrum(const outcome *o, double *to) {
-    for (int e = 0; e < o->spec->model->exponents; e++) {
+    for (int e = 0; e < o->spec->model->exponents; e++)
         to[e] = o->growths[e] / o->time;
-        if (o->spec->model->kind->delayed &&
-            !delaying_resolves(o->spec, o->trial, e, to[0] - to[e]))
-            to[e] = NAN;
-    }
 }
 
 static void fill_monodromy(const outcome *o, double *to) {

@@ -8,7 +8,10 @@
 #define LOOSEST_DEFECT 1e-4 /* where the steps are given, or the rates jump */
 #define KINKED_DEFECT 1e-6
 #define WIDEST_ANGLE 0.25
-#define WIDEST_GAP 24 /* e-folds, of the 36 that a double holds */
+/* In e-folds over the ring's span. A double holds 36, and a renewal spans the ring twice. */
+#define WIDEST_GAP 14
+#define DEEPEST_FALL 150 /* likewise: a length's square must not underflow */
+#define MOST_BLUR 0.1
 #define MARGIN 1.15
 #define MOST_REFINEMENT 16
 
@@ -24,10 +27,10 @@ static int round_up(const run_spec *r, double steps) {
 
 /* With z = h rate, the defect is z^4 / 128, and a step errs by about z times that. */
 static double most_defect(const run_spec *r) {
-    if (r->tolerance == 0 || r->model->jumps)
+    if (r->tolerance == 0 || r->model->jumps || r->model->jumps_in_time)
         return LOOSEST_DEFECT;
     const double smooth = r->tolerance / same_root(r->tolerance, 5);
-    return r->model->has_kinks ? fmax(smooth, KINKED_DEFECT) : smooth;
+    return r->model->has_kinks || r->model->kinks_in_time ? fmax(smooth, KINKED_DEFECT) : smooth;
 }
 
 int delaying_rows(const run_spec *r) {
@@ -60,11 +63,51 @@ int delaying_ring(const run_spec *r, const trial *t) {
     return ring;
 }
 
-/* The tangents part for as long as the ring lasts, or until they are renewed. */
-bool delaying_resolves(const run_spec *r, const trial *t, int place, double gap) {
-    const double h = trial_step(t, r);
-    return gap * h * fmax(t->ring, LEAST_RENEWAL) <= WIDEST_GAP &&
-           place < r->model->dimension * (1 + floor(t->forecast.delay / h / STEPS_FOR_A_MODE));
+/* The neighbours part for as long as the ring lasts, or until they are renewed. A twin's present is
+ * lost in the rounding of its delayed values, and neither kind of neighbour sees a jump. */
+void delaying_drop_exponents(outcome *o) {
+    const run_spec *r = o->spec;
+    const trial *t = o->trial;
+    const double h = trial_step(t, r), span = h * fmax(t->ring, LEAST_RENEWAL) / o->time;
+    const double modes =
+        r->model->dimension * (1 + floor(t->forecast.delay / h / STEPS_FOR_A_MODE));
+    /* Where the largest decays, its delayed values outweigh the present ones, and take digits. */
+    const double largest = o->growths[0];
+    const double widest = WIDEST_GAP + fmin(o->growth, 0) * t->forecast.delay / o->time / 2;
+    const bool blind = r->model->jumps || -o->growth * span > DEEPEST_FALL;
+    if (blind || -fmin(o->growth, o->twin_growth) * t->forecast.delay / o->time > WIDEST_GAP)
+        o->twin_growth = NAN;
+    if (blind || (r->lyapunov == WITH_TWIN && isnan(o->twin_growth)))
+        o->growth = o->error = NAN;
+    for (int e = 0; r->lyapunov & WITH_JACOBIAN && e < r->model->tangents; e++)
+        if (blind || e >= modes || (e > 0 && (largest - o->growths[e]) * span > widest))
+            o->growths[e] = NAN;
+}
+
+/* A population that has underflowed stays at 0, although it would grow from there. */
+static bool has_died_out(const outcome *o, const double *state) {
+    const model *m = o->spec->model;
+    const int n = m->dimension;
+    double jacobian[MAX_DIM * MAX_DIM], rates[MAX_DIM];
+    point at;
+    point_copy(m, &at, o->trial->point);
+    point_start_at(&at, m, state);
+    for (int i = 0; i < n; i++) {
+        if (state[i] != 0 || o->trial->point->start[i] == 0)
+            continue;
+        model_jacobian(m, &at, jacobian, rates);
+        bool alone = rates[i] == 0 && model_delayed_slope(m, &at, i) == 0;
+        for (int k = 0; k < n; k++)
+            alone = alone && (k == i || jacobian[i * n + k] == 0);
+        if (alone && jacobian[i * n + i] > 0)
+            return true;
+    }
+    return false;
+}
+
+bool delaying_is_spoilt(const outcome *o, const double *state) {
+    return (o->spec->model->past_samples > 0 && lane_cell(o->lane, o->past->blur) > MOST_BLUR) ||
+           has_died_out(o, state);
 }
 
 /* An orbit that starts at rest shows no defect, so the rates at the start have to hold its

@@ -1,7 +1,7 @@
 /* The steps of a delay equation, and the ring of its history, whose length goes with them. */
 #pragma once
 
-#include "solve/lane.h"
+#include "solve/outcome.h"
 
 enum { FEWEST_DELAYED_STEPS = 8 }; /* in a flow's segment; every automatic count is a multiple */
 
@@ -14,8 +14,11 @@ step_verdict delaying_judge(const run_spec *r, const trial *t, const step_eviden
 /* A power of two, in entries. It is 0 for an equation without delays. */
 int delaying_ring(const run_spec *r, const trial *t);
 
-/* Whether the exponent at that place of the spectrum, and that far below the largest, is real. */
-bool delaying_resolves(const run_spec *r, const trial *t, int place, double gap);
+/* Makes NaN of those that the run could not measure. */
+void delaying_drop_exponents(outcome *o);
+
+/* Its steps were sound, but the history that it ends with is not the equation's. */
+bool delaying_is_spoilt(const outcome *o, const double *state);
 
 /* Of an entry. */
 int delaying_rows(const run_spec *r);

@@ -1,10 +1,31 @@
 #include "solve/landing.h"
 
+#include <math.h>
+
 #include "analysis/matrix.h"
 #include "analysis/stability.h"
+#include "base/portable.h"
 
 #define SAME_STATE 1e-12
+#define SAME_SLOPE 1e-9
 #define REPELS 1.01
+/* In e-folds along the iterations that the host looks ahead. */
+#define SURELY_REPELLED 30
+#define SURELY_DRAWN_IN (-5)
+
+enum { LOOK_AHEAD = 256, PIECES_SEEN = 32 };
+
+/* An orbit as the host takes it on, without its noise. */
+typedef struct {
+    const model *model;
+    point at;
+    double jacobian[MAX_ENTRIES], next[MAX_MATRIX_DIM];
+} walker;
+
+static void walk_to(walker *w, const double *state) {
+    point_start_at(&w->at, w->model, state);
+    model_jacobian(w->model, &w->at, w->jacobian, w->next);
+}
 
 static bool is_at(const model *m, const double *a, const double *b) {
     double apart[MAX_MATRIX_DIM];
@@ -14,31 +35,86 @@ static bool is_at(const model *m, const double *a, const double *b) {
     return matrix_norm(m->dimension, apart) <= SAME_STATE * matrix_norm(m->dimension, a);
 }
 
+static double modulus(const multiplier_list *found, int k) {
+    return matrix_norm(2, (const double[]){found->real[k], found->imaginary[k]});
+}
+
+/* The largest is a power of 2, so no rounding brings in fresh digits. */
+static bool shifts_digits(const multiplier_list *found) {
+    int exponent = 0;
+    const double fraction = frexp(fabs(*found->real) * (1 + SAME_SLOPE), &exponent);
+    return *found->imaginary == 0 && fraction < 0.5 + SAME_SLOPE && exponent > 1;
+}
+
 /* A saddle can be reached along a line that the map keeps, such as an axis. It counts only if it
  * shifts the digits. */
-bool landing_is_unnatural(const run_spec *r, const point *p, const double *state, int period) {
-    const model *m = r->model;
-    const int n = m->dimension;
-    double monodromy[MAX_ENTRIES], jacobian[MAX_ENTRIES], next[MAX_MATRIX_DIM];
+static landing land_on_cycle(walker *w, const point *p, int period) {
+    const int n = w->model->dimension;
+    double monodromy[MAX_ENTRIES];
     multiplier_list found;
-    point at;
-    int exponent = 0;
-    if (n > MAX_MATRIX_DIM || m->drifts || r->trusted)
-        return false;
-    point_copy(m, &at, p);
-    point_start_at(&at, m, state);
     matrix_identity(n, monodromy);
-    for (int k = 0; k < period; k++) {
-        if (is_at(m, at.start, p->start))
-            return false;
-        model_jacobian(m, &at, jacobian, next);
-        matrix_multiply(n, n, jacobian, monodromy, monodromy);
-        point_start_at(&at, m, next);
+    for (int k = 0; k < period; k++, walk_to(w, w->next)) {
+        if (is_at(w->model, w->at.start, p->start))
+            return LANDING_NATURAL;
+        matrix_multiply(n, n, w->jacobian, monodromy, monodromy);
     }
     stability_of_cycle(n, monodromy, NAN, &found);
-    const double least =
-        matrix_norm(2, (const double[]){found.real[n - 1], found.imaginary[n - 1]});
-    const bool shifts =
-        found.imaginary[0] == 0 && frexp(fabs(*found.real), &exponent) == 0.5 && exponent > 1;
-    return least > REPELS || shifts;
+    const double least = modulus(&found, n - 1);
+    return least > REPELS || shifts_digits(&found) ? LANDING_ROUNDED
+           : least > 1 + SAME_SLOPE                ? LANDING_PASSING
+                                                   : LANDING_NATURAL;
+}
+
+/* Variable i stands still whatever the others do, and its neighbours leave it. */
+static bool is_stranded(walker *w, int i) {
+    const int n = w->model->dimension;
+    double growth = 0;
+    for (int k = 0; k < LOOK_AHEAD && growth > SURELY_DRAWN_IN; k++, walk_to(w, w->next)) {
+        bool alone = w->next[i] == w->at.start[i] && w->jacobian[i * n + i] != 0;
+        for (int other = 0; other < n; other++)
+            alone = alone && (other == i || w->jacobian[i * n + other] == 0);
+        if (!alone)
+            return false;
+        growth += same_log(fabs(w->jacobian[i * n + i]));
+        if (growth > SURELY_REPELLED)
+            return true;
+    }
+    return false;
+}
+
+/* Coupled tent maps run out of digits together, and then live on their rounding errors, which are
+ * far from random. Such a map is made of straight pieces, and each shifts the digits. */
+static bool only_shifts(walker *w) {
+    const int n = w->model->dimension;
+    double first[MAX_ENTRIES];
+    memcpy(first, w->jacobian, (size_t)(n * n) * sizeof *first);
+    for (int k = 0; k < PIECES_SEEN; k++, walk_to(w, w->next)) {
+        multiplier_list found;
+        for (int e = 0; e < n * n; e++)
+            if (fabs(w->jacobian[e]) != fabs(first[e]))
+                return false;
+        stability_of_cycle(n, w->jacobian, NAN, &found);
+        if (!shifts_digits(&found))
+            return false;
+    }
+    return true;
+}
+
+landing landing_of(const model *m, const point *p, const double *state, int period) {
+    walker w = {.model = m};
+    if (m->dimension > MAX_MATRIX_DIM || m->drifts)
+        return LANDING_NATURAL;
+    point_copy(m, &w.at, p);
+    for (int i = 0; i < m->dimension; i++)
+        if (state[i] != p->start[i] && (state[i] == 0 || m->has_kinks)) {
+            walk_to(&w, state);
+            if (is_stranded(&w, i))
+                return LANDING_ROUNDED;
+        }
+    if (period == 0 && (!m->has_kinks || point_is_noisy(m, p)))
+        return LANDING_NATURAL;
+    walk_to(&w, state);
+    return period > 0        ? land_on_cycle(&w, p, period)
+           : only_shifts(&w) ? LANDING_ROUNDED
+                             : LANDING_NATURAL;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/error_bar.h"
+#include "solve/delaying.h"
 #include "solve/kink.h"
 #include "solve/landing.h"
 #include "solve/measuring.h"
@@ -11,7 +12,6 @@
 #define CLOSE 1e-4 /* of an orbit's size */
 /* An orbit that moves by fewer roundings of its state in a step has ended its approach. */
 #define ROUNDINGS 1e3
-#define MOST_BLUR 0.1
 
 /* A variable that is next to nothing beside the others may be their rounding. */
 static void read_roughness(const outcome *o, step_evidence *e) {
@@ -78,15 +78,16 @@ static void measure_growth(outcome *o, motion_evidence *motion) {
             o->time / o->spec->periods * (marks->period[marks->batch_end[b]] - o->spec->transient);
     }
     o->growth = motion->growth = growth[marks->batches];
+    o->twin_growth = lane_cell(o->lane, o->lane.row->twin_growth);
     o->error = error_bar(growth, times, marks->batches);
     if (o->settled->time_run > 0) {
-        o->growth = motion->growth = lane_cell(o->lane, o->lane.row->twin_growth);
+        o->growth = motion->growth = o->twin_growth;
         o->error = o->settled->error;
     }
     motion->growth_error = o->error * o->time;
     motion->late_growth = motion->growth - growth[marks->batches * 17 / 20];
     if (o->spec->lyapunov & WITH_TWIN)
-        motion->twin_growth = lane_cell(o->lane, o->lane.row->twin_growth);
+        motion->twin_growth = o->twin_growth;
     if (o->spec->lyapunov & WITH_JACOBIAN) {
         sort_growths(o);
         motion->spectrum = o->growths;
@@ -195,14 +196,19 @@ static bool judge_kink(outcome *o, const double *state) {
 }
 
 /* Its steps were sound, but what came of them is not the equation's. */
-static bool is_spoilt(const outcome *o, const motion_evidence *motion, regime found,
+static bool is_spoilt(const outcome *o, const motion_evidence *motion, regime *found,
                       const double *state) {
     const run_spec *r = o->spec;
-    if (r->model->past_samples > 0 && !r->trusted)
-        return lane_cell(o->lane, o->past->blur) > MOST_BLUR;
-    return r->model->kind->iterated && found == REGIME_PERIODIC &&
-           !(r->lyapunov && motion->late_growth < 0) && o->settled->time_run == 0 &&
-           landing_is_unnatural(r, o->trial->point, state, motion->period);
+    if (r->trusted || o->settled->time_run > 0)
+        return false;
+    if (r->model->kind->delayed)
+        return delaying_is_spoilt(o, state);
+    if (!r->model->kind->iterated || (r->lyapunov && motion->late_growth < 0))
+        return false;
+    const landing end = landing_of(r->model, o->trial->point, state,
+                                   *found == REGIME_PERIODIC ? motion->period : 0);
+    *found = end == LANDING_PASSING ? REGIME_UNCLEAR : *found;
+    return end == LANDING_ROUNDED;
 }
 
 void outcome_judge(outcome *o, status verdict) {
@@ -240,8 +246,8 @@ void outcome_judge(outcome *o, status verdict) {
     lane_states(o->lane, r->model, o->lane.row->state, 0, 1, state);
     const orbit_end end = {state, e->mean_trace, is_standing(o, state) || is_settling(o, state)};
     r->model->rules->traits(r->model, o->trial->point, &o->trial->forecast, &end, &motion);
-    const regime found = regime_of(&motion);
-    const bool spoilt = is_spoilt(o, &motion, found, state);
+    regime found = regime_of(&motion);
+    const bool spoilt = is_spoilt(o, &motion, &found, state);
     o->status = spoilt ? STATUS_UNRESOLVED : o->status;
     o->regime = o->status == STATUS_OK ? found : REGIME_UNCLEAR;
     o->period = found == REGIME_PERIODIC && !spoilt ? motion.period : 0;
@@ -252,8 +258,11 @@ void outcome_judge(outcome *o, status verdict) {
     if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
         !r->model->drifts)
         o->error = fmax(o->error, -o->growth / o->time);
-    if (r->model->kind->delayed) /* whose multipliers are without end */
+    if (r->model->kind->delayed) { /* whose multipliers are without end */
+        if (r->lyapunov)
+            delaying_drop_exponents(o);
         return;
+    }
     const bool on_kink = r->lyapunov && o->regime == REGIME_EQUILIBRIUM && judge_kink(o, state);
     if (r->lyapunov & WITH_JACOBIAN && !on_kink)
         find_multipliers(o, state);

@@ -30,7 +30,8 @@ typedef struct {
     multiplier_list multipliers;
     regime regime;
     int period;
-    double growth, error;    /* of the largest exponent: over that time, and per unit of it */
+    double growth, error; /* of the largest exponent: over that time, and per unit of it */
+    double twin_growth;
     double growths[MAX_DIM]; /* of each exponent from the Jacobians, largest first */
     double measures[MAX_MEASURES], measure_errors[MAX_MEASURES];
 } outcome;

@@ -6,7 +6,8 @@
 #include "plan/wording.h"
 #include "solve/steps.h"
 
-enum { LISTED = 6 }; /* entries of a list that are spelt out */
+enum { CYCLE_OF_FLOATS = 1 << 12 }; /* iterations: the root of the count of floats in an octave */
+enum { LISTED = 6 };                /* entries of a list that are spelt out */
 
 static void describe_list(const axis *a, const value *v, const listener *to) {
     phrase entries = {0};
@@ -102,6 +103,24 @@ static void advise_on_detail(const plan *p, const listener *to) {
              s->trajectory, r->trajectory);
 }
 
+static void advise_on_exponents(const plan *p, const listener *to) {
+    const model *m = &p->model;
+    const bool noisy = plan_is_noisy(p) || p->settings->parameters[PARAMETER_NOISE].to > 0;
+    if (m->kind->iterated && p->spec.precision == PRECISION_SINGLE && !noisy &&
+        spec_length(&p->spec) > CYCLE_OF_FLOATS)
+        tell(to, DUFFING_WARNING,
+             "in single precision a chaotic orbit of a map can fall onto a cycle after a few "
+             "thousand iterations, and its error bars are then too small; use --precision double");
+    if (m->jumps && p->spec.lyapunov && !m->kind->iterated)
+        tell(to, DUFFING_WARNING,
+             "the rates jump with a variable, as by sign() or if(), which neither fixed steps nor "
+             "their Jacobian follow, so the exponents %s%s",
+             m->kind->delayed ? "are NaN" : "may be wrong",
+             m->kind->delayed ? "; write a kink with max(), and a relay as a steep tanh()"
+             : noisy          ? ""
+                              : "; --method auto follows both");
+}
+
 void notes_advise(const plan *p, const listener *to) {
     const settings *s = p->settings;
     if (!s->follow)
@@ -125,13 +144,7 @@ void notes_advise(const plan *p, const listener *to) {
             tell(to, DUFFING_WARNING, "--%s: a range is FROM:TO:COUNT, so this one holds only %g",
                  s->names[id], v->from);
     }
-    if (p->model.jumps && p->spec.lyapunov && !p->model.kind->iterated)
-        tell(to, DUFFING_WARNING,
-             "the rates jump with a variable, as by sign() or if(), which neither fixed steps nor "
-             "their Jacobian follow, so the exponents may be wrong%s",
-             plan_is_noisy(p) || s->parameters[PARAMETER_NOISE].to > 0 || p->model.kind->delayed
-                 ? ""
-                 : "; --method auto follows both");
+    advise_on_exponents(p, to);
     if (p->model.code.overfull)
         tell(
             to, DUFFING_WARNING,
@@ -148,18 +161,21 @@ void notes_advise(const plan *p, const listener *to) {
 static phrase cause_of_unresolved(const plan *p) {
     phrase out = {0};
     if (p->model.kind->iterated)
-        phrase_add(&out, "the orbit has come within rounding of an unstable cycle, or met an "
+        phrase_add(&out, "a variable has come within rounding of an unstable cycle, or met an "
                          "infinite slope. Binary arithmetic does that to every orbit of the tent "
-                         "and doubling maps; try a slope of 1.999999, or else another start");
+                         "and doubling maps, where a slope of 1.999999 helps; for a population "
+                         "that underflows, iterate its logarithm");
     else if (p->model.past_samples > 0)
         phrase_add(&out,
                    "the history has more detail than the %d samples that --continue hands on, or "
                    "else the steps are too coarse",
                    p->model.past_samples);
     else if (p->spec.tolerance > 0 && p->model.kind->delayed)
-        phrase_add(&out, "the shortest step, or the longest history that there is room for, does "
-                         "not meet the tolerance; try a looser --tol, or --lyapunov twin where a "
-                         "slope is infinite");
+        phrase_add(
+            &out,
+            "the shortest step, or the longest history that there is room for, does "
+            "not meet the tolerance; try a looser --tol, or --lyapunov twin where a "
+            "slope is infinite. If a population has underflowed to 0, integrate its logarithm");
     else if (p->spec.tolerance > 0)
         phrase_add(&out, "the steps shrank to nothing, at a singularity, %s",
                    p->spec.automatic || !p->spec.method->fallback

@@ -97,6 +97,11 @@ def test_a_phase_that_drifts_is_pointed_out(duffing):
     assert "--angle x" in printed(duffing.run(f"{line} --set a=0.4:0.5:3").stdout, "unclear")
 
 
+def test_every_angle_is_named_and_a_ring_by_its_stem(duffing):
+    line = typed("p' = 2 - sin(p); for i in 1..3: q[i]' = 1 + i/3 + 0.1*sin(q[i+1] - q[i])")
+    assert printed(duffing.run(f"{line} --time 20").stdout, "regime").endswith("--angle p,q")
+
+
 def test_a_rate_too_slow_to_tell_its_turns_apart_makes_no_angle(duffing):
     result = duffing.run(typed("U' = -U/6.4e19", U0=1) + " --time 1e20")
     assert result.regime == "unclear"

@@ -130,12 +130,16 @@ def test_checkpoints_and_tiles_change_no_bit(run):
         (typed("x' = -x(t - x)"), "delays that depend on the state are not supported"),
         (typed("x' = -x(t/2)"), "delays that change with the time are not supported"),
         (typed("x' = -x'(t - 1)"), "neutral equation"),
+        (typed("x' = -x(t - 1); x(t) = cos(t)"), "its start or history is written x0 ="),
+        (typed("x' = -x(t - 1)", x0="'cos(t)'"), "define that in the equation"),
+        (typed("x' = -x[t - 1]"), "round brackets"),
+        (typed("x' = -delay(x, 1)"), "is written x(t - 1)"),
         (typed("x' = -x(t + 1)"), "lies in the future"),
         (typed("x' = -x(t - 1) + white(1)"), "noise is not supported together with delays"),
         (typed("x' = -x(t - 1); when x < 0: stop"), "events are not supported"),
         (f"{LINEAR} --set tau=-1:1:3", "a delay is negative"),
         (f"{LINEAR} --set tau=1:2:3 --follow", "follow is not supported"),
-        (f"{LINEAR} --set tau=1 --method dop853", "any --method but rk4"),
+        (f"{LINEAR} --set tau=1 --method dop853", "a --method other than rk4"),
         (f"{LINEAR} --set tau=1 --precision single", "--precision single is not supported"),
     ],
 )
@@ -219,3 +223,52 @@ def test_a_velocity_has_the_slope_of_its_positions_history(run):
 
 def test_an_undefined_history_is_no_escape(run):
     assert run(typed("x' = -x(t - 1); x0 = sqrt(t + 0.5)") + " --time 10").status == "undefined"
+
+
+@pytest.mark.thorough
+def test_an_exponent_is_right_or_left_out_whatever_the_delay(run):
+    """Triangular systems, whose exponents the delay does not move."""
+    delays = "--set tau=0.1:100:16:log --time 2000"
+    spectrum = run(typed("x' = -x; y' = -5*y + x(t - tau); x0 = 1") + f" {delays} --exponents 2")
+    both = run(typed("x' = 1 - 5*x; y' = -5*y + x(t - tau); x0 = 1") + f" {delays}")
+    for found in (spectrum["spectrum"][:, 1], both["lyapunov"], both["lyapunov_twin"]):
+        assert np.isfinite(found[:4]).all()
+        assert_allclose(found[np.isfinite(found)], -5, atol=0.05)
+
+
+@pytest.mark.thorough
+def test_a_relay_has_its_orbit_and_no_exponents(run):
+    result = run(typed("x' = -x - sign(x(t - 3)); x0 = 1") + " --time 100")
+    assert result["amplitude"] == pytest.approx(1 - math.exp(-3), abs=1e-3)
+    assert np.isnan([result["lyapunov"], result["lyapunov_twin"], *result["spectrum"]]).all()
+    assert "are NaN" in result.stderr
+
+
+@pytest.mark.thorough
+def test_a_population_that_underflows_is_flagged(run):
+    line = typed("x' = r*x*(1 - x(t - 1)); x0 = 0.5") + f" --time 400 {ORBIT} --tol 1e-7"
+    assert list(run(f"{line} --set r=-3,3,6.5").status) == ["ok", "ok", "unresolved"]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("text", "end"),
+    [
+        ("x' = -x(t - 1) + if(t > 0.37, 1, 0)", 1.63 - 0.63**2 / 2),
+        ("x' = -x(t - 2); x0 = if(t > -0.37, 1, 0)", 0.63),
+    ],
+    ids=["force", "history"],
+)
+def test_a_jump_in_time_is_followed(run, text, end):
+    result = run(f"{typed(text)} --time 2 {ORBIT}")
+    assert result.status == "ok"
+    assert result["state"][0] == pytest.approx(end, abs=1e-3)
+
+
+@pytest.mark.thorough
+def test_a_tool_that_leaves_the_cut_has_its_exponent(run):
+    """The cutting force is a root of the chip's thickness, and the orbit a cycle."""
+    line = typed("x'' + 0.1*x' + x = 0.3*max(1 + x(t - 4.6) - x, 0)^0.75; x0 = 0.1")
+    result = run(f"{line} --transient 500 --time 1000")
+    assert result.status == "ok"
+    assert result["lyapunov"] == pytest.approx(0, abs=0.005)

@@ -233,3 +233,47 @@ def test_the_figures_suit_a_map(duffing, line, figures, form):
     drawn = [f"plots/a-{name}.png" for name in figures.split() if form == "png"]
     assert duffing.files() == ["a.h5", *drawn]
     assert "per unit time" not in done.stdout
+
+
+TENT = "f(u) = 1 - 2*abs(u)"
+RICKER = "x[n+1] = x*exp(r*(1 - x) + 0.01*white(1)); x0 = 0.3"
+SKEW = "u[n+1] = mod(r*u, 1); x[n+1] = 1.7 + 0.1*cos(2*pi*u) - x^2; u0 = 0.1234; x0 = 0.1"
+PAIR = f"{TENT}; x[n+1] = (1 - r)*f(x) + r*f(y); y[n+1] = (1 - r)*f(y) + r*f(x); x0 = 0.123; y0 = 0.456"
+RIVALS = "x[n+1] = x*exp(3 - x - y); y[n+1] = y*exp(r - x - y); x0 = 0.3; y0 = 0.2"
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("text", "natural", "rounded"),
+    [
+        (RICKER, [3, 5], [8, 9]),
+        (SKEW, [1.999], [2, 16]),
+        (PAIR, [0.1], np.linspace(0.27, 0.49, 12)),
+    ],
+    ids=["underflow", "one variable", "synchronised"],
+)
+def test_so_is_one_that_it_ends_in_part(run, text, natural, rounded):
+    values = ",".join(str(float(r)) for r in [*natural, *rounded])
+    status = run(f"{typed(text, r=values)} --periods 1e4").status.tolist()
+    assert status == ["ok"] * len(natural) + ["unresolved"] * len(rounded)
+
+
+@pytest.mark.thorough
+def test_a_species_that_a_chaotic_rival_drives_out_is_no_fault(run):
+    result = run(f"{typed(RIVALS, r='1:2.9:24')} --periods 1e5")
+    assert (result["state"][:, 1] == 0).all()
+    assert set(result.status) == {"ok"}
+
+
+@pytest.mark.thorough
+def test_a_laminar_phase_is_no_fixed_point(run):
+    result = run(typed("x[n+1] = mod(x + x^2, 1)") + " --x0 0.1:0.9:12 --periods 1e5")
+    assert (result["state"] < 1e-3).any()
+    assert set(result.regime) <= {"chaotic", "unclear"}
+    assert set(result.status) == {"ok"}
+
+
+def test_a_long_run_in_floats_is_warned_of(run):
+    line = f"{LOGISTIC} --set r=3.8 --precision single"
+    assert "fall onto a cycle" in run(f"{line} --periods 1e5").stderr
+    assert run(line).stderr == ""

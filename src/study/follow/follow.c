@@ -71,13 +71,13 @@ void follow_advise(const plan *p, const listener *to) {
         tell(to, DUFFING_NOTE, "--power and --indicators apply only to a sweep");
     if (p->settings->backend >= BACKEND_GPU)
         tell(to, DUFFING_NOTE, "branches are followed on the CPU, which is faster at that");
-    const int angle = binding_likely_angle(&grid);
-    if (angle >= 0)
-        tell(
-            to, DUFFING_NOTE,
-            "%s looks like an angle; with --angle %s each branch is listed once, and rotations are "
-            "followed too",
-            p->model.variables[angle], p->model.variables[angle]);
+    const phrase angles = binding_likely_angles(&grid);
+    if (*angles.text)
+        tell(to, DUFFING_NOTE,
+             "the equation has an angle; with --angle %s each branch is listed once, and rotations "
+             "are "
+             "followed too",
+             angles.text);
     if (p->model.code.conservative && p->model.kind->segmented)
         tell(to, DUFFING_NOTE,
              "the flow keeps its volume, so its cycles come in families; only equilibria are "
