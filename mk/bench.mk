@@ -45,7 +45,8 @@ HAS_CVODE := $(and $(call has_header,cvode/cvode.h),$(call has_header,sundials/s
 CVODE_LIBS = -lsundials_cvode -lsundials_nvecserial \
     $(if $(call has_header,sundials/sundials_core.h),-lsundials_core)
 PEER_PROGRAMS = $(addprefix $(PEER_BUILD)/,vector_loop henon_loop $(if $(HAS_ODEINT),odeint) \
-    $(if $(OPENBLAS_LIBS),openblas) $(if $(HAS_CUBLAS),cublas) $(if $(HAS_CVODE),cvode))
+    $(if $(OPENBLAS_LIBS),openblas) $(if $(HAS_CUBLAS),cublas) $(if $(NVCC),henon_gpu) \
+    $(if $(HAS_CVODE),cvode))
 
 # Without their headers, clang-tidy cannot read them.
 TEMPLATES += $(if $(OPENBLAS_LIBS),,tests/peers/openblas.c) $(if $(HAS_CVODE),,tests/peers/cvode.c)
@@ -68,6 +69,9 @@ $(PEER_BUILD)/openblas.c.o tidy/tests/peers/openblas.c: C_OPTIONS += $(OPENBLAS_
 
 $(PEER_BUILD)/openblas: $(PEER_BUILD)/openblas.c.o $(PEER_BUILD)/matmul.c.o $(CORE)
 	@$(LINK) $(OPENBLAS_LIBS)
+
+$(PEER_BUILD)/henon_gpu: $(PEER_BUILD)/henon_gpu.cu.o $(CORE)
+	@$(LINK)
 
 $(PEER_BUILD)/cublas: $(PEER_BUILD)/cublas.cu.o $(PEER_BUILD)/matmul.c.o $(CORE)
 	@$(LINK) -lcublas -Wl,-rpath,$(CUDA_ROOT)/lib64:$(CUDA_ROOT)/lib

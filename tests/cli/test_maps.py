@@ -235,10 +235,10 @@ def test_the_figures_suit_a_map(duffing, line, figures, form):
     assert "per unit time" not in done.stdout
 
 
-TENT = "f(u) = 1 - 2*abs(u)"
+TENT = "f(u) = 1 - 2*abs(u); x0 = 0.123; y0 = 0.456"
 RICKER = "x[n+1] = x*exp(r*(1 - x) + 0.01*white(1)); x0 = 0.3"
 SKEW = "u[n+1] = mod(r*u, 1); x[n+1] = 1.7 + 0.1*cos(2*pi*u) - x^2; u0 = 0.1234; x0 = 0.1"
-PAIR = f"{TENT}; x[n+1] = (1 - r)*f(x) + r*f(y); y[n+1] = (1 - r)*f(y) + r*f(x); x0 = 0.123; y0 = 0.456"
+PAIR = f"{TENT}; x[n+1] = (1 - r)*f(x) + r*f(y); y[n+1] = (1 - r)*f(y) + r*f(x)"
 RIVALS = "x[n+1] = x*exp(3 - x - y); y[n+1] = y*exp(r - x - y); x0 = 0.3; y0 = 0.2"
 
 

@@ -97,8 +97,10 @@ COMPARISONS = {
     "valve": adaptive.valve,
     "cvode": adaptive.cvode,
     "henon_loop": maps_and_delays.henon_loop,
+    "henon_gpu": maps_and_delays.henon_gpu,
     "henon_spectrum": maps_and_delays.henon_spectrum,
     "mackey_glass": maps_and_delays.mackey_glass,
+    "mackey_glass_chart": maps_and_delays.mackey_glass_chart,
     "python": from_python.compare,
 }
 

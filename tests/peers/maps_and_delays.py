@@ -5,7 +5,7 @@ import tempfile
 import warnings
 
 import numpy as np
-from command import BARE, need, output_of, print_rates
+from command import BARE, MissingError, need, output_of, print_rates
 from from_python import timed
 
 HENON = '--equation "x[n+1] = 1 - a*x^2 + y; y[n+1] = 0.3*x" --transient 0 --settle off'
@@ -20,16 +20,32 @@ def fastest(programs, line, backend="cpu"):
     return min((programs.ours(line, backend) for _ in range(ROUNDS)), key=lambda run: run.seconds)
 
 
-def henon_loop(programs):
-    """Henon's map against a bare vector loop: 1536 x 4e6, no exponents, one core each"""
-    path = programs.peer("henon_loop", "run make peers")
-    points, count = 1536, 4_000_000
-    line = f"{HENON} --set a=0.2:1.4:{points} --periods {count} --lyapunov none {ONE_CORE}"
-    run = fastest(programs, line)
+def need_gpu(programs):
+    if not programs.has_gpu():
+        raise MissingError("there is no GPU")
+
+
+def beside_loop(programs, path, points, count, backend, flags):
+    line = f"{HENON} --set a=0.2:1.4:{points} --periods {count} --lyapunov none {flags}"
+    run = fastest(programs, line, backend)
     rate, x = max([*map(float, output_of(path, points, count).split())] for _ in range(ROUNDS))
     if not abs(x - run.state[0, 0]) < 1e-12:
         raise SystemExit(f"the bare loop ends at x = {x}, and we at {run.state[0, 0]}")
+    print_rates("our kernels alone", run.kernel_rate, rate)
     print_rates("our whole command", points * count / run.seconds, rate)
+
+
+def henon_loop(programs):
+    """Henon's map against a bare vector loop: 1536 x 4e6, no exponents, one core each"""
+    path = programs.peer("henon_loop", "run make peers")
+    beside_loop(programs, path, 1536, 4_000_000, "cpu", ONE_CORE)
+
+
+def henon_gpu(programs):
+    """Henon's map against a bare CUDA kernel: 2^20 x 1e7, no exponents"""
+    need_gpu(programs)
+    path = programs.peer("henon_gpu", "this build has no nvcc")
+    beside_loop(programs, path, 2**20, 10_000_000, "gpu", BARE)
 
 
 def henon_spectrum(programs):
@@ -78,7 +94,14 @@ def mackey_glass(programs):
         print(
             f"  {label:<22} ours {ours:.4f}  peer {theirs:.3f} s a point  ratio {theirs / ours:.0f}"
         )
-    if programs.has_gpu():
-        line = f"{common} --dt {step} --set tau=17:30:1024 --x0 0.5:1.2:1024 --time 1e5 {BARE}"
-        seconds = programs.ours(line.replace(" --x0 1.2", ""), "gpu").seconds
-        print(f"  a chart of 1024 x 1024 on the GPU: {seconds:.1f} s")
+
+
+def mackey_glass_chart(programs):
+    """A chart of Mackey-Glass on the GPU: 1024 x 1024, over a time of 1e5 at --dt 1"""
+    need_gpu(programs)
+    line = f"{MACKEY_GLASS} --x0 0.5:1.2:1024 --set tau=17:30:1024 --transient 0 --time 1e5 --dt 1"
+    for lyapunov in ("none", "both"):
+        run = fastest(programs, f"{line} --lyapunov {lyapunov} {BARE}", "gpu")
+        print(
+            f"  --lyapunov {lyapunov}: {run.seconds:.1f} s, {run.kernel_seconds:.1f} s in kernels"
+        )
