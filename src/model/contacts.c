@@ -66,7 +66,7 @@ static void add_contact(ode_system *s, switch_list *list, int k, expression *rea
     }
     const expression load = graph_multiply(g, switches_held(g, k), rows[CONTACT_PUSH]);
     const bool varies = graph_uses(g, inertia, USES_STATE | USES_TIME);
-    list->at[k].guard = graph_subtract(g, list->at[k].guard, load);
+    switches_guard_hold(g, &list->at[k], k, graph_negate(g, rows[CONTACT_PUSH]));
     for (int i = 0; i < n; i++) {
         if (recoil[i] == ZERO)
             continue;

@@ -134,6 +134,14 @@ expression switches_held(graph *g, int k) {
     return graph_subtract(g, ONE, graph_multiply(g, side, side));
 }
 
+/* The factor is a product, since a sum would be merged into the guard's, and round the gap to the
+ * last digit of 1. */
+void switches_guard_hold(graph *g, switch_entry *w, int k, expression reserve) {
+    const expression side = graph_leaf(g, OP_SIDE, k), below = graph_subtract(g, ONE, side);
+    const expression held = graph_multiply(g, below, graph_add(g, ONE, side));
+    w->guard = graph_add(g, w->guard, graph_multiply(g, held, reserve));
+}
+
 expression switches_held_quotient(graph *g, int k, expression a, expression b) {
     const expression held = switches_held(g, k);
     return graph_divide(g, graph_multiply(g, held, a),
@@ -171,7 +179,7 @@ static expression let_slide(ode_system *s, switch_list *list, int k) {
     const expression reserve =
         graph_subtract(g, graph_call(g, FUNCTION_ABS, b), graph_call(g, FUNCTION_ABS, a));
     w->surface[SURFACE_SLIDES] = ONE;
-    w->guard = graph_add(g, w->guard, graph_multiply(g, switches_held(g, k), reserve));
+    switches_guard_hold(g, w, k, reserve);
     for (int other = 0; other < list->count; other++)
         list->coupled = list->coupled || (other != k && list->at[other].jumps &&
                                           derive(g, rate, graph_leaf(g, OP_SIDE, other)) != ZERO);

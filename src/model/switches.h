@@ -45,3 +45,6 @@ expression switches_rate(ode_system *s, expression e);
 /* 1 while the side of switch k is 0, and else 0; and that times a / b, even where b is 0. */
 expression switches_held(graph *g, int k);
 expression switches_held_quotient(graph *g, int k, expression a, expression b);
+
+/* While switch k holds the orbit, its guard is `reserve`. */
+void switches_guard_hold(graph *g, switch_entry *w, int k, expression reserve);

@@ -250,3 +250,9 @@ def test_switches_that_follow_each_other_without_end_are_flagged(run):
     result = run(typed("x'' = -2*sign(x) - sign(x')", x0=1) + " --transient 0 --time 100")
     assert result.status == "unresolved"
     assert result["time_run"] == pytest.approx(np.sqrt(2) * (4 / 3) / (1 - 3**-0.5), rel=1e-6)
+
+
+def test_a_ball_under_unit_gravity_rests_at_any_scale_and_has_one_attractor(run):
+    result = run(typed("x'' = -1; when x < 0: x' = -0.8*x'") + " --x0 0,1e-30,1e-20,1 --time 100")
+    assert set(result.regime) == {"equilibrium"}
+    assert result["attractor"].tolist() == [0] * 4
