@@ -21,7 +21,9 @@ void report_line(FILE *out, const char *label, const char *format, ...) {
 phrase report_estimate(double estimate, double error) {
     phrase text = {0};
     const double decimals = 1 - floor(log10(error));
-    if (decimals >= 0 && decimals <= 12)
+    if (decimals > 7 && fabs(estimate) < error / 10) /* which would be a row of zeros */
+        phrase_add(&text, "0 +- %.2g", error);
+    else if (decimals >= 0 && decimals <= 12)
         phrase_add(&text, "%.*f +- %.*f", (int)decimals, estimate, (int)decimals, error);
     else
         phrase_add(&text, "%.6g +- %.2g", estimate, error);
