@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/portable.h"
+#include "solve/oversight.h"
 
 #define LOOSEST_DEFECT 1e-4 /* where the steps are given, or the rates jump */
 #define KINKED_DEFECT 1e-6
@@ -65,7 +66,7 @@ int delaying_ring(const run_spec *r, const trial *t) {
 
 /* The neighbours part for as long as the ring lasts, or until they are renewed. A twin's present is
  * lost in the rounding of its delayed values, and neither kind of neighbour sees a jump. */
-void delaying_drop_exponents(outcome *o) {
+static void drop_exponents(outcome *o) {
     const run_spec *r = o->spec;
     const trial *t = o->trial;
     const double h = trial_step(t, r), span = h * fmax(t->ring, LEAST_RENEWAL) / o->time;
@@ -105,18 +106,27 @@ static bool has_died_out(const outcome *o, const double *state) {
     return false;
 }
 
-bool delaying_is_spoilt(const outcome *o, const double *state) {
-    return (o->spec->model->past_samples > 0 && lane_cell(o->lane, o->past->blur) > MOST_BLUR) ||
-           has_died_out(o, state);
+/* NOLINTNEXTLINE(readability-non-const-parameter): a map's changes it */
+static bool review(outcome *o, const motion_evidence *motion, const double *state, regime *found) {
+    const run_spec *r = o->spec;
+    const bool blurred =
+        r->model->past_samples > 0 && lane_cell(o->lane, o->past->blur) > MOST_BLUR;
+    (void)motion, (void)found;
+    if (r->lyapunov)
+        drop_exponents(o);
+    return r->trusted || !(blurred || has_died_out(o, state));
 }
 
 /* An orbit that starts at rest shows no defect, so the rates at the start have to hold its
  * neighbours to the tolerance. */
-int delaying_first_steps(const run_spec *r, const forecast *o) {
+static void begin(const run_spec *r, trial *t) {
+    const forecast *o = &t->forecast;
     const double angle = fmin(same_root(128 * most_defect(r), 4), WIDEST_ANGLE);
     const double harmonics =
         r->model->kind->segmented ? 0 : 4 * r->model->measures.highest_harmonic;
-    return round_up(r, fmax(o->period * o->start_rate / angle, harmonics));
+    if (t->steps == AUTOMATIC)
+        t->steps = round_up(r, fmax(o->period * o->start_rate / angle, harmonics));
+    t->ring = delaying_ring(r, t);
 }
 
 static step_verdict refine(const run_spec *r, const trial *t, status now, double factor) {
@@ -127,8 +137,8 @@ static step_verdict refine(const run_spec *r, const trial *t, status now, double
     return (step_verdict){now, can ? finer.steps : 0, NULL};
 }
 
-step_verdict delaying_judge(const run_spec *r, const trial *t, const step_evidence *e,
-                            int overflows) {
+static step_verdict judge(const run_spec *r, const trial *t, const step_evidence *e,
+                          int overflows) {
     const model *m = r->model;
     const int fault = delaying_fault(r, t);
     const double angle = t->forecast.start_rate * trial_step(t, r);
@@ -147,3 +157,5 @@ step_verdict delaying_judge(const run_spec *r, const trial *t, const step_eviden
         return (step_verdict){.status = STATUS_OK};
     return refine(r, t, STATUS_UNRESOLVED, MARGIN * same_root(fmin(fmax(excess, 1), 1e6), 4));
 }
+
+const oversight delay_oversight = {begin, judge, review};

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/portable.h"
-#include "solve/delaying.h"
+#include "solve/oversight.h"
 
 enum { MOST_CHEAP_STEPS = 2048 }; /* of RK4 in a period */
 
@@ -22,9 +22,8 @@ static bool has_noisy_kinks(const run_spec *r, const point *p) {
 
 trial ladder_first(const run_spec *r, const point *p) {
     trial t = {p, spec_forecast(r, p), p->steps, r->method, 0, 0};
-    if (r->model->kind->delayed) {
-        t.steps = t.steps == AUTOMATIC ? delaying_first_steps(r, &t.forecast) : t.steps;
-        t.ring = delaying_ring(r, &t);
+    if (r->method->oversight) {
+        r->method->oversight->begin(r, &t);
         return t;
     }
     if (r->automatic && p->steps != AUTOMATIC) {
@@ -64,14 +63,6 @@ static step_verdict judge_adaptive(const run_spec *r, const trial *t, const step
                                                              : (step_verdict){.status = found};
 }
 
-/* It has no step to refine, but its Jacobian may be infinite. */
-static status judge_map(const run_spec *r, const step_evidence *e) {
-    if (e->overflowed)
-        return e->fault == FAULT_UNDEFINED && r->model->can_fail ? STATUS_UNDEFINED
-                                                                 : STATUS_ESCAPED;
-    return isfinite(e->local_error) ? STATUS_OK : STATUS_UNRESOLVED;
-}
-
 /* The kernels end an orbit as soon as it is too rough, which reads as an overflow. */
 static step_verdict hold_to_tolerance(const run_spec *r, const trial *t, const step_evidence *e) {
     const double rough = e->roughness / steps_roughest(r->tolerance);
@@ -94,10 +85,8 @@ step_verdict ladder_judge(const run_spec *r, const trial *t, const step_evidence
     for (int i = 0; e->overflowed && !r->trusted && i < r->model->dimension; i++)
         if (!isfinite(t->point->start[i])) /* as it was derived */
             return (step_verdict){.status = STATUS_UNDEFINED};
-    if (r->model->kind->delayed)
-        return delaying_judge(r, t, e, overflows);
-    if (r->model->kind->iterated)
-        return (step_verdict){.status = judge_map(r, e)};
+    if (r->method->oversight)
+        return r->method->oversight->judge(r, t, e, overflows);
     if (r->method->adaptive)
         return judge_adaptive(r, t, e);
     step_evidence own = *e;

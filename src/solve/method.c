@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "kernels/method/nodes.h"
+#include "solve/oversight.h"
 
 const char *const method_names[] = {"rk4",       "split6",    "dop853", "rosenbrock",
                                     "iteration", "rk4_delay", NULL};
@@ -60,12 +61,14 @@ const method methods[] = {
      .combining = 90},
     {.name = "iteration",
      .driver = "map",
+     .oversight = &map_oversight,
      .window = 1,
      .fewest_steps = 1,
      .stages = 1,
      .combining = 8},
     {.name = "rk4_delay",
      .driver = "delay",
+     .oversight = &delay_oversight,
      .order = 4,
      .guesses_end = true,
      .window = RK4_WINDOW,

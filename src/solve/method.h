@@ -25,6 +25,7 @@ typedef struct method {
     /* Its own loops in kernels/driver, or NULL. Such a method goes with a kind of model, and is not
      * for --method to choose. */
     const char *driver;
+    const struct oversight *oversight; /* which goes with those */
     int order;
     /* Each point chooses its own steps as it goes. Of the rest, such a method has only a window, a
      * nominal number of steps for the progress bar, and its costs. */

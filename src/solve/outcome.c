@@ -4,10 +4,9 @@
 #include <math.h>
 
 #include "analysis/error_bar.h"
-#include "solve/delaying.h"
 #include "solve/kink.h"
-#include "solve/landing.h"
 #include "solve/measuring.h"
+#include "solve/oversight.h"
 
 #define CLOSE 1e-4 /* of an orbit's size */
 /* An orbit that moves by fewer roundings of its state in a step has ended its approach. */
@@ -195,20 +194,20 @@ static bool judge_kink(outcome *o, const double *state) {
     return true;
 }
 
-/* Its steps were sound, but what came of them is not the equation's. */
-static bool is_spoilt(const outcome *o, const motion_evidence *motion, regime *found,
-                      const double *state) {
+static void describe_attractor(outcome *o, const double *state) {
     const run_spec *r = o->spec;
-    if (r->trusted || o->settled->time_run > 0)
-        return false;
-    if (r->model->kind->delayed)
-        return delaying_is_spoilt(o, state);
-    if (!r->model->kind->iterated || (r->lyapunov && motion->late_growth < 0))
-        return false;
-    const landing end = landing_of(r->model, o->trial->point, state,
-                                   *found == REGIME_PERIODIC ? motion->period : 0);
-    *found = end == LANDING_PASSING ? REGIME_UNCLEAR : *found;
-    return end == LANDING_ROUNDED;
+    if (o->regime == REGIME_PERIODIC)
+        o->cycle_time = r->model->kind->segmented ? lane_cell(o->lane, o->lane.row->cycle_time)
+                                                  : o->period * o->trial->forecast.period;
+    /* The exponent along a flow's cycle is 0, so whatever lies below that is error. */
+    if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
+        !r->model->drifts)
+        o->error = fmax(o->error, -o->growth / o->time);
+    if (r->model->kind->delayed) /* whose multipliers are without end */
+        return;
+    const bool on_kink = r->lyapunov && o->regime == REGIME_EQUILIBRIUM && judge_kink(o, state);
+    if (r->lyapunov & WITH_JACOBIAN && !on_kink)
+        find_multipliers(o, state);
 }
 
 void outcome_judge(outcome *o, status verdict) {
@@ -247,23 +246,10 @@ void outcome_judge(outcome *o, status verdict) {
     const orbit_end end = {state, e->mean_trace, is_standing(o, state) || is_settling(o, state)};
     r->model->rules->traits(r->model, o->trial->point, &o->trial->forecast, &end, &motion);
     regime found = regime_of(&motion);
-    const bool spoilt = is_spoilt(o, &motion, &found, state);
+    const oversight *own = r->method->oversight;
+    const bool spoilt = own && !own->review(o, &motion, state, &found);
     o->status = spoilt ? STATUS_UNRESOLVED : o->status;
     o->regime = o->status == STATUS_OK ? found : REGIME_UNCLEAR;
     o->period = found == REGIME_PERIODIC && !spoilt ? motion.period : 0;
-    if (o->regime == REGIME_PERIODIC)
-        o->cycle_time = r->model->kind->segmented ? lane_cell(o->lane, o->lane.row->cycle_time)
-                                                  : o->period * o->trial->forecast.period;
-    /* The exponent along a flow's cycle is 0, so whatever lies below that is error. */
-    if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
-        !r->model->drifts)
-        o->error = fmax(o->error, -o->growth / o->time);
-    if (r->model->kind->delayed) { /* whose multipliers are without end */
-        if (r->lyapunov)
-            delaying_drop_exponents(o);
-        return;
-    }
-    const bool on_kink = r->lyapunov && o->regime == REGIME_EQUILIBRIUM && judge_kink(o, state);
-    if (r->lyapunov & WITH_JACOBIAN && !on_kink)
-        find_multipliers(o, state);
+    describe_attractor(o, state);
 }
