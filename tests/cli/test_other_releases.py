@@ -28,7 +28,8 @@ def sweep(duffing):
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
 def test_a_released_file_is_shown_whole(duffing, path):
     shown, stored = table(duffing, path), Result(path)
-    for name in ("lyapunov", "amplitude", "period", "steps"):
+    own = ("branch", "cycle_time") if "branch" in stored else ("lyapunov", "steps")
+    for name in ("amplitude", "period", *own):
         np.testing.assert_array_equal(np.array(shown[name], float), stored[name].ravel())
 
 
