@@ -85,7 +85,8 @@ static void drop_exponents(outcome *o) {
             o->growths[e] = NAN;
 }
 
-/* A population that has underflowed stays at 0, although it would grow from there. */
+/* A population that has underflowed stays at 0, although it would grow from there. Only at rest
+ * does the slope at one moment tell that. */
 static bool has_died_out(const outcome *o, const double *state) {
     const model *m = o->spec->model;
     const int n = m->dimension;
@@ -111,10 +112,10 @@ static bool review(outcome *o, const motion_evidence *motion, const double *stat
     const run_spec *r = o->spec;
     const bool blurred =
         r->model->past_samples > 0 && lane_cell(o->lane, o->past->blur) > MOST_BLUR;
-    (void)motion, (void)found;
+    (void)found;
     if (r->lyapunov)
         drop_exponents(o);
-    return r->trusted || !(blurred || has_died_out(o, state));
+    return r->trusted || !(blurred || (motion->at_rest && has_died_out(o, state)));
 }
 
 /* An orbit that starts at rest shows no defect, so the rates at the start have to hold its

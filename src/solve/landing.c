@@ -83,17 +83,20 @@ static bool is_stranded(walker *w, int i) {
 }
 
 /* Coupled tent maps run out of digits together, and then live on their rounding errors, which are
- * far from random. Such a map is made of straight pieces, and each shifts the digits. */
+ * far from random. Such a map is made of straight pieces, and they shift the digits in any order.
+ */
 static bool only_shifts(walker *w) {
     const int n = w->model->dimension;
-    double first[MAX_ENTRIES];
+    double first[MAX_ENTRIES], product[MAX_ENTRIES];
+    multiplier_list found;
     memcpy(first, w->jacobian, (size_t)(n * n) * sizeof *first);
+    matrix_identity(n, product);
     for (int k = 0; k < PIECES_SEEN; k++, walk_to(w, w->next)) {
-        multiplier_list found;
         for (int e = 0; e < n * n; e++)
             if (fabs(w->jacobian[e]) != fabs(first[e]))
                 return false;
-        stability_of_cycle(n, w->jacobian, NAN, &found);
+        matrix_multiply(n, n, w->jacobian, product, product);
+        stability_of_cycle(n, product, NAN, &found);
         if (!shifts_digits(&found))
             return false;
     }

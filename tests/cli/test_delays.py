@@ -272,3 +272,11 @@ def test_a_tool_that_leaves_the_cut_has_its_exponent(run):
     result = run(f"{line} --transient 500 --time 1000")
     assert result.status == "ok"
     assert result["lyapunov"] == pytest.approx(0, abs=0.005)
+
+
+@pytest.mark.thorough
+def test_a_species_that_a_cycling_rival_drives_out_is_no_fault(run):
+    line = typed("x' = r*x*(1 - x(t - 1) - y); y' = y*(1 - y - 2*x); x0 = 0.3; y0 = 0.2")
+    result = run(f"{line} --set r=2:3:8 --time 2000 --tol 1e-6 --lyapunov none")
+    assert (result["state"][:, 1] == 0).all()
+    assert set(result.status) == {"ok"}

@@ -277,3 +277,10 @@ def test_a_long_run_in_floats_is_warned_of(run):
     line = f"{LOGISTIC} --set r=3.8 --precision single"
     assert "fall onto a cycle" in run(f"{line} --periods 1e5").stderr
     assert run(line).stderr == ""
+
+
+@pytest.mark.thorough
+def test_pieces_that_each_double_another_direction_keep_their_digits(run):
+    """Lozi's map, where both Jacobians have an eigenvalue of size 2."""
+    result = run(typed("x[n+1] = 1 - 1.8*abs(x) + y; y[n+1] = 0.4*x; x0 = 0.1"))
+    assert (result.status, result.regime) == ("ok", "chaotic")
