@@ -44,9 +44,10 @@ def test_devices_lists_the_cpu_and_each_gpu_or_why_there_is_none(duffing):
 
 @without_gpu
 def test_without_a_gpu_asking_for_one_fails_with_the_cause_that_devices_gives(duffing):
-    cause = printed(duffing.call("devices").stdout, "no gpu:")
+    devices = duffing.call("devices").stdout
+    cuda, opencl = printed(devices, "no gpu:"), printed(devices, "no opencl:")
     failed = duffing.call(f"--omega 1 {BRIEF} --no-plot --backend gpu", status=1)
-    assert failed.stderr == f"duffing: --backend gpu: {cause}\n"
+    assert failed.stderr == f"duffing: --backend gpu: {cuda}. Also, {opencl}\n"
     assert duffing.files() == []
 
 
