@@ -33,6 +33,14 @@ SIZED void matrix_multiply_sized(int n, int columns, const double *a, const doub
 
 void matrix_transpose(int n, const double *a, double *out);
 
+/* Whether row i is 0 off the diagonal. */
+static inline bool matrix_row_is_uncoupled(int n, const double *a, int i) {
+    for (int k = 0; k < n; k++)
+        if (k != i && a[i * n + k] != 0)
+            return false;
+    return true;
+}
+
 /* The same map, with each variable counted in its `unit`. */
 void matrix_in_units(int n, const double *a, const double *unit, double *out);
 

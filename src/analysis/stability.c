@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/eigenvalues.h"
+#include "analysis/matrix.h"
 #include "base/portable.h"
 
 #define RESOLVED 1e-6 /* a multiplier, as a share of the largest */
@@ -38,6 +39,10 @@ static void find_sorted(int n, const double *matrix, double (*rank)(double, doub
     if (!eigenvalues(n, matrix, out->real, out->imaginary))
         stability_unknown(n, out);
     sort_by(n, rank, out);
+}
+
+double stability_modulus(const multiplier_list *list, int k) {
+    return matrix_norm(2, (const double[]){list->real[k], list->imaginary[k]});
 }
 
 void stability_sort_multipliers(int n, multiplier_list *list) {

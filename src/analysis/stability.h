@@ -11,6 +11,8 @@ typedef struct {
 /* All NaN. So are the others' where the matrix is not finite. */
 void stability_unknown(int n, multiplier_list *out);
 
+double stability_modulus(const multiplier_list *list, int k);
+
 void stability_sort_multipliers(int n, multiplier_list *list);
 
 void stability_of_equilibrium(int n, const double *jacobian, multiplier_list *out);

@@ -84,15 +84,6 @@ static expression partial(graph *g, expression e, int i) {
     }
 }
 
-static bool is_clamped(const graph *g, expression e) {
-    expression *order = graph_schedule(g, &e, 1);
-    bool found = false;
-    for (const expression *at = order; at && *at != NO_NODE; at++)
-        found = found || graph_is_call(g, *at, FUNCTION_GATE);
-    free(order);
-    return found;
-}
-
 /* A root is infinitely steep at 0, but does not move while min or max holds its argument there. */
 static expression chain(graph *g, expression e, expression outer, expression inner) {
     const node n = g->nodes[e];
@@ -100,7 +91,7 @@ static expression chain(graph *g, expression e, expression outer, expression inn
                          (n.op == OP_POWER && !(graph_is_number(g, n.operand[1]) &&
                                                 g->nodes[n.operand[1]].number >= 1));
     const expression product = graph_multiply(g, outer, inner);
-    if (!is_root || !is_clamped(g, n.operand[0]))
+    if (!is_root || !graph_calls(g, n.operand, 1, FUNCTION_GATE, 0))
         return product;
     return graph_shield(g, graph_negate(g, graph_multiply(g, inner, inner)), product);
 }

@@ -252,6 +252,22 @@ expression *graph_schedule(const graph *g, const expression *roots, size_t count
     return order;
 }
 
+bool graph_calls(const graph *g, const expression *roots, size_t count, int function, int uses) {
+    expression *order = graph_schedule(g, roots, count);
+    bool found = false;
+    for (const expression *e = order; e && *e != NO_NODE && !found; e++)
+        found = graph_is_call(g, *e, function) && (uses == 0 || graph_uses(g, *e, uses));
+    free(order);
+    return found;
+}
+
+expression graph_core_of(const graph *g, expression e, bool *flipped) {
+    for (; g->nodes[e].op == OP_NEGATE || graph_is_call(g, e, FUNCTION_NUDGE);
+         e = g->nodes[e].operand[0])
+        *flipped ^= g->nodes[e].op == OP_NEGATE;
+    return e;
+}
+
 void graph_rewrite(graph *g, expression *roots, size_t count, graph_rewriter *rewrite, void *user) {
     expression *order = graph_schedule(g, roots, count), last = 0;
     for (size_t i = 0; i < count; i++)

@@ -104,6 +104,13 @@ expression graph_replace(graph *g, expression e, expression leaf, expression by)
 /* The nodes that the roots need, in order, in a new array that ends with NO_NODE; or NULL. */
 expression *graph_schedule(const graph *g, const expression *roots, size_t count);
 
+/* Whether the roots need a call of that function on an argument that has any of `uses`, or on
+ * any argument if that is 0. */
+bool graph_calls(const graph *g, const expression *roots, size_t count, int function, int uses);
+
+/* Without the nudges and the negations around it, which flip the sign. */
+expression graph_core_of(const graph *g, expression e, bool *flipped);
+
 /* Works out the scheduled nodes. `values` has an entry for each node, and holds the leaves'. */
 void graph_evaluate(const graph *g, const expression *schedule, double *values);
 

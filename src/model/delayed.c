@@ -19,10 +19,8 @@ static bool choose_samples(model *m, failure *why) {
 
 /* Of t itself, which in a history turns only where the steps begin. */
 static bool turns_at_start(const graph *g, expression call) {
-    expression e = g->nodes[call].operand[0];
-    while (g->nodes[e].op == OP_NEGATE || graph_is_call(g, e, FUNCTION_NUDGE))
-        e = g->nodes[e].operand[0];
-    return g->nodes[e].op == OP_TIME;
+    bool flipped = false;
+    return g->nodes[graph_core_of(g, g->nodes[call].operand[0], &flipped)].op == OP_TIME;
 }
 
 static bool find_breaks_in_time(model *m, failure *why) {

@@ -198,22 +198,14 @@ static void note_dependence(const graph *g, switch_list *list, int k) {
     free(order);
 }
 
-/* Without the nudges and the negations around it, which flip the sign. */
-static expression core_of(const graph *g, expression e, bool *flipped) {
-    for (; g->nodes[e].op == OP_NEGATE || graph_is_call(g, e, FUNCTION_NUDGE);
-         e = g->nodes[e].operand[0])
-        *flipped ^= g->nodes[e].op == OP_NEGATE;
-    return e;
-}
-
 /* The sign of e if the rates jump on it, and else NO_NODE. It is 0 while the orbit slides there,
  * where e itself is only rounding. The index beyond MAX_SWITCHES keeps it from being blended. */
 static expression plain_side_of(const rewriting *r, expression e) {
     graph *g = &r->system->graph;
     for (int k = r->system->event_count; k < r->of_the_rates; k++) {
         bool flipped = false;
-        if (core_of(g, r->list->at[k].surface[SURFACE_VALUE], &flipped) ==
-            core_of(g, e, &flipped)) {
+        if (graph_core_of(g, r->list->at[k].surface[SURFACE_VALUE], &flipped) ==
+            graph_core_of(g, e, &flipped)) {
             const expression side = graph_leaf(g, OP_SIDE, MAX_SWITCHES + k);
             return flipped ? graph_negate(g, side) : side;
         }

@@ -10,13 +10,8 @@
 #define FAR_TURNS 0x1p24 /* beyond the end of any run that has a window in time */
 
 static bool calls_on_state(const model *m, int function) {
-    const graph *g = &m->system->graph;
-    expression *order = graph_schedule(g, m->system->rates, (size_t)m->system->dimension);
-    bool found = false;
-    for (const expression *e = order; e && *e != NO_NODE; e++)
-        found = found || (graph_is_call(g, *e, function) && graph_uses(g, *e, USES_STATE));
-    free(order);
-    return found;
+    const ode_system *s = m->system;
+    return graph_calls(&s->graph, s->rates, (size_t)s->dimension, function, USES_STATE);
 }
 
 static bool measures_use_time(const ode_system *s) {

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "analysis/matrix.h"
 #include "base/portable.h"
 #include "solve/oversight.h"
 
@@ -72,8 +73,8 @@ static void drop_exponents(outcome *o) {
     const double h = trial_step(t, r), span = h * fmax(t->ring, LEAST_RENEWAL) / o->time;
     const double modes =
         r->model->dimension * (1 + floor(t->forecast.delay / h / STEPS_FOR_A_MODE));
-    /* Where the largest decays, its delayed values outweigh the present ones, and take digits. */
     const double largest = o->growths[0];
+    /* Where the largest decays, its delayed values outweigh the present ones, and take digits. */
     const double widest = WIDEST_GAP + fmin(o->growth, 0) * t->forecast.delay / o->time / 2;
     const bool blind = r->model->jumps || -o->growth * span > DEEPEST_FALL;
     if (blind || -fmin(o->growth, o->twin_growth) * t->forecast.delay / o->time > WIDEST_GAP)
@@ -98,10 +99,8 @@ static bool has_died_out(const outcome *o, const double *state) {
         if (state[i] != 0 || o->trial->point->start[i] == 0)
             continue;
         model_jacobian(m, &at, jacobian, rates);
-        bool alone = rates[i] == 0 && model_delayed_slope(m, &at, i) == 0;
-        for (int k = 0; k < n; k++)
-            alone = alone && (k == i || jacobian[i * n + k] == 0);
-        if (alone && jacobian[i * n + i] > 0)
+        if (rates[i] == 0 && jacobian[i * n + i] > 0 && matrix_row_is_uncoupled(n, jacobian, i) &&
+            model_delayed_slope(m, &at, i) == 0)
             return true;
     }
     return false;

@@ -35,10 +35,6 @@ static bool is_at(const model *m, const double *a, const double *b) {
     return matrix_norm(m->dimension, apart) <= SAME_STATE * matrix_norm(m->dimension, a);
 }
 
-static double modulus(const multiplier_list *found, int k) {
-    return matrix_norm(2, (const double[]){found->real[k], found->imaginary[k]});
-}
-
 /* The largest is a power of 2, so no rounding brings in fresh digits. */
 static bool shifts_digits(const multiplier_list *found) {
     int exponent = 0;
@@ -59,7 +55,7 @@ static landing land_on_cycle(walker *w, const point *p, int period) {
         matrix_multiply(n, n, w->jacobian, monodromy, monodromy);
     }
     stability_of_cycle(n, monodromy, NAN, &found);
-    const double least = modulus(&found, n - 1);
+    const double least = stability_modulus(&found, n - 1);
     return least > REPELS || shifts_digits(&found) ? LANDING_ROUNDED
            : least > 1 + SAME_SLOPE                ? LANDING_PASSING
                                                    : LANDING_NATURAL;
@@ -70,10 +66,8 @@ static bool is_stranded(walker *w, int i) {
     const int n = w->model->dimension;
     double growth = 0;
     for (int k = 0; k < LOOK_AHEAD && growth > SURELY_DRAWN_IN; k++, walk_to(w, w->next)) {
-        bool alone = w->next[i] == w->at.start[i] && w->jacobian[i * n + i] != 0;
-        for (int other = 0; other < n; other++)
-            alone = alone && (other == i || w->jacobian[i * n + other] == 0);
-        if (!alone)
+        if (w->next[i] != w->at.start[i] || w->jacobian[i * n + i] == 0 ||
+            !matrix_row_is_uncoupled(n, w->jacobian, i))
             return false;
         growth += same_log(fabs(w->jacobian[i * n + i]));
         if (growth > SURELY_REPELLED)
@@ -83,8 +77,7 @@ static bool is_stranded(walker *w, int i) {
 }
 
 /* Coupled tent maps run out of digits together, and then live on their rounding errors, which are
- * far from random. Such a map is made of straight pieces, and they shift the digits in any order.
- */
+ * far from random. Such a map is made of straight pieces that shift the digits in any order. */
 static bool only_shifts(walker *w) {
     const int n = w->model->dimension;
     double first[MAX_ENTRIES], product[MAX_ENTRIES];
@@ -104,20 +97,23 @@ static bool only_shifts(walker *w) {
 }
 
 landing landing_of(const model *m, const point *p, const double *state, int period) {
-    walker w = {.model = m};
-    if (m->dimension > MAX_MATRIX_DIM || m->drifts)
-        return LANDING_NATURAL;
-    point_copy(m, &w.at, p);
+    bool suspect = period > 0 || m->has_kinks;
     for (int i = 0; i < m->dimension; i++)
-        if (state[i] != p->start[i] && (state[i] == 0 || m->has_kinks)) {
-            walk_to(&w, state);
-            if (is_stranded(&w, i))
-                return LANDING_ROUNDED;
-        }
-    if (period == 0 && (!m->has_kinks || point_is_noisy(m, p)))
+        suspect = suspect || state[i] == 0;
+    if (!suspect || m->dimension > MAX_MATRIX_DIM || m->drifts)
         return LANDING_NATURAL;
-    walk_to(&w, state);
-    return period > 0        ? land_on_cycle(&w, p, period)
-           : only_shifts(&w) ? LANDING_ROUNDED
-                             : LANDING_NATURAL;
+    walker end = {.model = m};
+    point_copy(m, &end.at, p);
+    walk_to(&end, state);
+    for (int i = 0; i < m->dimension; i++) {
+        if (state[i] == p->start[i] || (state[i] != 0 && !m->has_kinks))
+            continue;
+        walker ahead = end;
+        if (is_stranded(&ahead, i))
+            return LANDING_ROUNDED;
+    }
+    if (period > 0)
+        return land_on_cycle(&end, p, period);
+    return m->has_kinks && !point_is_noisy(m, p) && only_shifts(&end) ? LANDING_ROUNDED
+                                                                      : LANDING_NATURAL;
 }

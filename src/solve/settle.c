@@ -93,8 +93,7 @@ bool settle_growths(const pass *p, const multiplier_list *found, double log_dete
     const int wanted = p->spec.lyapunov & WITH_JACOBIAN ? m->dimension : p->spec.lyapunov != 0;
     double least = p->spec.lyapunov & WITH_JACOBIAN ? 1e-100 : DIFFERENCES;
     for (int i = 0; i < wanted; i++) {
-        const double modulus =
-            matrix_norm(2, (const double[]){found->real[i], found->imaginary[i]});
+        const double modulus = stability_modulus(found, i);
         const bool resolved = modulus > least;
         if (m->code.leaps ? !(resolved && modulus > HELD) : !resolved && (i == 0 || i < wanted - 1))
             return false;

@@ -187,8 +187,7 @@ static bool find_step(view *v, const model *m, double *step) {
     double matrix[MAX_ENTRIES];
     matrix_in_units(n, lap_jacobian(&v->lap, v->lap.period), v->size, v->monodromy);
     stability_of_cycle(n, v->monodromy, NAN, &v->multipliers);
-    v->radius =
-        matrix_norm(2, (const double[]){v->multipliers.real[0], v->multipliers.imaginary[0]});
+    v->radius = stability_modulus(&v->multipliers, 0);
     settle_difference(m, lap_section(&v->lap, v->lap.period), lap_section(&v->lap, 0), v->size,
                       step);
     for (int e = 0; e < n * n; e++)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from command import BARE, MissingError, Programs, output_of
+from command import BARE, Programs, output_of
 
 CASES = Path(__file__).resolve().parents[1] / "reference" / "hard.toml"
 ORBITS = f"--lyapunov none --settle off {BARE}"
@@ -40,8 +40,8 @@ VALVE = Tutorial("valve", "q", "0.2:10:{}", 30720, "--transient 0 --time 2000", 
 
 
 def against_mpgos(programs: Programs, work: Tutorial, backend: str = "gpu") -> None:
-    if backend == "gpu" and not programs.has_gpu():
-        raise MissingError("there is no GPU")
+    if backend == "gpu":
+        programs.need_gpu()
     line = work.line(work.grid.format(work.points))
     programs.ours(f"{line} {work.moment}", backend)
     run = programs.ours(line, backend)

@@ -64,6 +64,10 @@ class Programs:
     def has_gpu(self):
         return "\ngpu 0:" in output_of(self.build / "duffing", "devices")
 
+    def need_gpu(self):
+        if not self.has_gpu():
+            raise MissingError("there is no GPU")
+
     def ours(self, line, backend="cpu"):
         path = self.scratch / f"{uuid.uuid4()}.h5"
         places = ["--backend", backend, "--output", path, "--plots", self.scratch]

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bench/gpu_buffer.cuh"
 #include "bench/gpu_timer.cuh"
 
 /* a falls from 1.4 to 0.2, where the orbit comes to rest. */
@@ -26,17 +27,18 @@ int main(int count, char **words) {
         fputs("usage: henon_gpu POINTS ITERATIONS\n", stderr);
         return 2;
     }
-    double *ends = nullptr, seconds = 0, last = 0;
+    double seconds = 0, last = 0;
+    device_buffer buffer;
     failure why;
+    bool ok = buffer.reserve((size_t)points * sizeof last, &why);
+    double *ends = (double *)buffer.data;
     const auto launch = [&] {
         iterate<<<blocks_for((size_t)points), BLOCK_THREADS>>>(points, iterations, ends);
     };
-    bool ok = cuda_ok(cudaMalloc(&ends, (size_t)points * sizeof *ends), &why);
     for (int round = 0; round < 2; round++) /* the first loads the kernel */
         ok = ok && gpu_time(launch, &seconds, &why);
     ok = ok &&
          cuda_ok(cudaMemcpy(&last, ends + points - 1, sizeof last, cudaMemcpyDeviceToHost), &why);
-    cudaFree(ends);
     if (!ok) {
         fprintf(stderr, "%s\n", why.message);
         return 1;

@@ -5,7 +5,7 @@ import tempfile
 import warnings
 
 import numpy as np
-from command import BARE, MissingError, need, output_of, print_rates
+from command import BARE, need, output_of, print_rates
 from from_python import timed
 
 HENON = '--equation "x[n+1] = 1 - a*x^2 + y; y[n+1] = 0.3*x" --transient 0 --settle off'
@@ -18,11 +18,6 @@ CHECKED = np.linspace(17, 30, 8), 300  # the delays, and the time at which their
 def fastest(programs, line, backend="cpu"):
     """The first of the runs has the compiling in it."""
     return min((programs.ours(line, backend) for _ in range(ROUNDS)), key=lambda run: run.seconds)
-
-
-def need_gpu(programs):
-    if not programs.has_gpu():
-        raise MissingError("there is no GPU")
 
 
 def beside_loop(programs, path, points, count, backend, flags):
@@ -43,7 +38,7 @@ def henon_loop(programs):
 
 def henon_gpu(programs):
     """Henon's map against a bare CUDA kernel: 2^20 x 1e7, no exponents"""
-    need_gpu(programs)
+    programs.need_gpu()
     path = programs.peer("henon_gpu", "this build has no nvcc")
     beside_loop(programs, path, 2**20, 10_000_000, "gpu", BARE)
 
@@ -98,7 +93,7 @@ def mackey_glass(programs):
 
 def mackey_glass_chart(programs):
     """A chart of Mackey-Glass on the GPU: 1024 x 1024, over a time of 1e5 at --dt 1"""
-    need_gpu(programs)
+    programs.need_gpu()
     line = f"{MACKEY_GLASS} --x0 0.5:1.2:1024 --set tau=17:30:1024 --transient 0 --time 1e5 --dt 1"
     for lyapunov in ("none", "both"):
         run = fastest(programs, f"{line} --lyapunov {lyapunov} {BARE}", "gpu")

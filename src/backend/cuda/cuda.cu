@@ -99,8 +99,7 @@ static bool preload(const cuda_backend *cuda, const gpu_kernels &kernels, failur
         if (stack > LARGEST_STACK || stack * cuda->info.resident_threads > available)
             return FAIL(why,
                         "the equation needs a stack of %zu kB for each thread, which this GPU has "
-                        "no room for; "
-                        "take fewer --exponents, or use --backend cpu",
+                        "no room for; take fewer --exponents, or use --backend cpu",
                         stack / 1000);
     }
     return true;

@@ -24,8 +24,7 @@ static bool reserve(gpu *g, gpu_buffer_id id, size_t bytes, failure *why) {
     if (bytes > g->largest_buffer)
         return FAIL(why,
                     "the run needs a buffer of %s, and the device's largest has %s; take fewer "
-                    "steps or --exponents, "
-                    "lower --poincare or --trajectory, or use --backend cpu",
+                    "steps or --exponents, lower --poincare or --trajectory, or use --backend cpu",
                     text_bytes((double)bytes).text, text_bytes((double)g->largest_buffer).text);
     release(g, id);
     const size_t wanted =

@@ -75,8 +75,7 @@ void follow_advise(const plan *p, const listener *to) {
     if (*angles.text)
         tell(to, DUFFING_NOTE,
              "the equation has an angle; with --angle %s each branch is listed once, and rotations "
-             "are "
-             "followed too",
+             "are followed too",
              angles.text);
     if (p->model.code.conservative && p->model.kind->segmented)
         tell(to, DUFFING_NOTE,
