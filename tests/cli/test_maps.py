@@ -252,7 +252,7 @@ RIVALS = "x[n+1] = x*exp(3 - x - y); y[n+1] = y*exp(r - x - y); x0 = 0.3; y0 = 0
     ],
     ids=["underflow", "one variable", "synchronised"],
 )
-def test_so_is_one_that_it_ends_in_part(run, text, natural, rounded):
+def test_an_orbit_that_arithmetic_ends_in_part_is_flagged(run, text, natural, rounded):
     values = ",".join(str(float(r)) for r in [*natural, *rounded])
     status = run(f"{typed(text, r=values)} --periods 1e4").status.tolist()
     assert status == ["ok"] * len(natural) + ["unresolved"] * len(rounded)

@@ -98,7 +98,7 @@ def test_tiles_fit_the_largest_buffer_and_a_point_that_cannot_is_named(duffing):
     assert_same_bits(on_opencl(duffing, line, "small"), duffing.run(line))
     line = "--omega 1 --backend opencl --no-plot --periods 50000 --poincare 50000"
     failed = duffing.call(line, status=1, env=OPENCL | {"DUFFING_OPENCL_PRETEND": "small"})
-    assert "lower --poincare or --trajectory" in failed.stderr
+    assert "fewer steps or --exponents, lower --poincare or --trajectory" in failed.stderr
 
 
 @needs_device

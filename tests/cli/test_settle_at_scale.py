@@ -43,3 +43,4 @@ def test_no_answer_in_a_million_changes(tmp_path, name):
     )
     assert early.mean() > 0.1
     assert not any(differing.values())
+    assert np.nanmax(moved) <= 1e-6
