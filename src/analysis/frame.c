@@ -6,8 +6,6 @@
 
 #include "base/portable.h"
 
-#define LOG_OF_2 0.6931471805599453
-
 /* Brings entries that lie `stride` apart to a length near 1, exactly. Returns the doublings. */
 SIZED double rescale(double *entries, int count, ptrdiff_t stride) {
     double largest = 0;
@@ -55,8 +53,8 @@ SIZED void map(int n, int columns, frame *f, const double *matrix) {
 }
 
 void frame_map(frame *f, const double *matrix) {
-    if (f->dimension == PLANAR && f->columns == PLANAR)
-        map(PLANAR, PLANAR, f, matrix);
+    if (f->dimension == PLANAR && f->columns == 1)
+        map(PLANAR, 1, f, matrix);
     else
         map(f->dimension, f->columns, f, matrix);
 }

@@ -67,6 +67,8 @@ SIZED bool solve(int n, int columns, const double *a, double *b) {
 }
 
 bool matrix_solve(int n, int columns, const double *a, double *b) {
+    if (n == PLANAR && columns == PLANAR)
+        return solve(PLANAR, PLANAR, a, b);
     return n == PLANAR && columns == 1 ? solve(PLANAR, 1, a, b) : solve(n, columns, a, b);
 }
 

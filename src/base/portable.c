@@ -2,11 +2,27 @@
 
 #include "kernels/math/random.h"
 
-double same_log(double x) {
+/* A plain x86 build calls the C library for each FMA, which takes most of these functions' time. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__FMA__) && !defined(__clang__)
+#define WITH_OWN_FMA __attribute__((target_clones("fma", "default")))
+#else
+#define WITH_OWN_FMA
+#endif
+
+static inline __attribute__((always_inline)) double log_of(double x) {
     return x < 0x1p-1022 ? portable_log(x * 0x1p64) - 64 * LN2 : portable_log(x);
 }
 
-double same_exp(double x) {
+WITH_OWN_FMA double same_log(double x) {
+    return log_of(x);
+}
+
+WITH_OWN_FMA void same_logs(int count, double *x) {
+    for (int i = 0; i < count; i++)
+        x[i] = x[i] > 0 ? log_of(x[i]) : -INFINITY;
+}
+
+WITH_OWN_FMA double same_exp(double x) {
     if (fabs(x) < 700)
         return portable_exp(x);
     const double half = portable_exp(fmin(fmax(x / 2, -700), 700));

@@ -5,9 +5,13 @@
 #include <stdint.h>
 
 #define FULL_TURN 6.283185307179586476925
+#define LOG_OF_2 0.6931471805599453
 
 double same_log(double x);
 double same_exp(double x);
+
+/* Replaces each by its log, or a 0 by -infinity. Side by side they take less time. */
+void same_logs(int count, double *x);
 
 static inline double cube(double x) {
     return x * x * x;

@@ -7,13 +7,6 @@
 
 #define LEAST_SIZE 0x1p-7 /* of a variable's greatest, as the adaptive kernels have it */
 
-void lane_set(lane l, int row, double x) {
-    if (l.precision == PRECISION_SINGLE)
-        ((float *)l.data)[lane_place(l, row)] = (float)x;
-    else
-        ((double *)l.data)[lane_place(l, row)] = x;
-}
-
 static void set_bits(lane l, int row, uint32_t bits) {
     const uint64_t wide = bits;
     const size_t size = scalar_size(l.precision);
@@ -84,19 +77,4 @@ void lane_sizes(lane l, const run_spec *r, double *size) {
                                : common;
         size[i] = own > 0 ? own : 1;
     }
-}
-
-void lane_copy(lane to, int to_row, lane from, int from_row, int rows) {
-    for (int k = 0; k < rows; k++)
-        lane_set(to, to_row + k, lane_cell(from, from_row + k));
-}
-
-void lane_get_rows(lane l, int row, int rows, double *values) {
-    for (int k = 0; k < rows; k++)
-        values[k] = lane_cell(l, row + k);
-}
-
-void lane_set_rows(lane l, int row, int rows, const double *values) {
-    for (int k = 0; k < rows; k++)
-        lane_set(l, row + k, values[k]);
 }

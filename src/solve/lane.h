@@ -50,10 +50,27 @@ static inline lane batch_lane(const batch *b, size_t k) {
                   b->kernels.precision, &b->job.row};
 }
 
-void lane_set(lane l, int row, double x);
-void lane_get_rows(lane l, int row, int rows, double *values);
-void lane_set_rows(lane l, int row, int rows, const double *values);
-void lane_copy(lane to, int to_row, lane from, int from_row, int rows);
+static inline void lane_set(lane l, int row, double x) {
+    if (l.precision == PRECISION_SINGLE)
+        ((float *)l.data)[lane_place(l, row)] = (float)x;
+    else
+        ((double *)l.data)[lane_place(l, row)] = x;
+}
+
+static inline void lane_copy(lane to, int to_row, lane from, int from_row, int rows) {
+    for (int k = 0; k < rows; k++)
+        lane_set(to, to_row + k, lane_cell(from, from_row + k));
+}
+
+static inline void lane_get_rows(lane l, int row, int rows, double *values) {
+    for (int k = 0; k < rows; k++)
+        values[k] = lane_cell(l, row + k);
+}
+
+static inline void lane_set_rows(lane l, int row, int rows, const double *values) {
+    for (int k = 0; k < rows; k++)
+        lane_set(l, row + k, values[k]);
+}
 
 /* The sum of the growths of its n basis vectors. */
 double lane_volume_growth(lane l, int n);

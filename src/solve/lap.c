@@ -9,10 +9,10 @@
 #define FINER_TOLERANCE 100
 #define FINEST_TOLERANCE 1e-14
 
-void lap_plan(detour *d, const pass *p, int period) {
-    run_spec r = spec_onward(&p->spec, period);
+void lap_plan(detour *d, const pass *p, int periods) {
+    run_spec r = spec_onward(&p->spec, periods);
     r.lap = true, r.lyapunov = p->spec.lyapunov, r.measures = p->spec.measures;
-    r.poincare = period, r.trajectory = p->spec.trajectory > 0 ? period : 0;
+    r.poincare = periods, r.trajectory = p->spec.trajectory > 0 ? periods : 0;
     detour_plan(d, p, &r);
 }
 
@@ -56,7 +56,7 @@ static void take_differences(lap *l, const pass *p, lane copy, int column, doubl
     for (int k = 1; k <= l->period; k++) {
         double apart[MAX_MATRIX_DIM];
         for (int i = 0; i < n; i++)
-            apart[i] = lane_cell(copy, copy.row->sections + (l->period - k) * n + i) -
+            apart[i] = lane_cell(copy, copy.row->sections + (l->job->periods - k) * n + i) -
                        lap_section(l, k)[i];
         model_wrap(p->spec.model, apart);
         for (int i = 0; i < n; i++)
@@ -66,14 +66,15 @@ static void take_differences(lap *l, const pass *p, lane copy, int column, doubl
 
 static void get_jacobian_of_period(const lap *l, int k, double *jacobian) {
     const int entries = l->dimension * l->dimension;
-    lane_get_rows(l->lane, l->lane.row->cycle + (l->period - 1 - k) * entries, entries, jacobian);
+    lane_get_rows(l->lane, l->lane.row->cycle + (l->job->periods - 1 - k) * entries, entries,
+                  jacobian);
 }
 
-bool lap_read(lap *l, const detour *d, const pass *p, size_t i, const double *start,
+bool lap_read(lap *l, const detour *d, const pass *p, size_t i, int period, const double *start,
               const double *size) {
     const int n = l->dimension = p->spec.model->dimension;
     const size_t copies = lap_copies(p);
-    l->job = &d->batch.job, l->lane = detour_lane(d, i * copies), l->period = l->job->periods;
+    l->job = &d->batch.job, l->lane = detour_lane(d, i * copies), l->period = period;
     for (size_t c = 0; c < copies; c++) {
         const lane copy = detour_lane(d, i * copies + c);
         if (!isfinite(lane_cell(copy, copy.row->state)) ||
@@ -84,7 +85,7 @@ bool lap_read(lap *l, const detour *d, const pass *p, size_t i, const double *st
     matrix_identity(n, l->jacobians);
     for (int k = 1; k <= l->period; k++) {
         double *jacobian = l->jacobians + (ptrdiff_t)k * n * n;
-        lane_get_rows(l->lane, l->lane.row->sections + (l->period - k) * n, n,
+        lane_get_rows(l->lane, l->lane.row->sections + (l->job->periods - k) * n, n,
                       l->sections + (ptrdiff_t)k * n);
         if (copies == 1) {
             get_jacobian_of_period(l, k - 1, jacobian);
@@ -100,29 +101,6 @@ bool lap_read(lap *l, const detour *d, const pass *p, size_t i, const double *st
 /* Which of the lap's periods, from 0, is the one that ends that many before the run does. */
 static int phase_at(const lap *l, const job *whole, int age) {
     return ((whole->periods - age - 1 - whole->end) % l->period + l->period) % l->period;
-}
-
-static void continue_history(const lap *l, const pass *p, lane to) {
-    const int n = l->dimension, paused = p->batch.job.end;
-    frame on_cycle, at_mark;
-    powers cycle;
-    double unit[MAX_MATRIX_DIM], matrix[MAX_ENTRIES];
-    settle_frame(p, to, &on_cycle, unit);
-    matrix_in_units(n, lap_jacobian(l, l->period), unit, matrix);
-    powers_start(&cycle, n, matrix);
-    for (int h = -1, done = 0; h < p->marks.estimates; h++) {
-        const int mark = h < 0 ? 0 : p->marks.history[h], ahead = p->marks.period[mark] - paused;
-        if (ahead <= 0)
-            continue;
-        frame_repeat(&on_cycle, &cycle, ahead / l->period - done);
-        done = ahead / l->period;
-        frame_copy(&at_mark, &on_cycle);
-        if (ahead % l->period != 0) {
-            matrix_in_units(n, lap_jacobian(l, ahead % l->period), unit, matrix);
-            frame_map(&at_mark, matrix);
-        }
-        settle_mark(p, to, mark, &at_mark);
-    }
 }
 
 static void put_monodromy(const lap *l, const job *whole, lane to) {
@@ -157,12 +135,13 @@ static void continue_evidence(const lap *l, const pass *p, lane to, int steps) {
              lane_cell(from, l->job->own.accepted) / l->period * p->spec.periods);
 }
 
-void lap_finish_run(const lap *l, const pass *p, lane to, int steps, const double *remainder) {
+void lap_finish_run(const lap *l, const pass *p, lane to, int steps, double radius,
+                    const double *remainder) {
     const job *whole = &p->batch.job;
     const job_rows *row = to.row;
     const int n = l->dimension, samples = whole->samples * n;
     if (p->spec.lyapunov)
-        continue_history(l, p, to);
+        lap_continue_history(l, p, to, radius);
     if (p->spec.lyapunov & WITH_JACOBIAN)
         put_monodromy(l, whole, to);
     continue_evidence(l, p, to, steps);

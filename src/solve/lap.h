@@ -20,7 +20,7 @@ static inline const double *lap_jacobian(const lap *l, int k) {
     return l->jacobians + (ptrdiff_t)k * l->dimension * l->dimension;
 }
 
-void lap_plan(detour *d, const pass *p, int period);
+void lap_plan(detour *d, const pass *p, int periods);
 
 /* Gives the laps of a filled detour shorter steps, whose error is next to nothing beside that of
  * the batch's. */
@@ -32,10 +32,15 @@ size_t lap_copies(const pass *p);
 /* For the copies of lap i of the detour. */
 void lap_start(const detour *d, const pass *p, size_t i, const double *start, const double *size);
 
-/* False if the orbit was lost on the way. */
-bool lap_read(lap *l, const detour *d, const pass *p, size_t i, const double *start,
+/* Its first `period` periods. False if the orbit was lost on the way. */
+bool lap_read(lap *l, const detour *d, const pass *p, size_t i, int period, const double *start,
               const double *size);
 
 /* Writes to the paused lane the close of a run that goes round the lap from there to its end, and
- * the history on the way. `remainder` is what is then left of the approach. */
-void lap_finish_run(const lap *l, const pass *p, lane to, int steps, const double *remainder);
+ * the history on the way. `remainder` is what is then left of the approach. The detour must
+ * have been no longer than the lap. */
+void lap_finish_run(const lap *l, const pass *p, lane to, int steps, double radius,
+                    const double *remainder);
+
+/* That history alone. `radius` is the modulus of the lap's largest multiplier. */
+void lap_continue_history(const lap *l, const pass *p, lane to, double radius);

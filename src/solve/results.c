@@ -3,13 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/checksum.h"
 
 bool results_allocate(results *out, const column_list *list, size_t points, failure *why) {
     *out = (results){.columns = list};
     for (column_id id = 0; id < list->count; id++)
         if (list->at[id].bytes * points > 0 &&
-            !(out->data[id] = malloc(list->at[id].bytes * points)))
+            !(out->data[id] = array_allocate(list->at[id].bytes * points)))
             return NO_MEMORY(why);
     return true;
 }

@@ -74,17 +74,23 @@ void settle_frame(const pass *p, lane l, frame *f, double *unit) {
     }
 }
 
-void settle_mark(const pass *p, lane l, int mark, const frame *f) {
+void settle_mark_lengths(const pass *p, lane l, int mark, int count, const double *lengths) {
     const int origin = p->spec.lyapunov & WITH_JACOBIAN ? l.row->origin : l.row->twin_origin;
     double largest = -INFINITY;
-    for (int k = 0; k < f->columns; k++) {
-        const double length = frame_length(f, k);
+    for (int k = 0; k < count; k++) {
         if (mark == 0)
-            lane_set(l, origin + k, length);
-        const double growth = length - lane_cell(l, origin + k);
+            lane_set(l, origin + k, lengths[k]);
+        const double growth = lengths[k] - lane_cell(l, origin + k);
         largest = isfinite(growth) && growth > largest ? growth : largest;
     }
     lane_set(l, l.row->marks + mark, largest);
+}
+
+void settle_mark(const pass *p, lane l, int mark, const frame *f) {
+    double lengths[MAX_MATRIX_DIM];
+    for (int k = 0; k < f->columns; k++)
+        lengths[k] = frame_length(f, k);
+    settle_mark_lengths(p, l, mark, f->columns, lengths);
 }
 
 bool settle_growths(const pass *p, const multiplier_list *found, double log_determinant,

@@ -43,6 +43,9 @@ void settle_frame(const pass *p, lane l, frame *f, double *unit);
 /* Notes the frame's growth for a mark. The first is the origin of the others. */
 void settle_mark(const pass *p, lane l, int mark, const frame *f);
 
+/* The same from the logs of its vectors' lengths. */
+void settle_mark_lengths(const pass *p, lane l, int mark, int count, const double *lengths);
+
 /* The logs of the multipliers' moduli. One that the monodromy's entries have too few digits for
  * follows from `log_determinant`. False if that does not do. */
 bool settle_growths(const pass *p, const multiplier_list *found, double log_determinant,

@@ -172,7 +172,7 @@ static void try_to_end(view *v, pass *p, candidate *c) {
     if (origin)
         lane_set_rows(pass_lane(p, c->lane), whole->tally.origin, l->dimension, origin);
     find_remainder(v, whole, remainder);
-    lap_finish_run(l, p, pass_lane(p, c->lane), t->steps, remainder);
+    lap_finish_run(l, p, pass_lane(p, c->lane), t->steps, v->radius, remainder);
     settle_point(p, c->lane, growths, time,
                  (settlement){.time_run = t->forecast.period * (whole->end + c->periods_run),
                               .error = growth_error(v, p, t, time) / time,
@@ -204,8 +204,8 @@ static void gauge(pass *p, const detour *d, size_t i, candidate *c) {
     view v;
     double step[MAX_MATRIX_DIM];
     lane_sizes(pass_lane(p, c->lane), &p->spec, v.size);
-    const bool found =
-        lap_read(&v.lap, d, p, i, c->guess, v.size) && find_step(&v, p->spec.model, step);
+    const bool found = lap_read(&v.lap, d, p, i, c->period, c->guess, v.size) &&
+                       find_step(&v, p->spec.model, step);
     if (found && c->round++ == 0) {
         settle_correct(p->spec.model->dimension, step, v.size, c->guess);
         return;
@@ -225,7 +225,7 @@ static void examine(pass *p, const detour *d, size_t i, candidate *c) {
     lane_get_rows(paused, paused.row->state, m->dimension, v.origin);
     lane_sizes(paused, &p->spec, v.size);
     c->period = 0, c->periods_run += period;
-    if (!lap_read(&v.lap, d, p, i, c->guess, v.size) || !find_step(&v, m, step))
+    if (!lap_read(&v.lap, d, p, i, period, c->guess, v.size) || !find_step(&v, m, step))
         return;
     if (c->round++ == 0) {
         memcpy(c->image, lap_section(&v.lap, period), n * sizeof *c->image);
@@ -244,18 +244,38 @@ static void examine(pass *p, const detour *d, size_t i, candidate *c) {
     }
 }
 
-/* Takes the first candidate round its cycle, and as many others of its period as there is room for.
+/* Laps of different lengths go one after another, and on a GPU a few take as long as many. So those
+ * that only gauge an error go on to a power of two. */
+static int lap_length(const candidate *c) {
+    int length = c->radius > 0 ? 1 : c->period;
+    while (length < c->period)
+        length *= 2;
+    return length;
+}
+
+/* A long period may turn out to be a shorter one, and any may yet have to be gauged. */
+static const candidate *most_urgent(const candidate *all, size_t count) {
+    const candidate *first = all;
+    for (const candidate *c = all; c < all + count; c++)
+        if (c->radius == 0 && (first->radius > 0 || c->period > first->period))
+            first = c;
+    return first;
+}
+
+/* Takes a candidate round its cycle, and as many others of its kind as there is room for.
  * `chosen` and `lanes` are room to work in. */
 static bool run_round(solver *s, pass *p, candidate *all, size_t count, candidate **chosen,
                       size_t *lanes, failure *why) {
     const size_t copies = lap_copies(p);
     detour d;
-    lap_plan(&d, p, all->period);
-    const bool gauges = d.fine = all->radius > 0;
+    const candidate *first = most_urgent(all, count);
+    const int length = lap_length(first);
+    lap_plan(&d, p, length);
+    const bool gauges = d.fine = first->radius > 0;
     const size_t room = detour_room(&d) / copies;
     size_t taken = 0;
     for (candidate *c = all; c < all + count && taken < room; c++)
-        if (c->period == all->period && (c->radius > 0) == gauges)
+        if ((c->radius > 0) == gauges && lap_length(c) == length)
             chosen[taken++] = c;
     for (size_t k = 0; k < taken * copies; k++)
         lanes[k] = chosen[k / copies]->lane;

@@ -24,6 +24,13 @@ TEST(log_is_accurate_near_one_and_down_to_subnormals) {
     }
 }
 
+TEST(many_logs_have_the_bits_of_one_and_take_a_zero) {
+    double x[] = {0, 0x1p-1070, 0.3, 1, 1e300};
+    same_logs(5, x);
+    assert_true(x[0] == -INFINITY && x[1] == same_log(0x1p-1070) && x[2] == same_log(0.3));
+    assert_true(x[3] == 0 && x[4] == same_log(1e300));
+}
+
 TEST(log_passes_an_overflow_on) {
     assert_true(!isfinite(same_log(INFINITY)));
     assert_true(isnan(same_log(NAN)));
@@ -78,6 +85,7 @@ TEST(the_most_extreme_words_give_finite_normals) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(log_is_accurate_near_one_and_down_to_subnormals),
+        cmocka_unit_test(many_logs_have_the_bits_of_one_and_take_a_zero),
         cmocka_unit_test(log_passes_an_overflow_on),
         cmocka_unit_test(exp_is_accurate_and_saturates),
         cmocka_unit_test(roots_undo_powers),
