@@ -176,8 +176,8 @@ void limit_sets_number(limit_sets *a) {
         qsort(a->sets, a->count, sizeof *a->sets, compare_sets);
 }
 
-int limit_sets_count(limit_sets *a, const ending *e) {
-    limit_set *found = NULL;
+int limit_sets_label(const limit_sets *a, const ending *e) {
+    const limit_set *found = NULL;
     for (size_t i = 0; i < a->count && a->sets[i].attracts; i++) {
         if (!matches(a, &a->sets[i], e))
             continue;
@@ -185,10 +185,12 @@ int limit_sets_count(limit_sets *a, const ending *e) {
             return NO_ATTRACTOR;
         found = &a->sets[i];
     }
-    if (!found)
-        return NO_ATTRACTOR;
-    found->reached++;
-    return (int)(found - a->sets);
+    return found ? (int)(found - a->sets) : NO_ATTRACTOR;
+}
+
+void limit_sets_count(limit_sets *a, int label) {
+    if (label != NO_ATTRACTOR)
+        a->sets[label].reached++;
 }
 
 bool limit_sets_list(const limit_sets *a, size_t starts, attractor_list *to) {

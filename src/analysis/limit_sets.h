@@ -36,8 +36,11 @@ bool limit_sets_add_cloud(limit_sets *a, const double *sections, size_t count, b
 /* Numbers the attractors: by period with clouds last, then from left to right. */
 void limit_sets_number(limit_sets *a);
 
-/* The number of the one attractor that holds the ending, which it counts; else NO_ATTRACTOR. */
-int limit_sets_count(limit_sets *a, const ending *e);
+/* The number of the one attractor that holds the ending; else NO_ATTRACTOR. */
+int limit_sets_label(const limit_sets *a, const ending *e);
+
+/* One more start has that label. */
+void limit_sets_count(limit_sets *a, int label);
 
 /* Adds the attractors in order. False if there is no memory. */
 bool limit_sets_list(const limit_sets *a, size_t starts, attractor_list *to);

@@ -16,6 +16,8 @@
  * list is saved after each block. Smaller blocks would leave the follower's lanes idle. */
 enum { CHUNK = 32768, BLOCK_SLICES = 512, MOST_SEEDS = 256, SEEDS_OF_A_LONE_SLICE = 16 };
 
+enum { WORTH_THREADS = 4096 }; /* points */
+
 #define MORE_TIME 2.0 /* times the run's own */
 
 typedef struct {
@@ -46,11 +48,13 @@ static int compare_indices(const void *a, const void *b) {
 static void list_chunk(study *s, size_t first) {
     bool sorted = true;
     s->count = size_min(CHUNK, s->slices * s->starts - first);
-    for (size_t i = 0; i < s->count; i++) {
+#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
+                                                                             WORTH_THREADS)
+    for (size_t i = 0; i < s->count; i++)
         s->index[i] = plan_slice_index(s->plan, s->first_slice + (first + i) / s->starts,
                                        (first + i) % s->starts);
-        sorted = sorted && (i == 0 || s->index[i] > s->index[i - 1]);
-    }
+    for (size_t i = 1; sorted && i < s->count; i++)
+        sorted = s->index[i] > s->index[i - 1];
     if (!sorted)
         qsort(s->index, s->count, sizeof *s->index, compare_indices);
 }
@@ -105,6 +109,8 @@ static bool read_chunk(study *s, size_t first, failure *why) {
     if (monitor_stopped(s->follower->monitor))
         return INTERRUPTED(why);
     list_chunk(s, first);
+#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
+                                                                             WORTH_THREADS)
     for (size_t i = 0; i < s->count; i++)
         s->slice[i] = plan_slice_of(s->plan, s->index[i]) - s->first_slice;
     return (!plan_width(s->plan, COLUMN_SECTION) ||
@@ -135,8 +141,10 @@ static size_t pick_seeds(study *s, bool cloud, seed *seeds) {
     size_t count = 0, taken[BLOCK_SLICES] = {0};
     const size_t allowed = size_max(1, SEEDS_OF_A_LONE_SLICE / s->slices);
     for (size_t i = 0; i < s->count && count < MOST_SEEDS; i++) {
+        if (s->examined[i])
+            continue;
         const ending end = ending_of(s, i);
-        if (s->examined[i] || end.cloud != cloud || taken[s->slice[i]] == allowed)
+        if (end.cloud != cloud || taken[s->slice[i]] == allowed)
             continue;
         s->examined[i] = true;
         if (limit_sets_knows(&s->known[s->slice[i]], &end))
@@ -153,8 +161,12 @@ static size_t pick_seeds(study *s, bool cloud, seed *seeds) {
 
 static bool explore_chunk(study *s, failure *why) {
     seed seeds[MOST_SEEDS];
-    for (size_t i = 0; i < s->count; i++)
-        s->examined[i] = !has_settled(s, i);
+#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
+                                                                             WORTH_THREADS)
+    for (size_t i = 0; i < s->count; i++) {
+        const ending end = ending_of(s, i);
+        s->examined[i] = !has_settled(s, i) || limit_sets_knows(&s->known[s->slice[i]], &end);
+    }
     for (int cloud = 0; cloud <= 1; cloud++)
         for (size_t count; (count = pick_seeds(s, cloud, seeds)) > 0;)
             if (!tracing_run(s->follower, &s->plan->spec, seeds, count, why))
@@ -171,11 +183,15 @@ static uint64_t checksum_labels(const study *s) {
 }
 
 static bool label_chunk(study *s, failure *why) {
+#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
+                                                                             WORTH_THREADS)
     for (size_t i = 0; i < s->count; i++) {
         const ending end = ending_of(s, i);
         s->label[i] =
-            has_settled(s, i) ? limit_sets_count(&s->known[s->slice[i]], &end) : NO_ATTRACTOR;
+            has_settled(s, i) ? limit_sets_label(&s->known[s->slice[i]], &end) : NO_ATTRACTOR;
     }
+    for (size_t i = 0; i < s->count; i++)
+        limit_sets_count(&s->known[s->slice[i]], s->label[i]);
     s->log.labels += checksum_labels(s);
     return s->file->put(s->file, COLUMN_ATTRACTOR, s->index, s->count, s->label, why);
 }
@@ -207,6 +223,8 @@ static bool measure_entropy(study *s, size_t slice, double *entropy, failure *wh
     double sum = 0;
     for (size_t box = 0; fit > 0 && box < boxes; box += fit) {
         const size_t count = size_min(fit, boxes - box);
+#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (count * cells >       \
+                                                                             WORTH_THREADS)
         for (size_t i = 0; i < count * cells; i++)
             s->index[i] = first + cell_offset(p, box + i / cells, i % cells);
         if (!s->file->get(s->file, COLUMN_ATTRACTOR, s->index, count * cells, s->label, why))

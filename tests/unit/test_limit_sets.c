@@ -19,7 +19,9 @@ static const double *henon(double start, double shift) {
 }
 
 static int label(limit_sets *a, const double *point, bool cloud) {
-    return limit_sets_count(a, &(ending){point, cloud});
+    const int found = limit_sets_label(a, &(ending){point, cloud});
+    limit_sets_count(a, found);
+    return found;
 }
 
 TEST(a_cycle_is_known_in_each_phase_and_numbered_by_its_period) {
