@@ -242,10 +242,14 @@ RARE_FN void extend_lap(const job *j, stored *block, mask where, mask ends, real
     real lap[DIM * DIM];
     get_matrix(DIM, block, j->own.lap, lap);
     multiply_onto(jacobian, lap);
-    EACH_LINE (e, DIM * DIM) {
-        real entry = lap[e] * get(block, j->own.unit + e / DIM) / get(block, j->own.unit + e % DIM);
+    EACH_LINE (e, DIM * DIM)
+        put_where(block, where, j->own.lap + e, lap[e]);
+    ROLLED
+    for (int e = 0; e < DIM * DIM && any_lane(ends); e++) {
+        real entry = get(block, j->own.lap + e) * get(block, j->own.unit + e / DIM) /
+                     get(block, j->own.unit + e % DIM);
         put_each(block, ends, FMA(age, splat(DIM * DIM), splat(j->row.cycle + e)), entry);
-        put_where(block, where, j->own.lap + e, choose(ends, splat(e % (DIM + 1) == 0), lap[e]));
+        put_where(block, ends, j->own.lap + e, splat(e % (DIM + 1) == 0));
     }
 }
 
@@ -258,7 +262,8 @@ FN void note_mark(const job *j, stored *block, mask where, real index, real shar
         put_where(block, where, j->row.twin_growth, length - get(block, j->row.twin_origin));
     }
     real largest = get(block, j->row.twin_growth);
-    EACH_LINE (k, FEATURES & WITH_JACOBIAN ? TANGENTS : 0) {
+    ROLLED
+    for (int k = 0; k < (FEATURES & WITH_JACOBIAN ? TANGENTS : 0); k++) {
         real q[DIM];
         EACH (i, DIM)
             q[i] = get(block, j->row.basis + i * TANGENTS + k);
