@@ -52,7 +52,8 @@ struct backend {
     size_t round;     /* the points that it works on side by side; a tile is best a multiple */
     size_t room;      /* bytes of its own memory that a batch's blocks may take */
     pace pace;
-    int host_threads;                    /* for the host's share of the work */
+    int streams;      /* the backends that are open on its device, if there are several */
+    int host_threads; /* for the host's share of the work */
     const char *unlike[PRECISION_COUNT]; /* why it may not give the CPU's bits, or NULL */
 
     /* Compiles and loads the kernels now, which their first batch would do otherwise. All orders
@@ -65,12 +66,28 @@ struct backend {
     void (*close)(backend *self);
 };
 
+/* On one GPU. While one copies results or reruns a few points, the others keep the chip full. */
+enum { USUAL_STREAMS = 3 };
+
+/* Of the memory that a backend usually takes. More streams than usual take no more together. */
+static inline size_t backend_share(const backend *b, size_t bytes) {
+    return b->streams > USUAL_STREAMS ? bytes / (size_t)b->streams * USUAL_STREAMS : bytes;
+}
+
+/* What a tile of about that many points should be a multiple of. Less than a round is better shared
+ * out than rounded up, and many streams fill each other's rounds. */
+static inline size_t backend_tile_unit(const backend *b, int precision, size_t points) {
+    return points >= b->round && b->streams <= USUAL_STREAMS ? b->round
+                                                             : (size_t)b->group_size[precision];
+}
+
 typedef struct {
     char name[96];
     phrase details; /* for duffing devices */
     pace pace;
-    int streams; /* backends that are worth opening on it at once */
-    long card;   /* the same in every family that drives it, or else 0 */
+    int streams;          /* backends that are worth opening on it at once */
+    int settling_streams; /* or that many, if it is more, while the host settles points */
+    long card;            /* the same in every family that drives it, or else 0 */
 } device_info;
 
 /* By its place on the PCI bus. */
@@ -97,6 +114,9 @@ typedef struct {
      */
     double (*compile_seconds)(const kernel_order *order);
     bool compiles_all; /* as it has no prebuilt kernels */
+    /* NULL, or else it leaves the kernels for `prepare` to find, which reports any failure. It may
+     * run while the device is being opened. */
+    void (*compile_ahead)(int device, const kernel_order *order);
 } backend_driver;
 
 /* The registry, which ends with NULL. The CPU comes first, and then GPUs in order of preference. */

@@ -34,9 +34,10 @@ static size_t fitting_by_method(const backend *b, const run_spec *r, bool checkp
     const size_t host = (size_t)host_rows(b, r, &j, checkpointed) * scalar_size(r->precision) +
                         point_bytes(r->model) + sizeof(attempt) + 8 * sizeof(size_t) +
                         columns.solved_bytes;
-    const size_t on_device = b->room / ((size_t)j.row.count * scalar_size(r->precision));
-    const size_t tile = size_min(size_min(wanted, TILE_BYTES / host), on_device);
-    const size_t unit = tile > b->round ? b->round : (size_t)b->group_size[r->precision];
+    const size_t on_device =
+        backend_share(b, b->room) / ((size_t)j.row.count * scalar_size(r->precision));
+    const size_t tile = size_min(size_min(wanted, backend_share(b, TILE_BYTES) / host), on_device);
+    const size_t unit = backend_tile_unit(b, r->precision, tile);
     return tile > unit ? tile - tile % unit : unit;
 }
 
@@ -101,7 +102,7 @@ static void choose_batch(pass *p) {
 /* A tile is sized for the usual ring. Points that need a longer one go a few at a time. */
 static size_t lanes_with_room(const backend *b, const pass *p) {
     const size_t bytes = (size_t)p->batch.job.row.count * sizeof(double);
-    const size_t most = (b->in_place ? TILE_BYTES : b->room) / bytes;
+    const size_t most = (b->in_place ? TILE_BYTES : backend_share(b, b->room)) / bytes;
     return p->spec.ring > p->whole->ring ? size_max(most / p->width, 1) * p->width : SIZE_MAX;
 }
 
@@ -138,10 +139,9 @@ static size_t block_bytes(const pass *p, int rows) {
 }
 
 void *blocks_reserve(block_memory *m, size_t bytes) {
-    bytes = (bytes + 63) / 64 * 64;
     if (bytes > m->bytes) {
         free(m->data);
-        m->data = aligned_alloc(64, bytes);
+        m->data = array_allocate(bytes);
         m->bytes = m->data ? bytes : 0;
     }
     return m->data;
@@ -312,7 +312,7 @@ bool solver_run(solver *s, const run_spec *r, point_list points, size_t count, r
               .points = points,
               .count = count,
               .width = width,
-              .attempts = calloc(count + 1, sizeof *p.attempts),
+              .attempts = array_allocate((count + 1) * sizeof *p.attempts),
               .groups = calloc(groups, sizeof *p.groups),
               .owner = calloc(groups * width, sizeof *p.owner),
               .filled = calloc(groups, sizeof *p.filled)};

@@ -1,6 +1,7 @@
 #include "study/devices.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -145,6 +146,7 @@ void devices_close(device_set *c) {
 static bool add_member(device_set *c, backend *member, int precision, int streams) {
     if (!member)
         return false;
+    member->streams = streams;
     c->speed[c->count] = member->pace.rate[precision] / streams;
     c->members[c->count++] = member;
     return true;
@@ -182,12 +184,43 @@ static bool gpu_wins(const resources *m, const pace *gpu, double round) {
                             seconds_at(&cpu, &m->work, 1);
 }
 
+/* Those that its noisiest batch takes. */
+static kernel_order first_kernels(const resources *m) {
+    const plan *p = m->plan;
+    return spec_kernels(&p->spec, m->work.simplest,
+                        p->settings->parameters[PARAMETER_NOISE].to > 0);
+}
+
+typedef struct {
+    const resources *resources;
+    int device;
+} head_start;
+
+static void *compile_ahead(void *own) {
+    const head_start *h = own;
+    const kernel_order order = first_kernels(h->resources);
+    h->resources->family->compile_ahead(h->device, &order);
+    return NULL;
+}
+
+/* Its kernels are compiled meanwhile, unless it may yet turn out to be slower than the CPU. */
+static backend *start_gpu(const resources *m, int device, const pace *speed, failure *why) {
+    head_start h = {m, device};
+    pthread_t thread;
+    const bool ahead = m->family->compile_ahead && (!m->optional || gpu_wins(m, speed, INFINITY)) &&
+                       pthread_create(&thread, NULL, compile_ahead, &h) == 0;
+    backend *gpu = m->family->open(device, 1, why);
+    if (ahead)
+        pthread_join(thread, NULL);
+    return gpu;
+}
+
 /* A typed model is compiled now, while another device can still be chosen. For the CPU to stand in
  * at all times, that includes the kernels of a batch that happens to have no noise. */
 static bool prepare(const resources *m, backend *gpu, failure *why) {
     const plan *p = m->plan;
     const value *noise = &p->settings->parameters[PARAMETER_NOISE];
-    const kernel_order most = spec_kernels(&p->spec, m->work.simplest, noise->to > 0);
+    const kernel_order most = first_kernels(m);
     const kernel_order least = spec_kernels(&p->spec, m->work.simplest, noise->from > 0);
     return gpu->prepare(gpu, &most, why) && (!m->optional || gpu->prepare(gpu, &least, why));
 }
@@ -215,8 +248,16 @@ static bool check_bits(const resources *m, const backend *gpu, failure *why) {
     return true;
 }
 
+/* Several pay only where there are several tiles. A stream that settles points keeps the host and
+ * the GPU waiting in turn, so it takes more of those to keep both busy. */
+static int streams_for(const resources *m, const device_info *gpu) {
+    const int settling = m->plan->spec.settles ? gpu->settling_streams : 0;
+    const double most = fmax(gpu->streams, fmin(settling, (double)m->threads / m->wanted));
+    return (int)fmin(fmin(most, MAX_STREAMS), ceil(m->work.chains / m->wanted / SHARED_TILE));
+}
+
 /* Adds it to the set unless the CPU is faster, by what is said of it or by what opening it has
- * shown. Several streams pay only where there are several tiles. */
+ * shown. */
 static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
     device_info gpu;
     if (!m->family->describe(device, &gpu, why))
@@ -225,10 +266,9 @@ static bool try_gpu(resources *m, int device, device_set *out, failure *why) {
         return REFUSE(why, "%s has no doubles; it can run --precision single", gpu.name);
     if (has_lost(m, gpu.card, &gpu.pace, 0))
         return true;
-    const int streams =
-        (int)fmin(fmin(gpu.streams, MAX_STREAMS), ceil(m->work.chains / m->wanted / SHARED_TILE));
+    const int streams = streams_for(m, &gpu);
     const int first = out->count;
-    bool ok = add_member(out, m->family->open(device, 1, why), m->work.precision, streams);
+    bool ok = add_member(out, start_gpu(m, device, &gpu.pace, why), m->work.precision, streams);
     if (ok && has_lost(m, gpu.card, &out->members[first]->pace,
                        (double)out->members[first]->round * streams)) {
         close_beyond(out, first);
@@ -277,9 +317,7 @@ static bool open_gpus(resources *m, device_set *out, failure *why) {
 }
 
 static double longer_compiling(const resources *m) {
-    const plan *p = m->plan;
-    const kernel_order order =
-        spec_kernels(&p->spec, m->work.simplest, p->settings->parameters[PARAMETER_NOISE].to > 0);
+    const kernel_order order = first_kernels(m);
     const bool prebuilt = order.prebuilt && !order.adaptive;
     return (prebuilt && !m->family->compiles_all ? 0 : m->family->compile_seconds(&order)) -
            (prebuilt ? 0 : cpu_driver.compile_seconds(&order));

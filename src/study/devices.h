@@ -19,7 +19,7 @@ typedef struct {
 
 workload workload_of(const plan *p);
 
-enum { MAX_GPUS = 32, MAX_STREAMS = 4, MAX_DEVICE_SET = MAX_GPUS * MAX_STREAMS + 1 };
+enum { MAX_GPUS = 32, MAX_STREAMS = 8, MAX_DEVICE_SET = MAX_GPUS * MAX_STREAMS + 1 };
 
 /* Backends, a thread for each. A CPU that helps GPUs comes last. */
 typedef struct {

@@ -162,9 +162,7 @@ static size_t tile_size(const worker *w, double share) {
     const double tiles =
         fmax(ceil(own / (double)most), processes > 1 && b->in_place ? HELPINGS : 1);
     const size_t even = (size_t)ceil(own / tiles);
-    /* Less than a round is better shared out than rounded up. */
-    const size_t unit =
-        even >= b->round ? b->round : (size_t)b->group_size[w->plan->spec.precision];
+    const size_t unit = backend_tile_unit(b, w->plan->spec.precision, even);
     const size_t rounded = size_min((even + unit - 1) / unit * unit, most);
     const size_t usual = size_min(rounded, (size_t)w->work->chains),
                  limit = tiles_limit("DUFFING_TILE");

@@ -85,17 +85,19 @@ def test_the_nearest_target_is_chosen(compiled, tmp_path):
     assert "knows no GPU as old as compute capability 7.0" in compiled(70)
 
 
-def test_each_stage_gets_its_own_part_of_a_bundle(tmp_path):
+@pytest.mark.parametrize("stages", [0b11111, 0b10011])
+def test_each_wanted_stage_gets_its_own_part_of_a_bundle(tmp_path, stages):
     echo = NVRTC.replace("static char flags[99];", "static _Thread_local char flags[99];")
     copying = '(void **p, char *source) { sprintf(*p = flags, "%s", source);'
     echo = echo.replace("(void **p) { *p = flags;", copying)
     echo = echo.replace('sprintf(flags, "%s %s", given[0], given[1]);', "")
     product, library = tmp_path / "product", install(tmp_path, echo)
-    words = [BUILD / "tests/cli/compile_for_gpu", "99", "", "90", "text", product, "bundle"]
+    words = [BUILD / "tests/cli/compile_for_gpu", "99", "", "90", "text", product, str(stages)]
     assert execute(words, env={"DUFFING_NVRTC": library}).returncode == 0
     whole = product.read_bytes()
     parts = [whole[at:].partition(b"\0")[0] for at in struct.unpack_from("5Q", whole)]
-    assert parts == [b"cubin #define WANTED_STAGES %d\ntext" % 2**k for k in range(5)]
+    text = b"cubin #define WANTED_STAGES %d\ntext"
+    assert parts == [text % 2**k if stages & 2**k else b"" for k in range(5)]
 
 
 def test_an_old_nvrtc_is_named_or_passed_over(compiled, tmp_path):

@@ -1,5 +1,7 @@
 """A point's numbers depend on its own inputs alone."""
 
+import math
+
 import pytest
 
 from equations import CHAIN, GENERAL, HENON, LOGISTIC, LORENZ, MACKEY_GLASS, PENDULUM, TABLE
@@ -167,6 +169,21 @@ def test_a_sweep_of_many_tiles_has_the_bits_of_its_rows(run, duffing):
     whole = run(f"--gamma 0.5:1.5:351 {line}")
     for index, gamma in ((0, 0.5), (175, 1), (350, 1.5)):
         assert_same_bits(duffing.run(f"--gamma {gamma} {line}"), whole.at(gamma=index))
+
+
+@pytest.mark.heavy
+def test_a_sweep_that_settles_on_many_streams_has_the_bits_of_its_rows(run, duffing):
+    line = "--omega 2:3:801 --delta 1 --alpha 1 --steps 16 --transient 0 --periods 150 --settle on"
+    line += " --poincare 1 --trajectory 0"
+    whole = run(f"--gamma 0.5:1.5:601 {line}")
+    assert (whole["time_run"] * whole["omega"] < 2 * math.pi * 100).mean() > 0.9
+    for index, gamma in ((0, 0.5), (300, 1), (600, 1.5)):
+        assert_same_bits(duffing.run(f"--gamma {gamma} {line}"), whole.at(gamma=index))
+
+
+def test_a_point_with_megabytes_of_results_keeps_them_on_the_way_to_the_host(run, duffing):
+    line = "--omega 2:3:37 --steps 16 --transient 0 --periods 9000 --poincare 9000"
+    assert_same_bits(run(line), duffing.run(line))
 
 
 def test_a_repeated_run_writes_an_identical_file(run):

@@ -1,6 +1,8 @@
 /* The choice of devices, among made-up GPUs that stand in for the rows of the registry. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "backend/cpu/cpu.h"
 #include "planned.h"
@@ -8,13 +10,15 @@
 
 #define LONG "omega = 1:2:100000\nperiods = 1000\nthreads = 1\n"
 #define TYPED LONG "equation = x'' = -x^3 + sin(omega*t)\n"
+#define MILLION "omega = 1:2:1000000\ndelta = 0.1\nbackend = gpu\n"
 #define CPU "cpu (scalar, 1 thread)"
 
-/* A letter for each GPU: good, slow, long in compiling, or failing to be described, opened or to
- * compile. NULL is a driver that is too old. */
+/* A letter for each GPU: good, slow, long in compiling, opening only once that has begun, or
+ * failing to be described, opened or to compile. NULL is a driver that is too old. */
 static const char *gpus;
 static int open_count, prepared; /* the latter has a bit for each set of features */
 static bool started;
+static atomic_int compiled_ahead, compiled_while_opening, opened_in_all;
 static phrase notes;
 
 static bool gpu_driver_present(failure *why) {
@@ -29,8 +33,10 @@ static bool gpu_count(device_count *count, failure *why) {
 
 static bool gpu_describe(int device, device_info *info, failure *why) {
     const double rate = gpus[device] == 's' ? 1e6 : 1e13;
-    *info = (device_info){
-        .pace = {{rate, rate}, {32 / rate, 32 / rate}}, .streams = 3, .card = 1 + device};
+    *info = (device_info){.pace = {{rate, rate}, {32 / rate, 32 / rate}},
+                          .streams = 3,
+                          .settling_streams = 8,
+                          .card = 1 + device};
     return gpus[device] != 'd' || FAIL(why, "lost");
 }
 
@@ -58,6 +64,9 @@ static backend *gpu_open(int device, int host_threads, failure *why) {
                      .prepare = gpu_prepare,
                      .close = release};
     gpu->name[0] = (char)('0' + device);
+    for (int waits = 0; gpus[device] == 'w' && !compiled_ahead && waits < 60000; waits++)
+        usleep(1000);
+    compiled_while_opening = compiled_ahead, opened_in_all++;
     open_count++;
     return gpu;
 }
@@ -67,8 +76,13 @@ static double gpu_compile_seconds(const kernel_order *order) {
     return gpus && *gpus == 'l' ? 1e6 : 0;
 }
 
+static void gpu_compile_ahead(int device, const kernel_order *order) {
+    (void)device;
+    compiled_ahead = 1 << order->features;
+}
+
 const backend_driver cuda_driver = {"gpu",    gpu_driver_present,  gpu_count, gpu_describe,
-                                    gpu_open, gpu_compile_seconds, false};
+                                    gpu_open, gpu_compile_seconds, false,     gpu_compile_ahead};
 
 /* The same for OpenCL: a good GPU, one that proves slow, or wide and half as fast as the CPU; one
  * that has no doubles or gives other bits; the card that is CUDA's first; or a processor. */
@@ -115,8 +129,9 @@ static double other_compile_seconds(const kernel_order *order) {
     return order->prebuilt ? 0 : 1e6;
 }
 
-const backend_driver opencl_driver = {
-    "opencl", other_present, other_count, other_describe, other_open, other_compile_seconds, true};
+const backend_driver opencl_driver = {"opencl",       other_present, other_count,
+                                      other_describe, other_open,    other_compile_seconds,
+                                      true,           NULL};
 
 static void note(void *user, duffing_level level, const char *line) {
     (void)user, (void)level;
@@ -128,6 +143,7 @@ static void check_among(const struct ranks *ranks, const char *present, const ch
                         const char *outcome, const char *noted) {
     const plan *p = planned(config);
     gpus = present, notes = (phrase){0}, started = false, prepared = 0;
+    compiled_ahead = compiled_while_opening = opened_in_all = 0;
     const workload work = workload_of(p);
     device_set c;
     failure why;
@@ -188,6 +204,26 @@ TEST(auto_compiles_every_set_of_kernels_that_the_sweep_may_need) {
     assert_int_equal(prepared, 1 << WITH_TWIN | 1 << (WITH_TWIN | WITH_NOISE));
 }
 
+TEST(kernels_are_compiled_while_the_gpu_starts) {
+    check("w", TYPED "lyapunov = twin", "0", "");
+    assert_int_equal(compiled_while_opening, 1 << WITH_TWIN);
+}
+
+TEST(a_sweep_that_settles_takes_more_streams_where_there_are_threads_for_them) {
+    const struct {
+        const char *config;
+        int streams;
+    } cases[] = {{MILLION "threads = 16", 8},
+                 {MILLION "threads = 5", 5},
+                 {MILLION "threads = 1", 3},
+                 {MILLION "threads = 16\nsettle = off", 3},
+                 {"omega = 1:2:100\ndelta = 0.1\nbackend = gpu\nthreads = 16", 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        check("g", cases[i].config, "0", "");
+        assert_int_equal(opened_in_all, cases[i].streams);
+    }
+}
+
 static void check_with(const char *opencl, const char *cuda, const char *config,
                        const char *outcome, const char *noted) {
     others = opencl;
@@ -246,6 +282,8 @@ int main(void) {
         cmocka_unit_test(asking_for_a_gpu_fails_with_the_cause),
         cmocka_unit_test(an_unusable_gpu_leaves_the_others_at_work),
         cmocka_unit_test(auto_compiles_every_set_of_kernels_that_the_sweep_may_need),
+        cmocka_unit_test(kernels_are_compiled_while_the_gpu_starts),
+        cmocka_unit_test(a_sweep_that_settles_takes_more_streams_where_there_are_threads_for_them),
         cmocka_unit_test(opencl_serves_where_cuda_does_not_and_no_card_counts_twice),
         cmocka_unit_test(a_processor_behind_opencl_is_taken_only_by_name),
         cmocka_unit_test(auto_weighs_what_opencl_offers),

@@ -130,4 +130,4 @@ static backend *open_device(int device, int threads, failure *why) {
 }
 
 const backend_driver cpu_driver = {
-    "cpu", present, count, describe, open_device, cpu_compile_seconds, false};
+    "cpu", present, count, describe, open_device, cpu_compile_seconds, false, NULL};

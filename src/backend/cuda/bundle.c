@@ -38,17 +38,20 @@ static bool write_bundle(const part *parts, const char *product, failure *why) {
         return NO_MEMORY(why);
     memcpy(bytes, offsets, sizeof offsets);
     for (int k = 0; k < GPU_STAGES; k++)
-        memcpy(bytes + offsets[k], parts[k].code, parts[k].size);
+        if (parts[k].code)
+            memcpy(bytes + offsets[k], parts[k].code, parts[k].size);
     const bool ok = cache_write_file(product, bytes, offsets[GPU_STAGES], why);
     free(bytes);
     return ok;
 }
 
-bool bundle_compile(const nvrtc_target *target, const char *source, const char *product,
-                    failure *why) {
-    part parts[GPU_STAGES];
+bool bundle_compile(const nvrtc_target *target, const char *source, unsigned stages,
+                    const char *product, failure *why) {
+    part parts[GPU_STAGES] = {0};
     for (int k = 0; k < GPU_STAGES; k++) {
         part *p = &parts[k];
+        if (!(stages >> k & 1))
+            continue;
         *p = (part){.target = target,
                     .source = text_format("#define WANTED_STAGES %d\n%s", 1 << k, source),
                     .path = text_format("%s.%d", product, k)};
@@ -59,7 +62,7 @@ bool bundle_compile(const nvrtc_target *target, const char *source, const char *
     for (part *p = parts; p < parts + GPU_STAGES; p++) {
         if (p->threaded)
             pthread_join(p->thread, NULL);
-        if (!p->code)
+        if (p->target && !p->code)
             failure_gather(&ok, why, &p->why);
     }
     ok = ok && write_bundle(parts, product, why);

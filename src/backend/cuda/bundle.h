@@ -5,8 +5,10 @@
 
 #include "backend/cuda/nvrtc.h"
 
-bool bundle_compile(const nvrtc_target *target, const char *source, const char *product,
-                    failure *why);
+/* `stages` has a bit for each that is wanted. NVRTC parses one text at a time, so even an empty
+ * stage would hold up the others. */
+bool bundle_compile(const nvrtc_target *target, const char *source, unsigned stages,
+                    const char *product, failure *why);
 
 /* The code of one stage, within the bytes of that file. */
 const char *bundle_part(const char *bytes, int stage);

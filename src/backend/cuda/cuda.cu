@@ -2,9 +2,10 @@
 #include <atomic>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <utility>
 
-#include "backend/cuda/support.cuh"
+#include "backend/cuda/staging.cuh"
 #include "built.h"
 
 static const size_t SPARE_BYTES = 128 << 20, LARGEST_STACK = 512 << 10;
@@ -13,7 +14,9 @@ struct cuda_backend {
     gpu common;
     int device;
     gpu_info info;
+    size_t available; /* bytes, when it was opened */
     cudaStream_t stream;
+    staging pinned;
     cudaEvent_t marks[GPU_MARKS];
     cudaEvent_t epoch; /* ties the device's clock to the host's */
     double epoch_seconds;
@@ -34,15 +37,7 @@ static void release_buffer(gpu *, void *buffer) {
 }
 
 static bool copy(gpu *g, const gpu_copy *c, failure *why) {
-    void *device = (char *)c->buffer + c->offset;
-    void *to = c->up ? device : c->host, *from = c->up ? c->host : device;
-    const cudaMemcpyKind way = c->up ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-    if (c->height == 1)
-        return cuda_ok(cudaMemcpyAsync(to, from, c->width, way, own(g)->stream), why);
-    return cuda_ok(cudaMemcpy2DAsync(to, c->up ? c->pitch : c->host_pitch, from,
-                                     c->up ? c->host_pitch : c->pitch, c->width, c->height, way,
-                                     own(g)->stream),
-                   why);
+    return staging_copy(&own(g)->pinned, own(g)->stream, *c, g->base.host_threads, why);
 }
 
 static bool launch(gpu *g, int stage, const gpu_launch *l, int warps, int rows, failure *why) {
@@ -90,13 +85,12 @@ static const struct {
 /* CUDA loads a kernel on first use. Asking about it does so now, outside the timed stretch. It
  * reserves a stack for every thread that the chip can hold, however few are launched. */
 static bool preload(const cuda_backend *cuda, const gpu_kernels &kernels, failure *why) {
-    const size_t available = cuda->common.base.room * 2 * GPU_STREAMS;
     for (const void *kernel : kernels.entry) {
         cudaFuncAttributes attributes = {};
         if (kernel && !cuda_ok(cudaFuncGetAttributes(&attributes, kernel), why))
             return false;
         const size_t stack = attributes.localSizeBytes;
-        if (stack > LARGEST_STACK || stack * cuda->info.resident_threads > available)
+        if (stack > LARGEST_STACK || stack * cuda->info.resident_threads > cuda->available)
             return FAIL(why,
                         "the equation needs a stack of %zu kB for each thread, which this GPU has "
                         "no room for; take fewer --exponents, or use --backend cpu",
@@ -105,18 +99,40 @@ static bool preload(const cuda_backend *cuda, const gpu_kernels &kernels, failur
     return true;
 }
 
+static bool take_up(cuda_backend *cuda, const gpu_kernels &kernels, failure *why) {
+    if (memcmp(&kernels, &cuda->prepared, sizeof kernels) != 0 && !preload(cuda, kernels, why))
+        return false;
+    cuda->prepared = kernels;
+    return true;
+}
+
+static bool find_prebuilt(const kernel_order *order, gpu_kernels *found) {
+    for (const auto &set : prebuilt)
+        if (source_is_prebuilt_as(order, "cuda", set.name))
+            return *found = set.with(order->features), true;
+    return false;
+}
+
+void gpu_compile_ahead(int device, const kernel_order *order) {
+    gpu_kernels kernels;
+    failure ignored;
+    void *library = nullptr;
+    if (!find_prebuilt(order, &kernels) &&
+        gpu_module_load(&library, &kernels, *order, device, &ignored))
+        resident_release(library);
+}
+
 static bool prepare(backend *self, const kernel_order *order, failure *why) {
+    gpu_kernels kernels;
     cuda_backend *cuda = (cuda_backend *)self;
     if (!cuda_ok(cudaSetDevice(cuda->device), why))
         return false;
-    for (const auto &set : prebuilt)
-        if (source_is_prebuilt_as(order, "cuda", set.name))
-            return preload(cuda, cuda->prepared = set.with(order->features), why);
+    if (find_prebuilt(order, &kernels))
+        return take_up(cuda, kernels, why);
     const int i = module_place(cuda->modules, order);
     void **library = &cuda->modules[i].library;
-    return (*library ||
-            gpu_module_load(library, &cuda->compiled[i], *order, cuda->info.arch, why)) &&
-           preload(cuda, cuda->prepared = cuda->compiled[i], why);
+    return (*library || gpu_module_load(library, &cuda->compiled[i], *order, cuda->device, why)) &&
+           take_up(cuda, cuda->compiled[i], why);
 }
 
 static void destroy(cuda_backend *cuda) {
@@ -127,6 +143,7 @@ static void destroy(cuda_backend *cuda) {
             cudaEventDestroy(event);
     if (cuda->epoch)
         cudaEventDestroy(cuda->epoch);
+    staging_free(&cuda->pinned);
     if (cuda->stream)
         cudaStreamDestroy(cuda->stream);
     cudaGetLastError(); /* or a broken GPU's would be laid at the door of the next */
@@ -153,17 +170,16 @@ static void release(backend *self) {
 
 /* Fails too where this build has no code for the GPU. */
 static bool take_device(cuda_backend *cuda, failure *why) {
-    size_t available = 0, total = 0;
     if (!cuda_ok(cudaSetDevice(cuda->device), why) ||
-        !cuda_ok(cudaMemGetInfo(&available, &total), why))
+        !cuda_ok(cudaMemGetInfo(&cuda->available, &cuda->common.largest_buffer), why))
         return false;
-    cuda->common.base.room = available / (2 * GPU_STREAMS), cuda->common.largest_buffer = total;
+    cuda->common.base.room = cuda->available / (2 * USUAL_STREAMS);
     return preload(cuda, prebuilt[0].with(0), why);
 }
 
 static bool create_stream(cuda_backend *cuda, failure *why) {
     bool ok = cuda_ok(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking), why) &&
-              cuda_ok(cudaEventCreate(&cuda->epoch), why);
+              cuda_ok(cudaEventCreate(&cuda->epoch), why) && staging_create(&cuda->pinned, why);
     for (int m = 0; ok && m < GPU_MARKS; m++) {
         const unsigned flags =
             m < BEGIN_MARK ? cudaEventBlockingSync | cudaEventDisableTiming : cudaEventDefault;
@@ -186,7 +202,7 @@ backend *gpu_open(int device, int host_threads, failure *why) {
     if (!cuda && !(cuda = (cuda_backend *)allocated(calloc(1, sizeof *cuda), why)))
         return nullptr;
     gpu *g = &cuda->common;
-    cuda->device = device, g->calls = &calls;
+    cuda->device = device, cuda->prepared = {}, g->calls = &calls;
     if (!gpu_describe(device, &cuda->info, why) || !take_device(cuda, why) ||
         !(cuda->stream || create_stream(cuda, why)) || !tie_clocks(cuda, why)) {
         destroy(cuda);
@@ -196,7 +212,7 @@ backend *gpu_open(int device, int host_threads, failure *why) {
     for (int precision = 0; precision < PRECISION_COUNT; precision++)
         g->rate[precision] = cuda->info.rate[precision];
     snprintf(g->base.name, sizeof g->base.name, "gpu (%s)", cuda->info.common.name);
-    g->base.pace = cuda->info.common.pace, g->base.host_threads = host_threads;
+    g->base.pace = cuda->info.common.pace, g->base.host_threads = host_threads, g->base.streams = 1;
     g->base.prepare = prepare, g->base.close = release;
     gpu_complete(g);
     return &g->base;

@@ -7,6 +7,7 @@
 #include "backend/cuda/support.cuh"
 
 enum { MOST_KNOWN = 16 };
+enum { SETTLING_STREAMS = 8 }; /* as many as the driver has queues for */
 
 static bool driver_too_old(failure *why) {
     int driver = 0;
@@ -86,7 +87,12 @@ static bool inquire(int device, gpu_info *info, failure *why) {
             why) ||
         !cuda_ok(cudaDriverGetVersion(&driver), why))
         return false;
-    *info = {{"", {}, {}, GPU_STREAMS, card_at(card.pciDomainID, card.pciBusID, card.pciDeviceID)},
+    *info = {{"",
+              {},
+              {},
+              USUAL_STREAMS,
+              SETTLING_STREAMS,
+              card_at(card.pciDomainID, card.pciBusID, card.pciDeviceID)},
              card.multiProcessorCount,
              (size_t)card.multiProcessorCount * (size_t)card.maxThreadsPerMultiProcessor,
              10 * card.major + card.minor,
@@ -127,5 +133,6 @@ static bool describe(int device, device_info *info, failure *why) {
     return gpu_describe(device, &gpu, why) && (*info = gpu.common, true);
 }
 
-const backend_driver cuda_driver = {
-    "gpu", present, count_devices, describe, gpu_open, gpu_compile_seconds, false};
+const backend_driver cuda_driver = {"gpu",    present,          count_devices,
+                                    describe, gpu_open,         gpu_compile_seconds,
+                                    false,    gpu_compile_ahead};

@@ -32,11 +32,19 @@ struct gpu_module {
 
 struct compilation {
     const kernel_order &order;
+    int device;
     nvrtc_target target;
 };
 
+static unsigned stages_of(const kernel_order &order) {
+    const unsigned all = (1U << GPU_STAGES) - 1;
+    return order.adaptive || order.driver ? all & ~(1U << SPREAD_STAGE | 1U << PROPAGATE_STAGE)
+                                          : all;
+}
+
 static bool build(void *user, const char *source, const char *product, failure *why) {
-    return bundle_compile(&((compilation *)user)->target, source, product, why);
+    const compilation *c = (compilation *)user;
+    return bundle_compile(&c->target, source, stages_of(c->order), product, why);
 }
 
 static bool load_stage(const compilation *c, const char *bytes, int stage, gpu_module *m,
@@ -66,20 +74,22 @@ static void *load_product(void *user, const char *product, failure *why) {
     size_t size = 0;
     char *bytes = cache_read_file(product, &size);
     gpu_module *m = (gpu_module *)allocated(calloc(1, sizeof *m), why);
-    bool ok = m && (bytes || FAIL(why, "cannot read %s", product));
+    bool ok = m && (bytes || FAIL(why, "cannot read %s", product)) &&
+              cuda_ok(cudaSetDevice(c->device), why);
     for (int stage = 0; ok && stage < GPU_STAGES; stage++)
-        ok = ((c->order.adaptive || c->order.driver) &&
-              (stage == SPREAD_STAGE || stage == PROPAGATE_STAGE)) ||
-             load_stage(c, bytes, stage, m, why);
+        ok = !(stages_of(c->order) >> stage & 1) || load_stage(c, bytes, stage, m, why);
     free(bytes);
     if (m && !ok)
         unload(m);
     return ok ? m : nullptr;
 }
 
-bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int arch,
+bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int device,
                      failure *why) {
-    compilation c = {order, {CUDART_VERSION / 1000, CUDA_FOLDER, arch}};
+    gpu_info info;
+    if (!gpu_describe(device, &info, why))
+        return false;
+    compilation c = {order, device, {CUDART_VERSION / 1000, CUDA_FOLDER, info.arch}};
     /* The key names the GPU and not what NVRTC made for it, which may be PTX. So a product is found
      * without NVRTC. */
     char compiler[64];

@@ -18,6 +18,7 @@ struct gpu_info {
 
 bool gpu_describe(int device, gpu_info *info, failure *why);
 backend *gpu_open(int device, int host_threads, failure *why);
+void gpu_compile_ahead(int device, const kernel_order *order);
 
 /* True for cudaSuccess; otherwise says what went wrong in the user's terms. */
 bool cuda_ok(cudaError_t result, failure *why);
@@ -32,6 +33,6 @@ struct gpu_kernels {
 };
 
 /* Compiles them with NVRTC, and loads them. On success `*library` is for resident_release. */
-bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int arch,
+bool gpu_module_load(void **library, gpu_kernels *out, const kernel_order &order, int device,
                      failure *why);
 double gpu_compile_seconds(const kernel_order *order);

@@ -64,10 +64,6 @@ struct gpu {
     } buffers[GPU_BUFFERS]; /* which grow on demand, and are kept between batches */
 };
 
-/* Backends opened on one GPU. While one copies results or reruns a few points, the others keep the
- * chip full. */
-enum { GPU_STREAMS = 3 };
-
 /* Fills in those fields of `base` that follow from the rest. */
 void gpu_complete(gpu *g);
 

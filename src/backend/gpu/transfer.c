@@ -76,10 +76,12 @@ static bool copy_blocks(gpu *g, const batch *b, bool up, long long windows, fail
            copy_rows(g, b, up, row->closing, row->count, batch_first_closing(b, windows), why);
 }
 
+/* For the later parts too, as growing a buffer holds up every stream. */
 static bool reserve_jacobians(gpu *g, const batch *b, failure *why) {
     const double window = transfer_window_bytes(b, b->group_count);
-    const double whole_run = window * (double)batch_windows(b, b->job.groups[0].steps);
-    const double most = fmin(JACOBIAN_BYTES, (double)g->base.room / 2);
+    const double parts = (double)b->job.periods / fmax(b->job.end - b->job.begin, 1);
+    const double whole_run = window * (double)batch_windows(b, b->job.groups[0].steps) * parts;
+    const double most = (double)backend_share(&g->base, size_min(JACOBIAN_BYTES, g->base.room / 2));
     return batch_jacobian_entries(b) == 0 ||
            reserve(g, BUFFER_JACOBIANS, (size_t)fmax(window, fmin(whole_run, most)), why);
 }

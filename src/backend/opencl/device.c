@@ -72,7 +72,7 @@ static void size_up(opencl_device *d, bool doubles) {
     const double floats =
         1e6 * fmax((double)ask(d, OCL_DEVICE_MAX_CLOCK_FREQUENCY), 1000) * d->schedulers * WARP;
     d->info.pace = (pace){{doubles ? floats / 2 : 0, floats}, {1e-9, 1e-9}};
-    d->info.streams = d->is_gpu ? GPU_STREAMS : 1;
+    d->info.streams = d->is_gpu ? USUAL_STREAMS : 1;
     phrase_add(&d->info.details, "%s, %.1f GiB of memory, %d compute units, %s",
                d->is_gpu ? "a GPU" : "not a GPU", (double)d->memory / (1 << 30), units, d->driver);
 }

@@ -169,7 +169,8 @@ static void take_measures(gpu *g, const opencl_device *d) {
     backend *base = &g->base;
     g->width = d->width, g->schedulers = d->schedulers, g->spreads = d->local_memory;
     g->largest_buffer = d->largest_buffer;
-    base->room = (size_t)fmin((double)d->memory / (2 * GPU_STREAMS), (double)d->largest_buffer / 2);
+    base->room =
+        (size_t)fmin((double)d->memory / (2 * USUAL_STREAMS), (double)d->largest_buffer / 2);
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
         g->rate[precision] = d->rate[precision];
         base->pace.rate[precision] = 0.8 * d->rate[precision];
@@ -218,4 +219,4 @@ static double compile_seconds(const kernel_order *order) {
 }
 
 const backend_driver opencl_driver = {"opencl",    present,         opencl_count, describe,
-                                      open_device, compile_seconds, true};
+                                      open_device, compile_seconds, true,         NULL};
