@@ -4,6 +4,8 @@
 #include "base/portable.h"
 #include "solve/lap.h"
 
+#define WIDEST_SQUARE 1e100
+
 /* A mark that lies ahead of the pause: by whole laps, and by periods beyond those. */
 typedef struct {
     int mark, laps, phase;
@@ -50,8 +52,8 @@ static double area_of(const double *planar) {
 }
 
 /* The first vector's squared length at each stop, with the cycle's radius taken out. That keeps the
- * powers in range. */
-static void turn_first_vector(const course *c, double radius, double *squares) {
+ * powers in range, unless the rounding of a double multiplier drives them out: then it is false. */
+static bool turn_first_vector(const course *c, double radius, double *squares) {
     enum { ENTRIES = PLANAR * PLANAR, BITS = 31 };
     double power[BITS][ENTRIES], vector[PLANAR] = {c->start.basis[0], c->start.basis[PLANAR]};
     for (int e = 0; e < ENTRIES; e++)
@@ -67,18 +69,22 @@ static void turn_first_vector(const course *c, double radius, double *squares) {
             matrix_multiply_sized(PLANAR, 1, matrix, there, there);
         }
         squares[k] = there[0] * there[0] + there[1] * there[1];
+        if (!(squares[k] > 1 / WIDEST_SQUARE && squares[k] < WIDEST_SQUARE))
+            return false;
     }
+    return true;
 }
 
 /* In a plane the second vector's length follows from the area. That takes a third of the time,
  * in what would else be most of the host's work on a large chart. */
-static void follow_area(const course *c, const pass *p, lane to, double radius) {
+static bool follow_area(const course *c, const pass *p, lane to, double radius) {
     enum { RADIUS, START_AREA, CYCLE_AREA, SQUARES };
     double logs[SQUARES + 2 * (MAX_HISTORY + 1)];
     double *areas = logs + SQUARES + c->count;
     logs[RADIUS] = radius, logs[START_AREA] = area_of(c->start.basis);
     logs[CYCLE_AREA] = area_of(c->cycle);
-    turn_first_vector(c, radius, logs + SQUARES);
+    if (!turn_first_vector(c, radius, logs + SQUARES))
+        return false;
     for (int k = 0; c->lap->period > 1 && k < c->count; k++)
         areas[k] = area_of(lap_jacobian(c->lap, c->stops[k].phase));
     same_logs(SQUARES + c->count * (c->lap->period > 1 ? 2 : 1), logs);
@@ -92,6 +98,7 @@ static void follow_area(const course *c, const pass *p, lane to, double radius) 
                             (s->phase != 0 ? areas[k] : 0);
         settle_mark_lengths(p, to, s->mark, PLANAR, (double[]){first, area - first});
     }
+    return true;
 }
 
 void lap_continue_history(const lap *l, const pass *p, lane to, double radius) {
@@ -100,8 +107,7 @@ void lap_continue_history(const lap *l, const pass *p, lane to, double radius) {
     settle_frame(p, to, &c.start, c.unit);
     matrix_in_units(l->dimension, lap_jacobian(l, l->period), c.unit, c.cycle);
     /* Unless the cycle turns both axes, its powers could wipe out a vector that lies on one. */
-    if (c.start.columns == PLANAR && c.count > 0 && c.cycle[1] != 0 && c.cycle[2] != 0)
-        follow_area(&c, p, to, radius);
-    else
+    const bool turns = c.start.columns == PLANAR && c.cycle[1] != 0 && c.cycle[2] != 0;
+    if (c.count > 0 && !(turns && follow_area(&c, p, to, radius)))
         follow_frame(&c, p, to);
 }

@@ -13,6 +13,7 @@
 #define LEAST_DECAY 1e-3   /* in a cycle: below it the Jacobians cannot tell stable from neutral */
 #define NEAR_A_SWITCH 1e-7 /* no smooth estimate sees a graze, so an orbit must get this close */
 #define FARTHEST 0.1
+#define LEAST_RADIUS 1e-7     /* of the monodromy's norm */
 #define SAME_SECTION 1e-6     /* as the kernels' search for a period has it */
 #define DISTINCT_SECTIONS 1e5 /* times the residue: that search may then be relied on */
 
@@ -75,6 +76,12 @@ static bool sections_are_distinct(view *v, const pass *p) {
             return false;
     }
     return true;
+}
+
+/* Rounding moves a double multiplier by the root of itself, even one that is 0. */
+static bool radius_is_resolved(const view *v, const pass *p) {
+    const int n = v->lap.dimension;
+    return !p->spec.lyapunov || v->radius > LEAST_RADIUS * matrix_norm(n * n, v->monodromy);
 }
 
 /* Whether the approach is over, that many periods before the end of the run. */
@@ -161,7 +168,7 @@ static void try_to_end(view *v, pass *p, candidate *c) {
     double growths[MAX_MATRIX_DIM], remainder[MAX_MATRIX_DIM];
     settle_difference(p->spec.model, v->origin, lap_section(l, 0), v->size, v->offset);
     const double *origin = NULL;
-    if (!sections_are_distinct(v, p) || !has_arrived(v, p, measured) ||
+    if (!sections_are_distinct(v, p) || !radius_is_resolved(v, p) || !has_arrived(v, p, measured) ||
         (spec_is_tallied(&p->spec) && !is_measured_on_cycle(v, p, c, &origin)) ||
         !is_bound_to_arrive(v, p, c) ||
         !settle_growths(p, &v->multipliers, lane_volume_growth(l->lane, l->dimension), growths) ||

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "solve/ladder.h"
+#include "solve/pauses.h"
 
 /* Measured with `duffing bench`; see docs/performance.md. */
 #define GPU_START_SECONDS 0.35
@@ -251,7 +252,8 @@ static bool check_bits(const resources *m, const backend *gpu, failure *why) {
 /* Several pay only where there are several tiles. A stream that settles points keeps the host and
  * the GPU waiting in turn, so it takes more of those to keep both busy. */
 static int streams_for(const resources *m, const device_info *gpu) {
-    const int settling = m->plan->spec.settles ? gpu->settling_streams : 0;
+    const run_spec *r = &m->plan->spec;
+    const int settling = part_end(r, 0) < spec_length(r) ? gpu->settling_streams : 0;
     const double most = fmax(gpu->streams, fmin(settling, (double)m->threads / m->wanted));
     return (int)fmin(fmin(most, MAX_STREAMS), ceil(m->work.chains / m->wanted / SHARED_TILE));
 }

@@ -172,3 +172,12 @@ def test_only_the_steps_taken_are_counted(duffing):
     steps = float(printed(result.stdout, "speed").split(":")[1].split()[0])
     assert steps == pytest.approx(result["time_run"] * 1.3 / (2 * np.pi) * 256, rel=0.01)
     assert f"ended at t = {result['time_run']:.6g}" in printed(result.stdout, "status")
+
+
+@pytest.mark.thorough
+def test_a_double_multiplier_leaves_the_history_finite_or_else_does_not_settle(run):
+    line = typed("x[n+1] = l*x + k*(x - y) + 1; y[n+1] = l*y + k*(x - y) + 1", l="0,0.01,0.5", k=10)
+    on, _, early = on_and_off(run, f"{line} --periods 1e6")
+    assert early.tolist() == [False, True, True]
+    assert np.isfinite(on["lyapunov_history"]).all()
+    assert_allclose(on["lyapunov_history"][1:, -1], np.log([0.01, 0.5]), rtol=1e-3)

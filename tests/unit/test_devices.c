@@ -217,6 +217,7 @@ TEST(a_sweep_that_settles_takes_more_streams_where_there_are_threads_for_them) {
                  {MILLION "threads = 5", 5},
                  {MILLION "threads = 1", 3},
                  {MILLION "threads = 16\nsettle = off", 3},
+                 {MILLION "threads = 16\ntransient = 0\nperiods = 9", 3},
                  {"omega = 1:2:100\ndelta = 0.1\nbackend = gpu\nthreads = 16", 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check("g", cases[i].config, "0", "");
