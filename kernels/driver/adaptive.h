@@ -76,7 +76,7 @@ FN void move_neighbours(const job *j, stored *block, mask where, const departure
         real size[DIM];
         EACH (i, DIM)
             size[i] = size_of(o, i, larger(magnitude(from->y[i]), magnitude(o->y[i])));
-        keep_twin(j, block, where, o->y, size, n->twin);
+        keep_twin(j, block, where, o->y, from->size, size, n->twin);
     }
     if (FEATURES & WITH_JACOBIAN)
         advance_basis(j, block, where, &o->e, from, o->y, n->jacobian);
@@ -224,7 +224,7 @@ FN void start(const job *j, job_group group, stored *block) {
     EACH (i, DIM)
         size[i] = size_of(&o, i, o.y[i]), gap[i] = splat(generic_entry(i, 0));
     if (FEATURES & WITH_TWIN)
-        keep_twin(j, block, o.running, o.y, size, gap);
+        keep_twin(j, block, o.running, o.y, size, size, gap);
     if (FEATURES & WITH_JACOBIAN)
         start_basis(j, block);
     if (FEATURES & WITH_JACOBIAN && !THIN) {

@@ -47,9 +47,10 @@ FN real twin_length(const job *j, const stored *block, const real *y) {
 }
 
 /* Puts the twin along `gap`, so that no variable is farther off than TWIN_DISTANCE of its size. A
- * gap that has sunk into the rounding, as when the orbit shoots up from 0, is drawn afresh. */
-FN void keep_twin(const job *j, stored *block, mask where, const real *y, const real *size,
-                  const real *gap) {
+ * gap that has sunk into the rounding, as when the orbit shoots up from 0, is drawn afresh. That
+ * the sizes have outgrown those `before` is then no growth of the twin's. */
+FN void keep_twin(const job *j, stored *block, mask where, const real *y, const real *before,
+                  const real *size, const real *gap) {
     real share[DIM], doublings = get(block, j->row.twin_doublings), widest = splat(0);
     EACH (i, DIM) {
         share[i] = gap[i] / size[i];
@@ -58,6 +59,9 @@ FN void keep_twin(const job *j, stored *block, mask where, const real *y, const 
     EACH (i, DIM)
         share[i] =
             choose(widest < splat(LOST_TWIN), splat(generic_entry(i, 0) * TWIN_DISTANCE), share[i]);
+    real leap = real_from_word(largest_exponent(DIM, size, 1)) -
+                real_from_word(largest_exponent(DIM, before, 1));
+    doublings -= choose(both(widest<splat(LOST_TWIN), leap> splat(1)), leap, splat(0));
     real factor = rescaling(DIM, share, 1, splat_word(BIAS - TWIN_BITS), &doublings);
     EACH (i, DIM)
         put_where(block, where, j->row.twin + i, FMA(share[i] * factor, size[i], y[i]));

@@ -72,3 +72,9 @@ def test_a_block_is_at_rest_only_if_the_force_never_frees_it(run, method):
     line = typed("x'' = cos(omega*t) - x - mu*sign(x')", mu="0.5,1.1")
     result = run(f"{line} --omega 0.3 --periods 50 --method {method}")
     assert result.regime.tolist() == ["periodic", "equilibrium"]
+
+
+def test_a_step_from_rest_does_not_count_as_the_twins_growth(run, method):
+    line = typed("x' = if(t > 5, 1, 0) - 0.1*x")
+    result = run(f"{line} --transient 0 --time 60 --method {method}")
+    assert_allclose(result["lyapunov_twin"], -0.1, atol=2 / 60)
