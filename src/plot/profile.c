@@ -9,6 +9,8 @@
 /* Up to so many values get a mark each, and an error bar each in place of the band. */
 enum { MOST_MARKED = 64, MOST_BARRED = 16 };
 
+#define DEEPEST_DIP 3
+
 static void add_exponent(profile_bin *b, double x) {
     moments_add(&b->exponents, x);
     const double mean = b->exponents.mean, deviation = moments_deviation(&b->exponents);
@@ -133,6 +135,9 @@ void profile_exponent_panel(canvas *c, const profile *p, box place, bool keyed) 
     span_join(&range, profile_span(p, CURVE_EXPONENT));
     span_join(&range, profile_span(p, CURVE_ERROR_BAND));
     span_join(&range, profile_span(p, CURVE_UNRESOLVED_EXPONENT));
+    /* The exponent of a map's superstable orbit has no bottom, and would flatten all the others. */
+    if (p->ruler.plan->model.kind->iterated && profile_span(p, CURVE_EXPONENT).high > -1)
+        range.low = fmax(range.low, -DEEPEST_DIP * fmax(range.high, 1));
     profile_panel(c, p, place,
                   (scale){span_framed(range),
                           roomy ? notation_exponent(&p->ruler.plan->model).text : "lambda1",

@@ -10,12 +10,21 @@ enum { LISTED_ATTRACTORS = 12 };
 
 /* Branches count as apart where their amplitudes differ by this share. */
 #define APART 0.05
+#define DIED_OUT 1e-6 /* of the largest amplitude, or of the start */
 
 /* In places along the continued axis. */
 typedef struct {
     size_t compared, apart;
     size_t first, last; /* of those that are apart */
+    double size;
 } comparison;
+
+static bool find_size(void *user, const scan *s) {
+    comparison *c = user;
+    for (size_t i = 0; i < s->count; i++)
+        c->size = fmax(c->size, s->column[COLUMN_AMPLITUDE][i]);
+    return true;
+}
 
 /* The direction is the last axis, so the two points of a place are neighbours in a batch. */
 static bool compare_branches(void *user, const scan *s) {
@@ -24,7 +33,7 @@ static bool compare_branches(void *user, const scan *s) {
     for (size_t i = 0; i < s->count; i += 2) {
         const double up = amplitudes[i + DIRECTION_UP], down = amplitudes[i + DIRECTION_DOWN];
         c->compared += isnan(up - down) ? 0U : 1U;
-        if (fabs(up - down) > APART * fmax(up, down)) {
+        if (fabs(up - down) > APART * fmax(up, down) && fmax(up, down) > DIED_OUT * c->size) {
             c->last = (s->done + i) / 2;
             c->first = c->apart++ ? c->first : c->last;
         }
@@ -34,8 +43,11 @@ static bool compare_branches(void *user, const scan *s) {
 
 bool report_hysteresis(const reader *file, const selection *at, const axis *along, FILE *out,
                        failure *why) {
-    comparison c = {0};
-    if (!scan_file(file, at, SCAN_OF(COLUMN_AMPLITUDE), compare_branches, &c, why))
+    point first;
+    plan_point(&file->plan, selection_index(at, &file->plan, 0), &first);
+    comparison c = {.size = fabs(first.start[0])};
+    if (!scan_file(file, at, SCAN_OF(COLUMN_AMPLITUDE), find_size, &c, why) ||
+        !scan_file(file, at, SCAN_OF(COLUMN_AMPLITUDE), compare_branches, &c, why))
         return false;
     if (c.apart)
         report_line(out, "hysteresis",

@@ -76,3 +76,10 @@ def test_many_chains_have_the_bits_of_a_few_at_a_time(run):
 def test_a_chain_goes_on_after_an_escape(run):
     result = run("--omega 1 --alpha 1 --beta -1 --delta 0.5 --gamma 0.1,5 --continue gamma")
     assert result.status.tolist() == [["ok", "ok"], ["escaped", "escaped"]]
+
+
+def test_what_has_died_out_in_both_directions_is_no_hysteresis(duffing):
+    line = "--omega 1 --alpha 1 --gamma 0 --delta 0.3:0.5:5 --x0 2 --continue delta --periods 20"
+    result = duffing.run(line)
+    assert result["amplitude"][0, UP] > 2 * result["amplitude"][0, DOWN]
+    assert printed(result.stdout, "hysteresis").startswith("none")
