@@ -230,6 +230,7 @@ typedef struct {
     int given;   /* those, from the host: NaN where the model's history holds */
     int left;    /* and those that the run leaves */
     int blur;    /* by how much those miss the history, as a share of its variation */
+    int pacing;  /* of a flow: for each section the time since the one before, as a length */
     int nodes;   /* 3 n rows for each delay */
     int ring;    /* the last rows of all */
     int length;  /* of that, in entries: a power of two */

@@ -309,6 +309,8 @@ FN void finish(const job *j, int group, stored *block) {
     real travel = get(block, j->row.speed) * splat((double)k.steps * j->closing);
     real amplitude = get(block, j->row.amplitude);
     amplitude = HAS_ANGLES && j->angles & 1 ? splat(TWO_PI / 2) : amplitude;
+    if (FLOW)
+        note_pacing(&o, amplitude);
     real period = period_of(j, block, none, amplitude, get(block, j->row.late_crossings), travel);
     if (!FLOW)
         period = choose(past_differs(&o, period * splat(k.steps)), splat(0), period);

@@ -10,6 +10,8 @@
 
 enum { CROSSING_TIME = DIM, CROSSING_ROWS = DIM + 2 };
 
+#define PACING_WEIGHT 0.1 /* as the time of a slow crossing is less accurate than its place */
+
 FN arc_ends arc_of_views(const real *v) {
     real quarter = (v[AT_QUARTER] - v[AT_START]) * splat(32.0 / 3);
     real middle = v[AT_HALF] - v[AT_START], whole = v[AT_END] - v[AT_START];
@@ -68,6 +70,21 @@ FN real crossing_entry(const job *j, const stored *block, real age, int entry) {
     place = choose(place < splat(0), place + splat(j->sections), place);
     return get_each(block, all_lanes(),
                     FMA(place, splat(CROSSING_ROWS), splat(j->row.ring + entry)));
+}
+
+/* The present values at a crossing are not the whole state: on a plane they may be the same each
+ * time. So the times between the crossings have to repeat too. Each is weighed as a share of the
+ * way that the orbit goes in it, and is NaN if it is not known. */
+FN void note_pacing(const outlook *o, real amplitude) {
+    const job *j = o->j;
+    real later = crossing_entry(j, o->block, splat(0), CROSSING_TIME);
+    const real last = later - crossing_entry(j, o->block, splat(1), CROSSING_TIME);
+    const real speed = smaller(get(o->block, j->row.speed) * o->per_h, amplitude / last);
+    for (int age = 0; age + 1 < j->sections; age++) {
+        const real earlier = crossing_entry(j, o->block, splat(age + 1), CROSSING_TIME);
+        put(o->block, j->past.pacing + age, (later - earlier) * speed * splat(PACING_WEIGHT));
+        later = earlier;
+    }
 }
 
 FN void set_moment(const outlook *o, const real *c, int period, const piece *p, int at,

@@ -31,6 +31,10 @@ FN real section_gap(const job *j, const stored *block, const real *weight, int a
             difference = less_turns(difference, turns_in(difference));
         gap = larger(gap, magnitude(difference) * weight[i]);
     }
+    if (FLOW && j->past.length > 0) {
+        real pace = get(block, j->past.pacing + age) - get(block, j->past.pacing + age + lag);
+        gap = choose(magnitude(pace) > gap, magnitude(pace), gap);
+    }
     return gap;
 }
 

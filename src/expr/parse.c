@@ -228,6 +228,12 @@ static bool refuse_function(parser *p, const char *name, const char *start) {
     suggestion meant = {.wrong = name};
     if (p->graph && strcmp(name, "delay") == 0)
         return MISTAKE(p, start, "unknown function delay; a delayed value is written x(t - 1)");
+    if (p->graph && strchr("tn", parse_peek(p)) && *p->at &&
+        p->at[1 + strspn(p->at + 1, " ")] == '-' && strlen(name) < 3)
+        return MISTAKE(p, start,
+                       "unknown function %s; only the variables of a differential equation have "
+                       "delayed values, and a product needs a *",
+                       name);
     for (int f = 0; f < TYPEABLE_FUNCTIONS; f++)
         suggest(&meant, functions[f].name);
     for (const function_of_two *f = functions_of_two; f->name; f++)
@@ -342,6 +348,10 @@ static bool named(parser *p, term *result) {
     symbol s;
     if (!parse_name(p, &s))
         return false;
+    if (p->graph && s.primes > 0 && strncmp(p->at, "(t)", 3) == 0) {
+        p->at += 3;
+        return p->take_name(p, &s, &result->node);
+    }
     if (s.primes == 0 && (p->graph || strcmp(s.name, "pi") != 0) && parse_accept(p, "("))
         return call(p, &s, result);
     if (s.primes > 0 && *p->at == '(' && is_known_call(p, &s))

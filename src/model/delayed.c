@@ -5,6 +5,7 @@
 #include "expr/derive.h"
 #include "expr/functions.h"
 #include "model/model.h"
+#include "model/switches.h"
 
 enum { FEWEST_SAMPLES = 4, MOST_SAMPLES = 256 };
 
@@ -24,8 +25,8 @@ static bool turns_at_start(const graph *g, expression call) {
 }
 
 static bool find_breaks_in_time(model *m, failure *why) {
-    const ode_system *s = m->system;
-    const graph *g = &s->graph;
+    ode_system *s = m->system;
+    graph *g = &s->graph;
     expression roots[2 * MAX_DIM];
     size_t count = 0;
     for (int i = 0; i < s->dimension; i++) {
@@ -41,6 +42,7 @@ static bool find_breaks_in_time(model *m, failure *why) {
         m->kinks_in_time |=
             graph_is_call(g, *e, FUNCTION_ABS) || graph_is_call(g, *e, FUNCTION_GATE);
     }
+    m->hides_pulses = order && pulses_occur(g, order);
     free(order);
     return order != NULL;
 }

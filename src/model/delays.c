@@ -23,6 +23,10 @@ bool delays_knows(names *n, const char *name) {
 
 bool delays_take(names *n, const symbol *s, expression *result) {
     expression when = ZERO;
+    if (parse_accept(&n->parser, "t)")) { /* the present value, as papers write it */
+        n->parser.at--;
+        return n->parser.take_name(&n->parser, s, result);
+    }
     if (!parse_expression(&n->parser, &when))
         return false;
     n->moved = true, *result = graph_leaf(n->parser.graph, OP_SYMBOL, MAX_SYMBOLS);

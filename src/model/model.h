@@ -113,6 +113,7 @@ struct model {
     expression *coefficient_schedule, *rate_schedule;
     /* With delays. */
     expression lagged[MAX_LAGGED], delayed_rates[MAX_DIM], *delay_schedule;
+    bool hides_pulses;                 /* of the time, which its steps do not land on */
     bool jumps_in_time, kinks_in_time; /* of its rates or its history, other than at t = 0 */
     int past_samples;                  /* of the history that one point hands to the next; or 0 */
     expression *start_schedule;        /* NULL if nothing is derived */

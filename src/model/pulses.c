@@ -122,6 +122,22 @@ static void pace_surfaces(ode_system *s, switch_list *list) {
     free(order);
 }
 
+bool pulses_occur(graph *g, const expression *order) {
+    int edges = 0;
+    for (const expression *e = order; *e != NO_NODE; e++) {
+        const expression u = steep_in(g, *e);
+        if (u == NO_NODE || !is_of_time_alone(g, u) || graph_is_call(g, *e, FUNCTION_ABS) ||
+            graph_is_call(g, *e, FUNCTION_GATE))
+            continue;
+        edges += graph_is_call(g, *e, FUNCTION_SIGN) || graph_is_call(g, *e, FUNCTION_TANH) ||
+                 graph_is_call(g, *e, FUNCTION_ATAN);
+        if (edges > 1 || graph_is_call(g, *e, FUNCTION_COSH) ||
+            graph_uses(g, derive(g, u, graph_leaf(g, OP_TIME, 0)), USES_TIME))
+            return true;
+    }
+    return false;
+}
+
 void pulses_mark(ode_system *s, const expression *laws, size_t count, switch_list *list) {
     graph *g = &s->graph;
     expression *order = graph_schedule(g, laws, count);

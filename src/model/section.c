@@ -20,6 +20,10 @@ static bool parse_section(const ode_system *s, char *text, section *out, failure
     if (!turn && !level)
         return REFUSE(why, "write a plane as z=27, the turning points as max:x or min:x, or a "
                            "condition as \"x < 5\"");
+    if (out->variable < 0 && !turn && strpbrk(name, "(+-*/^"))
+        return REFUSE(why,
+                      "a plane is that of one variable; write a condition, as in \"%.60s > %.60s\"",
+                      name, text_trim(level));
     if (out->variable < 0)
         return REFUSE(why, "the equation has no variable %.60s", name);
     if (!turn && system_find_variable(s, level = text_trim(level)) >= 0)

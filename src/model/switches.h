@@ -36,6 +36,9 @@ expression switches_side(ode_system *s, switch_list *list, expression surface, i
 /* Adds the switches at which pulses lie, and finds the pace. */
 void pulses_mark(ode_system *s, const expression *laws, size_t count, switch_list *list);
 
+/* Whether the nodes in `order` have a steep function of the time that turns, or several edges. */
+bool pulses_occur(graph *g, const expression *order);
+
 /* Lets the orbit rest on the walls that its events bounce it off. */
 void contacts_add(ode_system *s, switch_list *list);
 

@@ -12,7 +12,8 @@
 #define WIDEST_ANGLE 0.25
 /* In e-folds over the ring's span. A double holds 36, and a renewal spans the ring twice. */
 #define WIDEST_GAP 14
-#define DEEPEST_FALL 150 /* likewise: a length's square must not underflow */
+#define DEEPEST_FALL 150       /* likewise: a length's square must not underflow */
+#define FEWEST_RELAY_STEPS 100 /* from one crossing to the next */
 #define MOST_BLUR 0.1
 #define MARGIN 1.15
 #define MOST_REFINEMENT 16
@@ -106,15 +107,24 @@ static bool has_died_out(const outcome *o, const double *state) {
     return false;
 }
 
+/* A jump is met up to a step late. A relay that chatters then has a cycle of the step's making,
+ * even where its swings are too small to count as a defect. */
+static bool cycles_with_steps(const outcome *o, const motion_evidence *motion, regime found) {
+    const run_spec *r = o->spec;
+    return r->model->jumps && r->model->kind->segmented && found == REGIME_PERIODIC &&
+           lane_cell(o->lane, o->lane.row->cycle_time) <
+               motion->period * FEWEST_RELAY_STEPS * trial_step(o->trial, r);
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): a map's changes it */
 static bool review(outcome *o, const motion_evidence *motion, const double *state, regime *found) {
     const run_spec *r = o->spec;
     const bool blurred =
         r->model->past_samples > 0 && lane_cell(o->lane, o->past->blur) > MOST_BLUR;
-    (void)found;
     if (r->lyapunov)
         drop_exponents(o);
-    return r->trusted || !(blurred || (motion->at_rest && has_died_out(o, state)));
+    return r->trusted || !(blurred || cycles_with_steps(o, motion, *found) ||
+                           (motion->at_rest && has_died_out(o, state)));
 }
 
 /* An orbit that starts at rest shows no defect, so the rates at the start have to hold its

@@ -96,8 +96,32 @@ static bool only_shifts(walker *w) {
     return true;
 }
 
-landing landing_of(const model *m, const point *p, const double *state, int period) {
-    bool suspect = period > 0 || m->has_kinks;
+/* Whether variable i is 0 or equals an earlier one, which it did not at the start. */
+static bool is_tied(const double *state, const double *start, int i) {
+    bool tied = state[i] == 0 && start[i] != 0;
+    for (int k = 0; k < i; k++)
+        tied = tied || (state[i] == state[k] && start[i] != start[k]);
+    return tied;
+}
+
+static int count_free(const model *m, const point *p, const double *state) {
+    int count = 0;
+    for (int i = 0; i < m->dimension; i++)
+        count += !is_tied(state, p->start, i);
+    return count;
+}
+
+/* It stays where variables have died out or synchronised, but more directions are stretched than
+ * that leaves room for. So one of them leads away, however slowly. */
+static bool is_confined(walker w, const point *p, int stretched) {
+    for (int k = 0; k < PIECES_SEEN; k++, walk_to(&w, w.next))
+        if (count_free(w.model, p, w.at.start) >= stretched)
+            return false;
+    return true;
+}
+
+landing landing_of(const model *m, const point *p, const double *state, int period, int stretched) {
+    bool suspect = period > 0 || m->has_kinks || count_free(m, p, state) < stretched;
     for (int i = 0; i < m->dimension; i++)
         suspect = suspect || state[i] == 0;
     if (!suspect || m->dimension > MAX_MATRIX_DIM || m->drifts)
@@ -105,8 +129,10 @@ landing landing_of(const model *m, const point *p, const double *state, int peri
     walker end = {.model = m};
     point_copy(m, &end.at, p);
     walk_to(&end, state);
+    if (is_confined(end, p, stretched))
+        return LANDING_ROUNDED;
     for (int i = 0; i < m->dimension; i++) {
-        if (state[i] == p->start[i] || (state[i] != 0 && !m->has_kinks))
+        if (state[i] == p->start[i] || (state[i] != 0 && !m->has_kinks && period == 0))
             continue;
         walker ahead = end;
         if (is_stranded(&ahead, i))

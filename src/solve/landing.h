@@ -12,5 +12,5 @@ typedef enum {
 } landing;
 
 /* For a point that has ended at `state`, on a cycle of that period unless that is 0. One that has
- * started on the cycle has not landed there. */
-landing landing_of(const model *m, const point *p, const double *state, int period);
+ * started on the cycle has not landed there. Its run has found that many `stretched` directions. */
+landing landing_of(const model *m, const point *p, const double *state, int period, int stretched);

@@ -179,14 +179,21 @@ static void find_multipliers(outcome *o, const double *state) {
 }
 
 /* An equilibrium on a kink has no eigenvalues. Once rounding has ended the approach, the Jacobians
- * are those of the side that the orbit was left on, and the exponent may be off by the other's. */
+ * are those of the side that the orbit was left on, and the exponent may be off by the other's. A
+ * map or a delay equation is left on the kink itself, and only its twin lies on a side. */
 static bool judge_kink(outcome *o, const double *state) {
     const run_spec *r = o->spec;
     double size[MAX_DIM], largest = 0;
     kink found;
     lane_sizes(o->lane, r, size);
-    if (!kink_find(r, o->trial->point, state, size, &found))
+    if (r->model->kind->delayed ? !r->model->has_kinks
+                                : !kink_find(r, o->trial->point, state, size, &found))
         return false;
+    if (r->method->oversight) {
+        if (r->lyapunov & WITH_TWIN && !isnan(o->error))
+            o->error = fmax(o->error, fabs(o->growth - o->twin_growth) / o->time);
+        return true;
+    }
     for (int i = 0; i < r->model->dimension; i++)
         largest = fmax(largest, fabs(state[i]));
     if (lane_cell(o->lane, o->lane.row->speed) <= ROUNDINGS * rounding_of(o) * largest)
@@ -203,9 +210,10 @@ static void describe_attractor(outcome *o, const double *state) {
     if (r->lyapunov && o->regime == REGIME_PERIODIC && r->model->kind->segmented &&
         !r->model->drifts)
         o->error = fmax(o->error, -o->growth / o->time);
+    const bool rests = r->model->kind->iterated ? o->period == 1 : o->regime == REGIME_EQUILIBRIUM;
+    const bool on_kink = r->lyapunov && rests && judge_kink(o, state);
     if (r->model->kind->delayed) /* whose multipliers are without end */
         return;
-    const bool on_kink = r->lyapunov && o->regime == REGIME_EQUILIBRIUM && judge_kink(o, state);
     if (r->lyapunov & WITH_JACOBIAN && !on_kink)
         find_multipliers(o, state);
 }

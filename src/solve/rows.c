@@ -124,6 +124,7 @@ static job_rows lay_out_rows(job *j, const run_spec *r) {
     row.ring = take(&next, flow ? j->sections * (n + (adaptive ? KEPT_STATE : 2)) : 0);
     row.cycle = take(&next, j->cycle * matrix);
     j->own.sample_times = take(&next, adaptive ? SAMPLE_ROWS * j->trajectory * j->samples : 0);
+    j->past.pacing = take(&next, delayed && flow ? j->sections : 0);
     j->past.nodes = take(&next, 3 * n * r->model->system->delay_count);
     j->past.ring = take(&next, j->past.length * delaying_rows(r));
     row.count = next;

@@ -145,6 +145,11 @@ void notes_advise(const plan *p, const listener *to) {
                  s->names[id], v->from);
     }
     advise_on_exponents(p, to);
+    if (p->model.hides_pulses && p->spec.steps == AUTOMATIC)
+        tell(to, DUFFING_WARNING,
+             "the steps of a delay equation do not land on pulses in t, and can miss a narrow one "
+             "without a flag; %s resolves it",
+             p->model.kind->segmented ? "a --dt below its width" : "a high enough --steps");
     if (p->model.code.overfull)
         tell(
             to, DUFFING_WARNING,
@@ -161,7 +166,8 @@ void notes_advise(const plan *p, const listener *to) {
 static phrase cause_of_unresolved(const plan *p) {
     phrase out = {0};
     if (p->model.kind->iterated)
-        phrase_add(&out, "a variable has come within rounding of an unstable cycle, or met an "
+        phrase_add(&out, "a variable has come within rounding of an unstable cycle or of another "
+                         "variable, or met an "
                          "infinite slope. Binary arithmetic does that to every orbit of the tent "
                          "and doubling maps, where a slope of 1.999999 helps; for a population "
                          "that underflows, iterate its logarithm");
@@ -170,6 +176,10 @@ static phrase cause_of_unresolved(const plan *p) {
                    "the history has more detail than the %d samples that --continue hands on, or "
                    "else the steps are too coarse",
                    p->model.past_samples);
+    else if (p->model.jumps && p->model.kind->delayed)
+        phrase_add(&out, "the steps are too coarse for the jumps in the rates, or for the cycle "
+                         "that they make; give a --dt or --steps well below the delay, or write a "
+                         "relay as a steep tanh()");
     else if (p->spec.tolerance > 0 && p->model.kind->delayed)
         phrase_add(
             &out,

@@ -134,6 +134,8 @@ def test_checkpoints_and_tiles_change_no_bit(run):
         (typed("x' = -x(t - 1)", x0="'cos(t)'"), "define that in the equation"),
         (typed("x' = -x[t - 1]"), "round brackets"),
         (typed("x' = -delay(x, 1)"), "is written x(t - 1)"),
+        (typed("f = x^2; x' = f(t - 1)"), "only the variables of a differential equation"),
+        (f"{LINEAR} --set tau=1 --section 'x(t-tau)=1'", 'as in "x(t-tau) > 1"'),
         (typed("x' = -x(t + 1)"), "lies in the future"),
         (typed("x' = -x(t - 1) + white(1)"), "noise is not supported together with delays"),
         (typed("x' = -x(t - 1); when x < 0: stop"), "events are not supported"),
@@ -280,3 +282,46 @@ def test_a_species_that_a_cycling_rival_drives_out_is_no_fault(run):
     result = run(f"{line} --set r=2:3:8 --time 2000 --tol 1e-6 --lyapunov none")
     assert (result["state"][:, 1] == 0).all()
     assert set(result.status) == {"ok"}
+
+
+def test_a_plane_that_fixes_the_only_variable_does_not_make_a_cycle(run):
+    line = f"{MACKEY_GLASS} --set tau=14.0,17 --time 20000"
+    usual, plane = run(line), run(f"{line} --section x=1")
+    assert plane.regime.tolist() == ["periodic", "chaotic"]
+    assert plane["period"].tolist() == [2, 0]
+    assert_allclose(plane["cycle_time"], usual["cycle_time"], rtol=1e-6)
+
+
+@pytest.mark.thorough
+def test_a_relays_cycle_is_right_or_flagged_whatever_its_set_point(run):
+    line = typed(
+        "x' = -sign(x(t - tau) - level); x0 = level + 0.7", tau="0,0.01,1", level="0.0,300"
+    )
+    result = run(f"{line} --time 30 --lyapunov none")
+    sound = result.status == "ok"
+    assert sound.any()
+    exact = np.broadcast_to(4 * result["tau"][:, None], sound.shape)
+    assert_allclose(result["cycle_time"][sound], exact[sound], rtol=0.02)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ("x' = exp(-((t - 5)/1e-3)^2) - x(t - 1)", True),
+        ("x' = if(t > 5 and t < 5.001, 1, 0) - x(t - 1)", True),
+        ("x' = -x(t - 1); x0 = 1/cosh(1e4*(t + 0.5))", True),
+        ("x' = if(t > 5, 1, 0) + sin(t) - x(t - 1); x0 = exp(t)", False),
+    ],
+)
+def test_a_pulse_that_the_steps_may_miss_is_warned_of(duffing, text, warns):
+    assert ("pulses" in duffing.run(f"{typed(text)} {ORBIT} --time 6").stderr) == warns
+
+
+def test_a_value_at_t_is_the_present_one(duffing):
+    flags = f"{ORBIT} --time 3"
+    spelt = duffing.run(typed("x'(t) = -x(t - tau) + 0*x(t); x0 = 1", tau=1) + f" {flags}")
+    assert_allclose(spelt["state"], from_constant(3, 1), atol=1e-8)
+    plain = duffing.run(typed("x''(t) = -x(t)", x0=1) + f" {flags}")
+    assert plain.method == "dop853"
+    assert_allclose(plain["state"], [math.cos(3), -math.sin(3)], atol=1e-8)

@@ -35,6 +35,7 @@ def test_each_way_to_write_a_map_gives_its_iterates(run, text, state):
     ("flags", "cause"),
     [
         (typed("x[n+1] = x[n]*(1 - x[n-1])"), "keep an earlier value in a variable"),
+        (typed("x[n+1] = x(n - 1)"), "only the variables of a differential equation"),
         (typed("x[n] = 2*x[n-1]"), "a map gives each variable's next value"),
         (typed("x(n+1) = 2*x(n)"), "a map gives each variable's next value"),
         (typed("x[n+1] = y; y' = x"), "cannot stand beside a differential equation"),
@@ -284,3 +285,31 @@ def test_pieces_that_each_double_another_direction_keep_their_digits(run):
     """Lozi's map, where both Jacobians have an eigenvalue of size 2."""
     result = run(typed("x[n+1] = 1 - 1.8*abs(x) + y; y[n+1] = 0.4*x; x0 = 0.1"))
     assert (result.status, result.regime) == ("ok", "chaotic")
+
+
+COUPLED = "f(u) = 3.8*u*(1 - u); x[n+1] = (1 - r)*f(x) + r*f(y); y[n+1] = (1 - r)*f(y) + r*f(x)"
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("text", "natural", "rounded"),
+    [
+        ("x[n+1] = x*exp(3.5*(1 - x) - y); y[n+1] = r*x*(1 - exp(-y)); y0 = 0.3", 0.5, 5),
+        ("x[n+1] = x*exp(r - x + 2*white(1))", -0.1, 0.01),
+        (f"{COUPLED}; y0 = 0.21", 0.3, 0.173),
+        ("x[n+1] = x/(x + (1 - x)*exp(r*(x - 0.61))); y[n+1] = y/2 + x", 4.0, 80),
+    ],
+    ids=["parasitoid", "noise", "synchronised", "replicator"],
+)
+def test_an_orbit_that_rounding_holds_where_it_is_repelled_is_flagged(run, text, natural, rounded):
+    result = run(f"{typed(text, r=f'{natural},{rounded}')} --x0 0.3 --periods 1e6")
+    assert result.status.tolist() == ["ok", "unresolved"]
+
+
+@pytest.mark.thorough
+def test_an_orbit_that_ends_on_a_kink_has_a_bar_that_covers_the_side_it_came_from(run):
+    result = run(f"{typed('x[n+1] = max(0, r*x*(1 - x))', r='0.5,4.2')} --x0 0.3 --periods 1e4")
+    assert result.status.tolist() == ["ok", "ok"]
+    assert result["state"].tolist() == [[0], [0]]
+    assert np.isnan(result["multiplier_real"]).all()
+    assert abs(result["lyapunov"][0] - np.log(0.5)) < 1.01 * result["lyapunov_error"][0]
