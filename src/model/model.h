@@ -189,6 +189,11 @@ static inline point_list points_create(const model *m, size_t count) {
     return (point_list){(char *)malloc(count * point_bytes(m) + sizeof(point)), point_bytes(m)};
 }
 
+/* A delay equation's do not, where its rates jump. */
+static inline bool model_neighbours_follow(const model *m) {
+    return !(m->kind->delayed && m->jumps);
+}
+
 static inline bool point_is_noisy(const model *m, const point *p) {
     return p->noise > 0 || m->system->noise_count > 0;
 }

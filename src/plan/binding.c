@@ -212,8 +212,10 @@ phrase binding_likely_angles(const plan *p) {
     for (int i = 0; i < m->dimension && !m->built_in; i++) {
         const state_variable *v = &m->system->variables[i];
         const size_t length = v->is_indexed ? strcspn(v->name, "0123456789") : strlen(v->name);
-        if (m->angles >> i & 1 || (last && v->is_indexed && strncmp(last, v->name, length) == 0) ||
-            !enters_through_sines(m->system, i) || !repeats(p, i, &at))
+        const bool listed = last && v->is_indexed && strcspn(last, "0123456789") == length &&
+                            strncmp(last, v->name, length) == 0;
+        if (m->angles >> i & 1 || listed || !enters_through_sines(m->system, i) ||
+            !repeats(p, i, &at))
             continue;
         phrase_add(&list, "%s%.*s", last ? "," : "", (int)length, v->name);
         last = v->name;

@@ -73,7 +73,7 @@ static bool draw_diagram(canvas *c, diagram *d, box place, failure *why) {
 }
 
 bool figure_bifurcation(canvas *c, const subject *s, failure *why) {
-    const bool exponents = plan_width(&s->file->plan, COLUMN_LYAPUNOV);
+    const bool exponents = subject_has_exponents(&s->file->plan);
     const int variable = naming_variable(s->named->y, notation_section(&s->file->plan).shown);
     profile *p = profile_take(c, s, why);
     diagram d = {.profile = p, .cloud = p ? cloud_gather(s, p, variable, why) : NULL};

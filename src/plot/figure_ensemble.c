@@ -99,7 +99,7 @@ static bool draw_at_one_place(canvas *c, const subject *s, const profile_bin *al
 bool figure_ensemble(canvas *c, const subject *s, failure *why) {
     profile *p = profile_take(c, s, why);
     if (p && s->across)
-        draw_along_axis(c, p, plan_width(&s->file->plan, COLUMN_LYAPUNOV));
+        draw_along_axis(c, p, subject_has_exponents(&s->file->plan));
     const bool ok = p && (s->across || draw_at_one_place(c, s, p->bins, why));
     free(p);
     return ok;

@@ -109,7 +109,8 @@ unsigned subject_traits(const subject *s, const selection *at) {
            (p->basins && starts.across ? BASINS : 0U) |
            (p->basins && others.across && !(at->fixed & p->start_axes) ? SHARES : 0U) |
            (plan_width(p, COLUMN_POWER) ? POWER : 0U) |
-           (plan_width(p, COLUMN_LYAPUNOV) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
+           (model_neighbours_follow(&p->model) ? NEIGHBOURS : 0U) |
+           (subject_has_exponents(p) ? EXPONENTS : 0U) | (orbit ? ORBIT : 0U);
 }
 
 phrase subject_tag(const plan *p, const selection *at) {

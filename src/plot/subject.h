@@ -32,8 +32,9 @@ enum {
     POWER = 1 << 12,
     ITERATED = 1 << 13,
     GRAPH = 1 << 14,      /* a map of one variable, which is the same in each iteration */
-    EVERY_AXIS = 1 << 15, /* no trait: it keeps them all free, and none is `across` */
-    NAMED = 1 << 16       /* nor this: no selection has it, so the figure comes only by its names */
+    NEIGHBOURS = 1 << 15, /* a nearby orbit can be followed */
+    EVERY_AXIS = 1 << 16, /* no trait: it keeps them all free, and none is `across` */
+    NAMED = 1 << 17       /* nor this: no selection has it, so the figure comes only by its names */
 };
 
 /* Keeps the free axes that the traits in `shows` stand for, and fixes the others: parameters at
@@ -44,6 +45,10 @@ bool subject_choose(subject *s, const reader *file, const selection *at, const n
 
 /* Of the selection from which the subject was chosen. */
 unsigned subject_traits(const subject *s, const selection *at);
+
+static inline bool subject_has_exponents(const plan *p) {
+    return plan_width(p, COLUMN_LYAPUNOV) && model_neighbours_follow(&p->model);
+}
 
 /* For a file name: "-omega=1.88", or nothing for a whole sweep. */
 phrase subject_tag(const plan *p, const selection *at);

@@ -77,7 +77,7 @@ static void drop_exponents(outcome *o) {
     const double largest = o->growths[0];
     /* Where the largest decays, its delayed values outweigh the present ones, and take digits. */
     const double widest = WIDEST_GAP + fmin(o->growth, 0) * t->forecast.delay / o->time / 2;
-    const bool blind = r->model->jumps || -o->growth * span > DEEPEST_FALL;
+    const bool blind = !model_neighbours_follow(r->model) || -o->growth * span > DEEPEST_FALL;
     if (blind || -fmin(o->growth, o->twin_growth) * t->forecast.delay / o->time > WIDEST_GAP)
         o->twin_growth = NAN;
     if (blind || (r->lyapunov == WITH_TWIN && isnan(o->twin_growth)))

@@ -175,6 +175,17 @@ def test_the_figures_are_drawn(duffing, delays, figures):
     assert duffing.files() == ["a.h5", *(f"plots/a-{name}.png" for name in figures.split())]
 
 
+@needs_gnuplot
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("delays", "figures"), [("1", "portrait section series"), ("1:2:3", "bifurcation")]
+)
+def test_a_relay_gets_no_figure_of_its_neighbours(duffing, delays, figures):
+    line = typed("x' = -sign(x(t - tau))", tau=delays, x0=0.3)
+    duffing.call(f"{line} --time 40 --output a.h5")
+    assert duffing.files() == ["a.h5", *(f"plots/a-{name}.png" for name in figures.split())]
+
+
 def test_an_exponent_that_rounding_hides_is_left_out(run):
     line = typed("x' = -x + k*y(t - tau); y' = -9*y; x0 = 1; y0 = 1; k = 0")
     short, long = run(f"{line} --set tau=0.1,30 --time 2000 --exponents 2")["spectrum"]
