@@ -18,7 +18,8 @@
 static const char *gpus;
 static int open_count, prepared; /* the latter has a bit for each set of features */
 static bool started;
-static atomic_int compiled_ahead, compiled_while_opening, opened_in_all;
+static atomic_int compiled_ahead;
+static int compiled_while_opening, opened_in_all;
 static phrase notes;
 
 static bool gpu_driver_present(failure *why) {
@@ -66,7 +67,8 @@ static backend *gpu_open(int device, int host_threads, failure *why) {
     gpu->name[0] = (char)('0' + device);
     for (int waits = 0; gpus[device] == 'w' && !compiled_ahead && waits < 60000; waits++)
         usleep(1000);
-    compiled_while_opening = compiled_ahead, opened_in_all++;
+    compiled_while_opening = compiled_ahead;
+    opened_in_all++;
     open_count++;
     return gpu;
 }
@@ -143,7 +145,8 @@ static void check_among(const struct ranks *ranks, const char *present, const ch
                         const char *outcome, const char *noted) {
     const plan *p = planned(config);
     gpus = present, notes = (phrase){0}, started = false, prepared = 0;
-    compiled_ahead = compiled_while_opening = opened_in_all = 0;
+    compiled_ahead = 0;
+    compiled_while_opening = opened_in_all = 0;
     const workload work = workload_of(p);
     device_set c;
     failure why;
