@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "solve/ladder.h"
 #include "solve/pauses.h"
 
 /* Measured with `duffing bench`; see docs/performance.md. */
@@ -18,31 +17,7 @@
 /* The CPU joins in if it adds this share to the speed. Less would go into serving the GPUs. */
 #define WORTH_HELP 0.1
 
-enum { SAMPLE = 61, SHARED_TILE = 65536 };
-
-workload workload_of(const plan *p) {
-    const size_t count = p->points < SAMPLE ? p->points : SAMPLE;
-    double sum = 0, most = 0, coefficients[MAX_COEFFICIENTS];
-    bool simplest = true;
-    for (size_t i = 0; i < count; i++) {
-        point sample;
-        plan_point(p, count > 1 ? (p->points - 1) * i / (count - 1) : 0, &sample);
-        const int steps = ladder_first(&p->spec, &sample).steps;
-        sum += steps, most = fmax(most, steps);
-        simplest = simplest && p->model.rules->coefficients(&p->model, &sample, coefficients);
-    }
-    const double links = (double)plan_links(p), periods = spec_length(&p->spec);
-    const double mean = sum / (double)count;
-    const kernel_order kernels =
-        spec_kernels(&p->spec, simplest, p->settings->parameters[PARAMETER_NOISE].to > 0);
-    return (workload){.steps = mean * periods * (double)p->points,
-                      .serial_steps = (links > 1 ? mean : most) * periods * links,
-                      .chains = (double)plan_chains(p),
-                      .links = links,
-                      .instructions = spec_instructions(&p->spec, &kernels),
-                      .precision = p->spec.precision,
-                      .simplest = simplest};
-}
+enum { SHARED_TILE = 65536 };
 
 /* What this process may use. */
 typedef struct {
@@ -185,13 +160,6 @@ static bool gpu_wins(const resources *m, const pace *gpu, double round) {
                             seconds_at(&cpu, &m->work, 1);
 }
 
-/* Those that its noisiest batch takes. */
-static kernel_order first_kernels(const resources *m) {
-    const plan *p = m->plan;
-    return spec_kernels(&p->spec, m->work.simplest,
-                        p->settings->parameters[PARAMETER_NOISE].to > 0);
-}
-
 typedef struct {
     const resources *resources;
     int device;
@@ -199,8 +167,7 @@ typedef struct {
 
 static void *compile_ahead(void *own) {
     const head_start *h = own;
-    const kernel_order order = first_kernels(h->resources);
-    h->resources->family->compile_ahead(h->device, &order);
+    h->resources->family->compile_ahead(h->device, &h->resources->work.kernels);
     return NULL;
 }
 
@@ -221,9 +188,9 @@ static backend *start_gpu(const resources *m, int device, const pace *speed, fai
 static bool prepare(const resources *m, backend *gpu, failure *why) {
     const plan *p = m->plan;
     const value *noise = &p->settings->parameters[PARAMETER_NOISE];
-    const kernel_order most = first_kernels(m);
     const kernel_order least = spec_kernels(&p->spec, m->work.simplest, noise->from > 0);
-    return gpu->prepare(gpu, &most, why) && (!m->optional || gpu->prepare(gpu, &least, why));
+    return gpu->prepare(gpu, &m->work.kernels, why) &&
+           (!m->optional || gpu->prepare(gpu, &least, why));
 }
 
 static bool has_lost(resources *m, long card, const pace *speed, double round) {
@@ -319,7 +286,7 @@ static bool open_gpus(resources *m, device_set *out, failure *why) {
 }
 
 static double longer_compiling(const resources *m) {
-    const kernel_order order = first_kernels(m);
+    const kernel_order order = m->work.kernels;
     const bool prebuilt = order.prebuilt && !order.adaptive;
     return (prebuilt && !m->family->compiles_all ? 0 : m->family->compile_seconds(&order)) -
            (prebuilt ? 0 : cpu_driver.compile_seconds(&order));

@@ -5,19 +5,7 @@
 #include "base/listener.h"
 #include "base/text.h"
 #include "study/ranks.h"
-
-/* The work in a sweep, from a sample of its points. */
-typedef struct {
-    double steps;        /* of all points together */
-    double serial_steps; /* of the longest chain, which no device can share out */
-    double chains;
-    double links;
-    double instructions; /* in one step */
-    int precision;
-    bool simplest; /* the sample could run on the model's simplest kernels */
-} workload;
-
-workload workload_of(const plan *p);
+#include "study/workload.h"
 
 enum { MAX_GPUS = 32, MAX_STREAMS = 8, MAX_DEVICE_SET = MAX_GPUS * MAX_STREAMS + 1 };
 

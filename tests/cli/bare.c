@@ -49,8 +49,7 @@ static bool solve(const plan *p, failure *why) {
 }
 
 static kernel_order order_of(const plan *p) {
-    return spec_kernels(&p->spec, workload_of(p).simplest,
-                        p->settings->parameters[PARAMETER_NOISE].to > 0);
+    return workload_of(p).kernels;
 }
 
 static bool print_for_cpu(const plan *p, failure *why) {
