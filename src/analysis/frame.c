@@ -53,8 +53,8 @@ SIZED void map(int n, int columns, frame *f, const double *matrix) {
 }
 
 void frame_map(frame *f, const double *matrix) {
-    if (f->dimension == PLANAR && f->columns == 1)
-        map(PLANAR, 1, f, matrix);
+    if (f->dimension == PLANAR && f->columns == PLANAR)
+        map(PLANAR, PLANAR, f, matrix);
     else
         map(f->dimension, f->columns, f, matrix);
 }

@@ -55,8 +55,10 @@ static bool is_cut_off(const outcome *o, const double *state) {
     bool any = false;
     for (int i = 0; i < n; i++)
         any = any || state[i] == 0;
+    if (!any)
+        return false;
     lane_sizes(o->lane, o->spec, size);
-    if (!any || !kink_find(o->spec, o->trial->point, state, size, &found))
+    if (!kink_find(o->spec, o->trial->point, state, size, &found))
         return false;
     for (int i = 0; i < n; i++)
         for (int side = 0; state[i] == 0 && side < 2; side++)

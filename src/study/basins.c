@@ -40,6 +40,10 @@ typedef struct {
     bool examined[CHUNK];
 } study;
 
+static int threads_for(const study *s, size_t points) {
+    return points > WORTH_THREADS ? s->follower->backend->host_threads : 1;
+}
+
 static int compare_indices(const void *a, const void *b) {
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
@@ -48,8 +52,7 @@ static int compare_indices(const void *a, const void *b) {
 static void list_chunk(study *s, size_t first) {
     bool sorted = true;
     s->count = size_min(CHUNK, s->slices * s->starts - first);
-#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
-                                                                             WORTH_THREADS)
+#pragma omp parallel for num_threads(threads_for(s, s->count))
     for (size_t i = 0; i < s->count; i++)
         s->index[i] = plan_slice_index(s->plan, s->first_slice + (first + i) / s->starts,
                                        (first + i) % s->starts);
@@ -109,8 +112,7 @@ static bool read_chunk(study *s, size_t first, failure *why) {
     if (monitor_stopped(s->follower->monitor))
         return INTERRUPTED(why);
     list_chunk(s, first);
-#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
-                                                                             WORTH_THREADS)
+#pragma omp parallel for num_threads(threads_for(s, s->count))
     for (size_t i = 0; i < s->count; i++)
         s->slice[i] = plan_slice_of(s->plan, s->index[i]) - s->first_slice;
     return (!plan_width(s->plan, COLUMN_SECTION) ||
@@ -161,8 +163,7 @@ static size_t pick_seeds(study *s, bool cloud, seed *seeds) {
 
 static bool explore_chunk(study *s, failure *why) {
     seed seeds[MOST_SEEDS];
-#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
-                                                                             WORTH_THREADS)
+#pragma omp parallel for num_threads(threads_for(s, s->count))
     for (size_t i = 0; i < s->count; i++) {
         const ending end = ending_of(s, i);
         s->examined[i] = !has_settled(s, i) || limit_sets_knows(&s->known[s->slice[i]], &end);
@@ -183,8 +184,7 @@ static uint64_t checksum_labels(const study *s) {
 }
 
 static bool label_chunk(study *s, failure *why) {
-#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (s->count >            \
-                                                                             WORTH_THREADS)
+#pragma omp parallel for num_threads(threads_for(s, s->count))
     for (size_t i = 0; i < s->count; i++) {
         const ending end = ending_of(s, i);
         s->label[i] =
@@ -223,8 +223,7 @@ static bool measure_entropy(study *s, size_t slice, double *entropy, failure *wh
     double sum = 0;
     for (size_t box = 0; fit > 0 && box < boxes; box += fit) {
         const size_t count = size_min(fit, boxes - box);
-#pragma omp parallel for num_threads(s->follower->backend->host_threads) if (count * cells >       \
-                                                                             WORTH_THREADS)
+#pragma omp parallel for num_threads(threads_for(s, count *cells))
         for (size_t i = 0; i < count * cells; i++)
             s->index[i] = first + cell_offset(p, box + i / cells, i % cells);
         if (!s->file->get(s->file, COLUMN_ATTRACTOR, s->index, count * cells, s->label, why))
